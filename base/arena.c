@@ -1,0 +1,76 @@
+#include "base/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static char *add_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk *chunk = memory_allocate(1, sizeof(ArenaChunk) + size);
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->bytes;
+}
+
+void *arena_allocate(Arena *arena, size_t count, size_t item_size)
+{
+    size_t size = (memory_size(count, item_size) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (size > arena->room || !arena->next) {
+        // Chunks start small, so that a one-line program touches few pages.
+        if (arena->chunk_size < LARGEST_CHUNK_SIZE)
+            arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK_SIZE;
+        if (size > arena->chunk_size / 4)
+            return add_chunk(arena, size);
+        arena->next = add_chunk(arena, arena->chunk_size);
+        arena->room = arena->chunk_size;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+void arena_free(Arena *arena)
+{
+    while (arena->chunks) {
+        ArenaChunk *previous = arena->chunks->previous;
+        free(arena->chunks);
+        arena->chunks = previous;
+    }
+    *arena = (Arena){0};
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_allocate(arena, size + 1, 1);
+    if (size)
+        memcpy(copy, bytes, size);
+    return copy;
+}
+
+char *arena_vformat(Arena *arena, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = arena_allocate(arena, size, 1);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vformat(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}

@@ -1,0 +1,28 @@
+// Whole files, in and out of memory.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/arena.h"
+#include "base/text.h"
+
+// Both give 0 or an errno value: EFBIG past `limit` bytes, EISDIR for a folder. The contents are
+// followed by a NUL.
+int file_read(Arena *arena, const char *path, size_t limit, Text *contents);
+int stream_read(Arena *arena, FILE *stream, size_t limit, Text *contents);
+
+// Gives 0 or an errno value.
+int file_write(const char *path, Text contents);
+
+// What follows the last `/`.
+const char *path_base_name(const char *path);
+
+// Collects what a printer writes to a stream. It must not move while it is open.
+typedef struct {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+} Capture;
+
+FILE *capture_open(Capture *capture);
+Text capture_close(Capture *capture, Arena *arena);

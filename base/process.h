@@ -1,0 +1,33 @@
+// Runs a child process, without a shell and in a process group of its own, so that everything it
+// started ends with it.
+#pragma once
+
+#include "base/arena.h"
+#include "base/text.h"
+
+typedef struct {
+    const char *const *arguments; // ends in NULL; the first is looked up in PATH
+    const char *directory;        // or NULL for the current one
+    Text input;
+    unsigned seconds;
+    size_t max_output; // of each stream; 0 for no limit
+    // Runs in the child just before exec, to set limits or drop rights. Gives 0 or an errno value.
+    int (*prepare)(void *context);
+    void *context;
+} ProcessRequest;
+
+typedef enum {
+    PROCESS_EXITED,      // `code` is its exit status
+    PROCESS_SIGNALLED,   // `code` is the signal
+    PROCESS_NOT_STARTED, // `code` is an errno value: ENOENT for a missing program
+    PROCESS_TIMED_OUT,
+    PROCESS_FLOODED,
+} ProcessEnd;
+
+typedef struct {
+    ProcessEnd end;
+    int code;
+    Text output, errors; // each followed by a NUL
+} ProcessResult;
+
+ProcessResult process_run(Arena *arena, const ProcessRequest *request);

@@ -1,0 +1,117 @@
+#include "base/text.h"
+
+#include <string.h>
+
+Text text_of(const char *string)
+{
+    return (Text){string, strlen(string)};
+}
+
+Text text_slice(Text text, size_t from, size_t to)
+{
+    return from < to ? (Text){text.bytes + from, to - from} : text_of("");
+}
+
+bool text_equals(Text a, Text b)
+{
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+bool text_starts_with(Text text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return text.length >= length && text_equals(text_slice(text, 0, length), text_of(prefix));
+}
+
+bool text_ends_with(Text text, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    return text.length >= length &&
+           text_equals(text_slice(text, text.length - length, text.length), text_of(suffix));
+}
+
+// FNV-1a, with the high half folded in because tables index by the low bits.
+uint64_t text_hash(Text text)
+{
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash ^ (unsigned char)text.bytes[i]) * 0x100000001B3U;
+    return hash ^ (hash >> 32);
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+Text text_trim(Text text)
+{
+    size_t from = 0, to = text.length;
+    while (from < to && is_space(text.bytes[from]))
+        from++;
+    while (to > from && is_space(text.bytes[to - 1]))
+        to--;
+    return text_slice(text, from, to);
+}
+
+Text text_without_byte_order_mark(Text text)
+{
+    return text_starts_with(text, "\xEF\xBB\xBF") ? text_slice(text, 3, text.length) : text;
+}
+
+bool text_take_line(Text *rest, Text *line)
+{
+    if (rest->length == 0)
+        return false;
+    size_t end = 0;
+    while (end < rest->length && rest->bytes[end] != '\n' && rest->bytes[end] != '\r')
+        end++;
+    *line = (Text){rest->bytes, end};
+    bool is_crlf =
+        end + 1 < rest->length && rest->bytes[end] == '\r' && rest->bytes[end + 1] == '\n';
+    *rest = text_slice(*rest, end + (is_crlf ? 2 : 1), rest->length);
+    return true;
+}
+
+// The ranges are those of table 3-7 in the Unicode Standard, which leaves out overlong forms and
+// surrogates by narrowing the second byte.
+int32_t utf8_decode(Text text, size_t *offset)
+{
+    unsigned char lead = (unsigned char)text.bytes[(*offset)++];
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xC2 || lead > 0xF4)
+        return NOT_UTF8;
+    int missing = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
+    int low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    int high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    int32_t character = lead & (0x3F >> missing);
+    for (; missing > 0; missing--, low = 0x80, high = 0xBF) {
+        int byte = *offset < text.length ? (unsigned char)text.bytes[*offset] : 0;
+        if (byte < low || byte > high)
+            return NOT_UTF8;
+        character = character << 6 | (byte & 0x3F);
+        (*offset)++;
+    }
+    return character;
+}
+
+size_t utf8_encode(int32_t character, char bytes[UTF8_LONGEST])
+{
+    static const int lead_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
+    size_t length = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
+    for (size_t i = length - 1; i > 0; i--, character >>= 6)
+        bytes[i] = (char)(0x80 | (character & 0x3F));
+    bytes[0] = (char)(lead_bits[length - 1] | character);
+    return length;
+}
+
+bool is_unicode_character(int64_t code)
+{
+    return code >= 0 && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+}
+
+bool is_control_character(int32_t character)
+{
+    return (character >= 0 && character < 0x20) || (character >= 0x7F && character < 0xA0);
+}
