@@ -1,0 +1,80 @@
+// A command is one file in cli/commands/ that defines `const Command NAME_command`. The build
+// collects them into the table from which parsing, help, the man page and the completions come.
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/status.h"
+#include "cfg/order.h"
+#include "vm/options.h"
+
+typedef struct {
+    const char *name;  // without the dashes
+    const char *value; // NULL for a flag; "N"; or the choices, the default first: "split|whole"
+    const char *help;
+    bool is_repeatable;
+} Option;
+
+// Options that many commands share.
+enum {
+    TAKES_ORDER = 1 << 0,  // --order
+    TAKES_RUN = 1 << 1,    // the limits, --input, --gc, --gc-stress, --no-fuse, and `-- ARGUMENTS`
+    TAKES_OUTPUT = 1 << 2, // -o, and --format where there are formats
+};
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name;
+    int rank;             // its place in the help, which follows the order of a course
+    const char *operands; // "FILE", "WHAT FILE", "PATH...": also says how many there must be
+    const char *summary;  // one line
+    const char *details;  // paragraphs for its own help, or NULL
+    const char *examples; // one command line a line
+    const char *formats;  // "dot|text|svg", the default first; or NULL
+    unsigned takes;
+    const Option *options; // its own, ended by one without a name; or NULL
+    Status (*run)(Invocation *invocation);
+} Command;
+
+typedef struct {
+    const Option *option;
+    const char *value; // NULL for a flag
+} GivenOption;
+
+// One use of a command, with its options parsed and checked.
+struct Invocation {
+    Arena *arena; // lives as long as the command
+    const Command *command;
+    Names operands;
+    VECTOR(GivenOption) options;
+    const char *format;      // one of the command's
+    const char *output_path; // or NULL
+    Order order;
+    RunOptions run_options;
+
+    // Where results go. With `-o` it is a temporary file, which takes the place of the path if the
+    // command ends with STATUS_FINE or has set `output_is_whole`: a report of a failure is a
+    // result.
+    FILE *out;
+    bool output_is_whole;
+
+    Sources sources;
+    Diagnostics diagnostics; // printed when the command ends, or by flush_diagnostics()
+    MessageStyle message_style;
+};
+
+bool option_given(const Invocation *invocation, const char *name);
+
+// The last value given; else the first choice, or NULL for an option without choices.
+const char *option_value(const Invocation *invocation, const char *name);
+bool option_is(const Invocation *invocation, const char *name, const char *choice);
+Names option_values(const Invocation *invocation, const char *name);
+
+// For an option whose value is "N" or "STEP", which parsing has checked.
+uint64_t option_number(const Invocation *invocation, const char *name, uint64_t fallback);
+
+bool format_is(const Invocation *invocation, const char *format);
+
+// Reports an error about no file, and gives STATUS_USAGE.
+Status usage_error(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
+void flush_diagnostics(Invocation *invocation);

@@ -1,0 +1,24 @@
+// The options of a run, as the command line and a test's `// options:` give them.
+#pragma once
+
+#include "base/text.h"
+#include "base/vector.h"
+
+#define NO_LIMIT UINT64_MAX
+
+typedef struct {
+    uint64_t max_steps, max_depth, max_heap, max_output;
+    const char *collector;
+    bool gc_stress;
+    bool fuse;
+    Names arguments; // what `args()` gives
+} RunOptions;
+
+RunOptions run_options_default(void);
+
+// Sets `max-steps`, `max-depth`, `max-heap`, `max-output` or `gc` from its text, or with a NULL
+// value one of the flags `gc-stress` and `no-fuse`. Gives NULL, or what is wrong.
+const char *run_options_set(Arena *arena, RunOptions *options, const char *name, const char *value);
+
+// The values of `--gc`, the default first; NULL past the last.
+const char *collector_name(size_t index);

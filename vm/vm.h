@@ -1,0 +1,59 @@
+// The virtual machine runs verified bytecode. A run is deterministic: it meets the world only
+// through its Host, so running again with the same input repeats it exactly.
+#pragma once
+
+#include "base/status.h"
+#include "codegen/bytecode.h"
+#include "vm/options.h"
+
+typedef struct Vm Vm;
+typedef struct Observer Observer;
+
+typedef struct {
+    void *context;
+    // False ends the run: the pipe is closed or the disk is full.
+    bool (*write)(void *context, const Vm *vm, Text text);
+    // Gives some more bytes of input, valid until the next call, and none at its end. The VM cuts
+    // them into lines, and asks only while it lacks a whole one.
+    Text (*read)(void *context, const Vm *vm);
+} Host;
+
+typedef enum {
+    RUN_FINISHED,
+    RUN_FAILED, // a run-time error
+    RUN_STEP_LIMIT,
+    RUN_DEPTH_LIMIT,
+    RUN_HEAP_LIMIT,
+    RUN_OUTPUT_LIMIT,
+    RUN_STOPPED, // by the host or the observer
+} RunEnd;
+
+typedef struct {
+    uint64_t steps, calls, collections;
+    uint64_t peak_heap, output_size; // in bytes
+    uint64_t peak_depth;
+} RunStats;
+
+// With an observer (vm/observer.h) the run uses the observed loop; with NULL, the fast one. The
+// bytecode and the observer must outlive the VM.
+Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host,
+           const Observer *observer);
+void vm_free(Vm *vm);
+
+// Runs the program, once. An error or a limit is reported with its place and the chain of calls,
+// and leaves the frames as they were.
+RunEnd vm_run(Vm *vm, Diagnostics *diagnostics);
+
+RunStats vm_stats(const Vm *vm);
+Status run_end_status(RunEnd end);
+
+// The site at which the top level stands or waits. A Host may ask, in either loop.
+const Site *vm_top_level_site(const Vm *vm);
+
+// A Host for a run whose input and output are in memory. The caller frees `output`.
+typedef struct {
+    Text input;
+    Buffer output;
+} MemoryHost;
+
+Host memory_host(MemoryHost *memory);
