@@ -1,0 +1,10 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+void out_of_memory(void)
+{
+    fputs("the test ran out of memory\n", stderr);
+    abort();
+}
