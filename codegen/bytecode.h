@@ -18,12 +18,13 @@ typedef struct {
     uint32_t site; // every instruction has one; a jump between blocks shares the one before it
 } Instruction;
 
-// Where a step came from.
+// Where a step came from. A site's instructions stand together, and so do a block's sites; every
+// jump goes to the start of a block. In assembled code a label can start a site that is no step.
 typedef struct {
     uint32_t block;     // an index into the function's block names, and into the CFG's blocks
     uint32_t operation; // its index in that block; 0 in a block without operations
     // The instruction that acts, when the operands are the top of the stack. For a copy it is the
-    // one that loads the value, if any.
+    // first of the step, which loads the value unless that is on the stack already.
     uint32_t action;
     uint32_t scope;
     Range range;
@@ -72,6 +73,12 @@ typedef struct {
     // The parent of each scope, which comes before it; scope 0 is its own. A collection clears the
     // slots whose scope does not enclose that of the frame's current site.
     Indexes scope_parents;
+
+    // Only in code generated from a CFG: the slot of each variable. It is NO_INDEX for a capture,
+    // and for a temporary that stays on the operand stack or is never read.
+    Indexes variable_slots;
+    // Only in assembled code: for each site, the source line that the listing quoted, or NULL.
+    Names quotes;
 } Code;
 
 typedef struct {
@@ -85,3 +92,17 @@ typedef struct {
 
 // How many values an instruction takes off the operand stack.
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction);
+
+// Whether the instruction after one with this opcode can run next.
+bool opcode_falls_through(Opcode opcode);
+
+// The offsets that an instruction can jump to: a switch has its cases and then its default.
+uint32_t instruction_target_count(const Code *code, const Instruction *instruction);
+uint32_t instruction_target(const Code *code, const Instruction *instruction, uint32_t index);
+
+bool code_starts_site(const Code *code, uint32_t offset);
+bool code_starts_block(const Code *code, uint32_t offset);
+const char *code_block_name(const Code *code, uint32_t offset);
+
+// Sets `operation` and `action` of each site, which follow from the instructions.
+void code_complete_sites(Code *code);

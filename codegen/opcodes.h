@@ -88,7 +88,8 @@ typedef enum {
     X(JUMP_IF_FALSE, "jump_if_false", TARGET,   NONE,   1, 0, "c --",             "jump if the bool c is false") \
     X(SWITCH,        "switch",        TABLE,    NONE,   1, 0, "v --",             "jump to the case for v, or to the default") \
     X(ITERATE,       "iterate",       LOOP,     NONE,   1, 0, "v --",             "start a for-in loop over v") \
-    X(NEXT,          "next",          LOOP,     TARGET, 0, 1, "-- item",          "push the loop's next item; at its end, push nothing and jump")
+    X(NEXT,          "next",          LOOP,     TARGET, 0, 1, "-- item",          "push the loop's next item; at its end, push nothing and jump") \
+    X(NOP,           "nop",           NONE,     NONE,   0, 0, "--",               "do nothing; it carries a step that needs no instruction")
 // clang-format on
 
 typedef enum {
