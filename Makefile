@@ -6,11 +6,15 @@ LDLIBS := -ljansson -ledit -lm
 
 PHASES := base lang lexer ast parser cfg codegen vm stepper grader
 LIBRARY_SOURCES := $(sort $(shell find $(PHASES) -name '*.c' 2>/dev/null))
-CLI_SOURCES := $(sort $(wildcard cli/*.c cli/commands/*.c))
+CLI_SOURCES := $(sort $(wildcard cli/*.c cli/*/*.c))
 GENERATED := $(patsubst %.l,$(BUILD)/generated/%.c,$(wildcard lexer/*.l)) \
              $(patsubst %.y,$(BUILD)/generated/%.c,$(wildcard parser/*.y))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
 CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
+
+COMMAND_LIST := $(BUILD)/generated/command_list.h
+EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc,$(shell find stepper/page grader/package \
+              -name node_modules -prune -o -type f ! -name '.*' -print 2>/dev/null))
 
 $(BUILD)/ite: $(CLI_OBJECTS) $(BUILD)/libite.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
@@ -18,7 +22,7 @@ $(BUILD)/ite: $(CLI_OBJECTS) $(BUILD)/libite.a
 $(BUILD)/libite.a: $(LIBRARY_OBJECTS)
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(GENERATED)
+$(BUILD)/%.o: %.c | $(GENERATED) $(EMBEDDED) $(COMMAND_LIST)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -36,5 +40,15 @@ $(BUILD)/generated/%.c: %.y
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(BUILD)/libite.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
 
+$(BUILD)/generated/%.inc: %
+	@mkdir -p $(@D)
+	{ od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g"; echo 0; } >$@
+
+$(COMMAND_LIST): FORCE
+	@mkdir -p $(@D)
+	@printf 'COMMAND(%s)\n' $(sort $(basename $(notdir $(wildcard cli/commands/*.c)))) >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+.PHONY: FORCE
 .SECONDARY:
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

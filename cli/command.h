@@ -26,7 +26,7 @@ typedef struct Invocation Invocation;
 typedef struct {
     const char *name;
     int rank;             // its place in the help, which follows the order of a course
-    const char *operands; // "FILE", "WHAT FILE", "PATH...": also says how many there must be
+    const char *operands; // "FILE", "WHAT FILE", "PATH...", "[NAME]": also says how many
     const char *summary;  // one line
     const char *details;  // paragraphs for its own help, or NULL
     const char *examples; // one command line a line
@@ -57,7 +57,13 @@ struct Invocation {
     // result.
     FILE *out;
     bool output_is_whole;
+    int output_error; // the errno value of the first write that failed
 
+    const char *program_path;     // how `ite` itself was called
+    VECTOR(int) open_descriptors; // closed when the command ends
+    bool input_failed;            // a console could not read, and has reported it
+
+    bool omits_warnings; // set it before load_program()
     Sources sources;
     Diagnostics diagnostics; // printed when the command ends, or by flush_diagnostics()
     MessageStyle message_style;
@@ -77,4 +83,12 @@ bool format_is(const Invocation *invocation, const char *format);
 
 // Reports an error about no file, and gives STATUS_USAGE.
 Status usage_error(Invocation *invocation, const char *format, ...) PRINTF_LIKE(2);
+
+// Flushes `out`. False once any write to it has failed, which is reported when the command ends.
+bool flush_output(Invocation *invocation);
+
+// Prints the messages so far, after the output so far, and forgets them.
 void flush_diagnostics(Invocation *invocation);
+
+// Wrong usage where `out` is a terminal. The formats png and pdf have been checked already.
+Status check_binary_output(Invocation *invocation);

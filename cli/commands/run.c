@@ -1,0 +1,69 @@
+// `ite run`: standard output is the program's alone, and standard error stays empty unless the run
+// fails, so that a script can compare both. That is why warnings are left to `ite check`.
+#include <inttypes.h>
+
+#include "base/json.h"
+#include "cli/console.h"
+#include "cli/load.h"
+
+static void print_stats(const Invocation *invocation, RunStats stats)
+{
+    if (invocation->message_style != MESSAGES_JSON) {
+        fprintf(stderr,
+                "steps: %" PRIu64 "\ncalls: %" PRIu64 "\ncollections: %" PRIu64
+                "\npeak heap: %" PRIu64 " bytes\n",
+                stats.steps, stats.calls, stats.collections, stats.peak_heap);
+        return;
+    }
+    JsonWriter json = {.out = stderr};
+    json_begin_object(&json, NULL);
+    json_int(&json, "steps", (int64_t)stats.steps);
+    json_int(&json, "calls", (int64_t)stats.calls);
+    json_int(&json, "collections", (int64_t)stats.collections);
+    json_int(&json, "peak_heap", (int64_t)stats.peak_heap);
+    json_end_object(&json);
+}
+
+static Status run(Invocation *invocation)
+{
+    invocation->omits_warnings = true;
+    Program program;
+    Host host;
+    Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
+                                 STAGE_BYTECODE, &program);
+    if (status == STATUS_FINE)
+        status =
+            console_host(invocation, option_value(invocation, "input"), invocation->out, &host);
+    if (status != STATUS_FINE)
+        return status;
+
+    Vm *vm = vm_new(program.bytecode, &invocation->run_options, host, NULL);
+    RunEnd end = vm_run(vm, &invocation->diagnostics);
+    flush_diagnostics(invocation);
+    if (option_given(invocation, "stats"))
+        print_stats(invocation, vm_stats(vm));
+    vm_free(vm);
+    return run_end_status(end);
+}
+
+const Command run_command = {
+    .name = "run",
+    .rank = 0,
+    .operands = "FILE",
+    .summary = "compile and run a program",
+    .details = "`ite FILE` is short for `ite run FILE`. What follows `--` is the list that args() "
+               "gives. Standard error stays empty unless the run fails: warnings come from "
+               "`ite check`.",
+    .examples = "ite run program.ite\n"
+                "ite run program.ite --input numbers.txt -- 3 4\n"
+                "ite run program.ite --order rtl\n"
+                "ite run program.ite --max-steps 1000000 --max-heap 64M --stats",
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .options =
+        (const Option[]){
+            {.name = "stats",
+             .help = "report steps, calls, collections and peak heap on standard error"},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,131 @@
+// One use of `ite`: find the command, parse its words, open its output, run it, and print what it
+// reported. This folder alone may end the process.
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "cli/arguments.h"
+#include "cli/manual/manual.h"
+#include "cli/output.h"
+#include "cli/table.h"
+#include "cli/version.h"
+
+// Linux keeps 128 MiB free below the stack, whatever the limit was when the program started.
+enum { STACK_SIZE = 120 << 20 };
+
+// out_of_memory() takes no arguments, so it can reach nothing but a global.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+static const Invocation *current;
+
+_Noreturn void out_of_memory(void)
+{
+    output_abandon();
+    fflush(stdout);
+    if (current && current->message_style == MESSAGES_JSON)
+        fputs("{\"severity\": \"error\", \"message\": \"out of memory\"}\n", stderr);
+    else
+        fputs("ite: error: out of memory\n", stderr);
+    fflush(stderr);
+    _exit(STATUS_LIMIT);
+}
+
+// The phases recurse over trees up to MAX_TREE_HEIGHT deep. Pages that are not touched cost
+// nothing.
+static void make_room_for_recursion(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_SIZE)
+        return;
+    limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
+    setrlimit(RLIMIT_STACK, &limit);
+}
+
+static void prepare_process(void)
+{
+    make_room_for_recursion();
+    signal(SIGPIPE, SIG_DFL); // a closed pipe ends `ite` as it ends `cat`, without a word
+    signal(SIGXFSZ, SIG_IGN); // a file over its quota is a failed write, like a full disk
+    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+}
+
+static MessageStyle terminal_style(void)
+{
+    const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    if ((no_colour && *no_colour) || (terminal && strcmp(terminal, "dumb") == 0))
+        return MESSAGES_PLAIN;
+    return isatty(STDERR_FILENO) ? MESSAGES_COLOURED : MESSAGES_PLAIN;
+}
+
+static Status start_command(Invocation *invocation, const Command *command, char *const *words)
+{
+    invocation->command = command;
+    Status status = scan_arguments(invocation, words);
+    if (option_is(invocation, "diagnostics", "json"))
+        invocation->message_style = MESSAGES_JSON;
+    if (status == STATUS_FINE && option_given(invocation, "help")) {
+        write_command_help(invocation->arena, stdout, command);
+        return STATUS_FINE;
+    }
+    if (status == STATUS_FINE)
+        status = settle_arguments(invocation);
+    if (status == STATUS_FINE)
+        status = output_open(invocation);
+    if (status == STATUS_FINE)
+        status = command->run(invocation);
+    if (invocation->input_failed) {
+        invocation->output_is_whole = false;
+        return STATUS_USAGE;
+    }
+    return status;
+}
+
+// `ite FILE` and `ite --order rtl FILE` are short for `ite run ...`.
+static bool starts_a_run(const char *word)
+{
+    return word[0] == '-' || strpbrk(word, "./") || access(word, F_OK) == 0;
+}
+
+static Status dispatch(Invocation *invocation, char *const *words)
+{
+    const char *first = words[0];
+    if (!first)
+        return start_command(invocation, find_command("help"), words);
+    if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0)
+        return start_command(invocation, find_command("help"), words + 1);
+    if (strcmp(first, "--version") == 0) {
+        puts("ite " ITE_VERSION);
+        return STATUS_FINE;
+    }
+    const Command *command = find_command(first);
+    if (command)
+        return start_command(invocation, command, words + 1);
+    if (starts_a_run(first))
+        return start_command(invocation, find_command("run"), words);
+    return unknown_command(invocation, first);
+}
+
+int main(int word_count, char **words)
+{
+    if (word_count < 1)
+        return STATUS_USAGE;
+    prepare_process();
+    Arena arena = {0};
+    Invocation invocation = {.arena = &arena,
+                             .program_path = words[0],
+                             .run_options = run_options_default(),
+                             .out = stdout,
+                             .message_style = terminal_style()};
+    invocation.diagnostics = (Diagnostics){.arena = &arena, .sources = &invocation.sources};
+    current = &invocation;
+
+    Status status = output_close(&invocation, dispatch(&invocation, words + 1));
+    flush_diagnostics(&invocation);
+
+    for (uint32_t i = 0; i < invocation.open_descriptors.count; i++)
+        close(invocation.open_descriptors.items[i]);
+    current = NULL;
+    arena_free(&arena);
+    return (int)status;
+}

@@ -1,0 +1,14 @@
+// Where a command's result goes. A file appears whole or not at all.
+#pragma once
+
+#include "cli/command.h"
+
+// Sets `invocation->out`.
+Status output_open(Invocation *invocation);
+
+// Keeps or discards the result of a command that ended with `status`. Gives that status, or
+// STATUS_USAGE after reporting that the result could not be written.
+Status output_close(Invocation *invocation, Status status);
+
+// For an end without output_close(). It may be called from a signal handler.
+void output_abandon(void);
