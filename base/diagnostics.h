@@ -51,6 +51,6 @@ typedef enum { MESSAGES_PLAIN, MESSAGES_COLOURED, MESSAGES_JSON } MessageStyle;
 void diagnostic_print(FILE *out, const Sources *sources, const Diagnostic *diagnostic,
                       MessageStyle style);
 
-// The first line of a range under its line number, and a line that underlines it. A long line is
+// The line that holds `at` beside its number, and a line that underlines the range. A long line is
 // cut down to the part around `at`.
 void print_excerpt(FILE *out, const Sources *sources, Range range, Position at, bool coloured);

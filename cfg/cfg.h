@@ -119,7 +119,7 @@ typedef struct {
     // The result is a new variable, so a boxed one gets a new box. An OP_CLOSURE makes the box
     // first, which is how a nested function captures itself.
     bool declares;
-    bool is_implicit; // nobody wrote it: the `return` at the end, the `nil`s of a `goto`
+    bool is_implicit; // nobody wrote it: the last `return`, the nils of a `goto`, the bool of `&&`
     uint32_t scope;
 
     Range range;       // the expression or statement: the sum in `a := a + 1`
@@ -159,7 +159,10 @@ typedef struct {
     VECTOR(Operation *) operations;
     VECTOR(Edge) edges;
     Label *labels;
-    Range range; // only of a block without operations: the loop or jump that it stands for
+
+    // Only of a block without operations: the loop or label that it stands for, and its scope.
+    Range range;
+    uint32_t scope;
 } Block;
 
 typedef enum {

@@ -27,6 +27,8 @@ typedef struct {
 
 typedef VECTOR(Class) Classes;
 
+enum { MAX_INHERITED_ENTRIES = 4000000 };
+
 // Reports cycles, repeated bases, hierarchies without a C3 order, and names that are declared
 // twice or are both field and method. The indexes in `bases` must be in range.
 bool classes_lay_out(Arena *arena, Classes *classes, Diagnostics *diagnostics);
