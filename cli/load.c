@@ -10,12 +10,27 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
+#include "cfg/json/read.h"
 #include "cfg/lower.h"
+#include "codegen/assemble.h"
 #include "codegen/generate.h"
+#include "codegen/itb.h"
 #include "parser/front_end.h"
 
 // The JSON of a CFG is many times the size of its source.
 enum { MAX_FILE_SIZE = 1 << 30 };
+
+typedef enum { FILE_SOURCE, FILE_CFG, FILE_BYTECODE, FILE_LISTING } FileKind;
+
+static const struct {
+    const char *extension, *description;
+    Stage stage;
+} kinds[] = {
+    [FILE_SOURCE] = {".ite", "source", STAGE_TEXT},
+    [FILE_CFG] = {".json", "a JSON CFG", STAGE_CFG},
+    [FILE_BYTECODE] = {".itb", "bytecode", STAGE_BYTECODE},
+    [FILE_LISTING] = {".ita", "a bytecode listing", STAGE_BYTECODE},
+};
 
 static bool is_standard_input(const char *path)
 {
@@ -48,38 +63,84 @@ Status load_text(Invocation *invocation, const char *path, Text *text)
     return read_file(invocation, path, MAX_FILE_SIZE, text);
 }
 
-static bool make_ast(Invocation *invocation, Program *program)
+static FileKind kind_of_path(const char *path)
 {
-    program->ast = front_end(invocation->arena, &program->file, 1, &invocation->diagnostics);
-    return program->ast != NULL;
+    const char *extension = strrchr(path_base_name(path), '.');
+    for (size_t kind = 0; extension && kind < COUNT_OF(kinds); kind++)
+        if (strcasecmp(extension, kinds[kind].extension) == 0)
+            return (FileKind)kind;
+    return FILE_SOURCE;
 }
 
-static bool make_cfg(Invocation *invocation, Program *program)
+static Status check_kind(Invocation *invocation, const char *path, FileKind kind, Stage first)
 {
-    Diagnostics *warnings = invocation->omits_warnings ? NULL : &invocation->diagnostics;
-    program->cfg = lower_program(invocation->arena, program->ast, &invocation->order, warnings);
-    return true;
+    static const char *const needs[] = {
+        [STAGE_TEXT] = "source", [STAGE_AST] = "source", [STAGE_CFG] = "source or a JSON CFG"};
+    if (kinds[kind].stage > first)
+        return usage_error(invocation, "`%s` is %s, but this needs %s", path,
+                           kinds[kind].description, needs[first]);
+    const Order *order = &invocation->order;
+    if (kind != FILE_SOURCE && (order->right_to_left || order->choices.count > 0))
+        return usage_error(invocation, "`--order` needs source: in `%s` the order is fixed already",
+                           path);
+    return STATUS_FINE;
+}
+
+// Fills in the stage at which the file joins.
+static bool enter(Invocation *invocation, const char *path, FileKind kind, Text text,
+                  Program *program)
+{
+    Arena *arena = invocation->arena;
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    program->file = kind == FILE_BYTECODE
+                        ? sources_add_without_text(arena, &invocation->sources, path)
+                        : sources_add(arena, &invocation->sources, path, text);
+    switch (kind) {
+    case FILE_SOURCE: return true;
+    case FILE_CFG: program->cfg = cfg_read_json(arena, program->file, diagnostics); break;
+    case FILE_BYTECODE:
+        program->bytecode = itb_read(arena, text, program->file, diagnostics);
+        break;
+    case FILE_LISTING: program->bytecode = assemble(arena, program->file, diagnostics); break;
+    }
+    return program->cfg || program->bytecode;
+}
+
+static Status run_passes(Invocation *invocation, Stage stage, Stage last, Program *program)
+{
+    Arena *arena = invocation->arena;
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    Diagnostics *warnings = invocation->omits_warnings ? NULL : diagnostics;
+
+    if (stage < STAGE_AST && last >= STAGE_AST) {
+        program->ast = front_end(arena, &program->file, 1, diagnostics);
+        if (!program->ast)
+            return STATUS_REFUSED;
+        if (!order_check(&invocation->order, program->ast, diagnostics))
+            return STATUS_USAGE;
+    }
+    if (stage < STAGE_CFG && last >= STAGE_CFG)
+        program->cfg = lower_program(arena, program->ast, &invocation->order, warnings);
+    if (stage < STAGE_BYTECODE && last >= STAGE_BYTECODE)
+        program->bytecode = generate_bytecode(arena, program->cfg);
+    return STATUS_FINE;
 }
 
 Status load_program(Invocation *invocation, const char *path, Stage first, Stage last,
                     Program *program)
 {
-    (void)first;
     *program = (Program){0};
+    FileKind kind = kind_of_path(path);
     Text text;
-    Status status = read_file(invocation, path, MAX_SOURCE_SIZE, &text);
+    Status status =
+        read_file(invocation, path, kind == FILE_SOURCE ? MAX_SOURCE_SIZE : MAX_FILE_SIZE, &text);
+    if (status == STATUS_FINE)
+        status = check_kind(invocation, path, kind, first);
     if (status != STATUS_FINE)
         return status;
-    program->file = sources_add(invocation->arena, &invocation->sources, shown_path(path), text);
-    if (last >= STAGE_AST && !make_ast(invocation, program))
+    if (!enter(invocation, shown_path(path), kind, text, program))
         return STATUS_REFUSED;
-    if (program->ast && !order_check(&invocation->order, program->ast, &invocation->diagnostics))
-        return STATUS_USAGE;
-    if (last >= STAGE_CFG)
-        make_cfg(invocation, program);
-    if (last >= STAGE_BYTECODE)
-        program->bytecode = generate_bytecode(invocation->arena, program->cfg);
-    return STATUS_FINE;
+    return run_passes(invocation, kinds[kind].stage, last, program);
 }
 
 Status chosen_function(Invocation *invocation, const Cfg *cfg, uint32_t *function)
