@@ -73,3 +73,21 @@ void code_complete_sites(Code *code)
         }
     }
 }
+
+void code_translate_targets(Code *code, const uint32_t *offsets)
+{
+    for (uint32_t i = 0; i < code->instructions.count; i++) {
+        Instruction *instruction = &code->instructions.items[i];
+        const OpcodeInfo *info = opcode_info(instruction->opcode);
+        if (info->a == ARG_TARGET)
+            instruction->a = offsets[instruction->a];
+        if (info->b == ARG_TARGET)
+            instruction->b = offsets[instruction->b];
+    }
+    for (uint32_t i = 0; i < code->tables.count; i++) {
+        SwitchTable *table = &code->tables.items[i];
+        table->default_target = offsets[table->default_target];
+        for (uint32_t k = 0; k < table->cases.count; k++)
+            table->cases.items[k].target = offsets[table->cases.items[k].target];
+    }
+}

@@ -106,3 +106,6 @@ const char *code_block_name(const Code *code, uint32_t offset);
 
 // Sets `operation` and `action` of each site, which follow from the instructions.
 void code_complete_sites(Code *code);
+
+// For code whose targets are still numbers of blocks or labels: replaces each by its offset.
+void code_translate_targets(Code *code, const uint32_t *offsets);
