@@ -1,0 +1,90 @@
+// `ite test` runs programs against the expectations in their comments.
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "grader/folder.h"
+#include "grader/testing/suite.h"
+#include "grader/workers.h"
+
+// A test's output is kept in memory, so an endless loop that prints needs an end.
+enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };
+
+static Status add_tests(Invocation *invocation, const char *path, Names *paths)
+{
+    Arena *arena = invocation->arena;
+    if (access(path, R_OK) != 0)
+        return usage_error(invocation, "cannot read %s: %s", path, strerror(errno));
+    if (!is_folder(path)) {
+        VECTOR_PUSH(arena, paths, path);
+        return STATUS_FINE;
+    }
+    Listing listing;
+    int error = folder_list(arena, path, MOST_LISTED_ENTRIES, &listing);
+    if (error)
+        return usage_error(invocation, "cannot list %s: %s", path, strerror(error));
+    Names programs = listed_programs(arena, &listing);
+    for (uint32_t i = 0; i < programs.count; i++)
+        VECTOR_PUSH(arena, paths, path_join(arena, path, programs.items[i]));
+    return programs.count ? STATUS_FINE : usage_error(invocation, "%s holds no .ite file", path);
+}
+
+static Status run_tests(Invocation *invocation)
+{
+    if (option_given(invocation, "input"))
+        return usage_error(invocation, "a test takes its input from `// input:` or NAME.in");
+    Suite suite = {
+        .defaults = {invocation->order, invocation->run_options},
+        .collector_is_chosen = option_given(invocation, "gc"),
+        .update = option_given(invocation, "update"),
+        .at_once = at_most_unsigned(option_number(invocation, "jobs", processor_count())),
+        .seconds = at_most_unsigned(option_number(invocation, "timeout", DEFAULT_SECONDS)),
+        .progress = isatty(STDERR_FILENO) ? stderr : NULL,
+    };
+    if (suite.defaults.run.max_output == NO_LIMIT)
+        suite.defaults.run.max_output = DEFAULT_MAX_OUTPUT;
+    for (uint32_t i = 0; i < invocation->operands.count; i++) {
+        Status status = add_tests(invocation, invocation->operands.items[i], &suite.paths);
+        if (status != STATUS_FINE)
+            return status;
+    }
+    int error = suite_run(invocation->arena, &suite);
+    if (error)
+        return usage_error(invocation, "cannot start a process: %s", strerror(error));
+    suite_report(invocation->out, &suite, invocation->format);
+    invocation->output_is_whole = true;
+    return suite_count(&suite, VERDICT_FAILED) ? STATUS_FAILED : STATUS_FINE;
+}
+
+const Command test_command = {
+    .name = "test",
+    .rank = 140,
+    .operands = "PATH...",
+    .summary = "run programs against the expectations in their comments",
+    .details = "A PATH is a program, or a folder that is searched for .ite files. These comments "
+               "say what a program must do:\n"
+               "\n"
+               "  // expect: TEXT          the next line of output\n"
+               "  // expect error: TEXT    a compile error on this line that contains TEXT\n"
+               "  // expect failure: TEXT  the same for a run-time error or a limit\n"
+               "  // input: TEXT           the next line of input\n"
+               "  // options: OPTIONS      the order, limits and arguments of the run\n"
+               "  // orders: all           all this holds under every operand order\n"
+               "  // gc: NAME, NAME        all this holds under these collectors only\n"
+               "  // exact                 trailing spaces and the last newline count too\n"
+               "\n"
+               "NAME.in and NAME.out beside NAME.ite serve for long input and output.",
+    .examples = "ite test tests/conformance\n"
+                "ite test tests/conformance --gc-stress --format tap\n",
+    .formats = "text|tap|junit|json",
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .options =
+        (const Option[]){
+            {"jobs", "N", "run N tests at a time (default: one for each processor)", false},
+            {"timeout", "N", "stop a test after N seconds (default 120; 0 for never)", false},
+            {"update", NULL, "make failing tests expect the output that they give", false},
+            {0},
+        },
+    .run = run_tests,
+};

@@ -1,0 +1,51 @@
+// Holds a graph that someone else made against a program's own CFG or ICFG: a drawing in dot, a
+// graph computed as JSON, or the CFG of a second program.
+#pragma once
+
+#include "ast/ast.h"
+#include "cfg/cfg.h"
+
+typedef enum { COMPARE_MAXIMAL, COMPARE_MINIMAL, COMPARE_ANY_BLOCKS } ComparedBlocks;
+
+// The options of `ite compare`. Zeroed options are its defaults.
+typedef struct {
+    const char *function; // or NULL
+    bool icfg;
+    ComparedBlocks blocks;
+    bool whole_conditions;
+    bool lines;
+} CompareOptions;
+
+// Reads words such as `--function`, `f`, `--blocks=any`. Gives NULL, or what is wrong with them.
+const char *compare_options_parse(Arena *arena, Names words, CompareOptions *options);
+
+// The program whose graph is the right one, in maximal blocks and with its source text.
+typedef struct {
+    const Ast *ast;
+    const Cfg *cfg;
+} Reference;
+
+typedef enum {
+    COMPARISON_DONE,
+    COMPARISON_UNREADABLE,  // the graph is not valid dot or JSON: its author's fault
+    COMPARISON_BAD_OPTIONS, // they do not fit the reference, such as an unknown function
+    COMPARISON_NO_GRAPHVIZ, // the machine's fault
+} ComparisonEnd;
+
+typedef struct {
+    ComparisonEnd end;
+    // One message for each mistake, or the one reason why nothing was compared. No last newline.
+    Names mistakes;
+    double credit; // from 0 to 1, and 1 only without mistakes
+} Comparison;
+
+// `path` names the graph in messages, and its extension tells JSON (`.json`) from dot. JSON is an
+// `ite-cfg` or `ite-icfg`; without `function`, all of its functions are compared. An empty graph
+// earns nothing.
+Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
+                         const CompareOptions *options);
+
+// Compares shapes alone, never lines or operations: those of `function`, or without it those of
+// the top level and of every function that the reference has.
+Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
+                          const CompareOptions *options);

@@ -1,0 +1,145 @@
+// A test passes when everything that it expects happens, and nothing else does.
+#include "grader/execution.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+#include "cfg/lower.h"
+#include "codegen/generate.h"
+#include "grader/difference.h"
+#include "parser/front_end.h"
+
+enum { SHOWN_ERRORS = 5 };
+
+Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, const Order *order)
+{
+    Compiled compiled = {.diagnostics = diagnostics_new(arena)};
+    uint32_t *indexes = ARENA_ARRAY(arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        indexes[i] =
+            sources_add(arena, compiled.diagnostics->sources, files[i].path, files[i].text);
+    compiled.ast = front_end(arena, indexes, count, compiled.diagnostics);
+    if (compiled.ast && order_check(order, compiled.ast, compiled.diagnostics)) {
+        compiled.cfg = lower_program(arena, compiled.ast, order, NULL);
+        compiled.bytecode = generate_bytecode(arena, compiled.cfg);
+    }
+    return compiled;
+}
+
+Outcome run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
+                   const Observer *observer)
+{
+    Diagnostics diagnostics = {.arena = arena, .sources = bytecode->sources};
+    Vm *vm = vm_new(bytecode, options, host, observer);
+    Outcome outcome = {.end = vm_run(vm, &diagnostics), .sources = bytecode->sources};
+    outcome.output = text_of("");
+    outcome.stats = vm_stats(vm);
+    outcome.problem = diagnostics.list.count ? diagnostics.list.items[0] : NULL;
+    vm_free(vm);
+    return outcome;
+}
+
+Outcome run_with_input(Arena *arena, const Bytecode *bytecode, const RunOptions *options,
+                       Text input, const Observer *observer)
+{
+    MemoryHost memory = {.input = input};
+    Outcome outcome = run_hosted(arena, bytecode, options, memory_host(&memory), observer);
+    outcome.output = buffer_finish(&memory.output, arena);
+    return outcome;
+}
+
+void print_errors(FILE *out, Diagnostics *diagnostics)
+{
+    uint32_t errors = 0;
+    diagnostics_sort(diagnostics);
+    for (uint32_t i = 0; i < diagnostics->list.count; i++) {
+        const Diagnostic *diagnostic = diagnostics->list.items[i];
+        if (diagnostic->severity == SEVERITY_ERROR && errors++ < SHOWN_ERRORS)
+            diagnostic_print(out, diagnostics->sources, diagnostic, MESSAGES_PLAIN);
+    }
+    if (errors > SHOWN_ERRORS)
+        fprintf(out, "and %u more\n", errors - SHOWN_ERRORS);
+}
+
+static bool is_announced_by(const Diagnostic *problem, const Directive *expectation, uint32_t file)
+{
+    if (file != NO_INDEX &&
+        (problem->range.file != file || problem->at.line != expectation->comment.range.start.line))
+        return false;
+    Text part = text_trim(expectation->value), message = text_of(problem->message);
+    for (size_t start = 0; start + part.length <= message.length; start++)
+        if (text_equals(text_slice(message, start, start + part.length), part))
+            return true;
+    return false;
+}
+
+static void print_missing(FILE *out, const char *what, const Directive *expectation, uint32_t file)
+{
+    Text part = text_trim(expectation->value);
+    fprintf(out, "expected %s", what);
+    if (file != NO_INDEX)
+        fprintf(out, " on line %u", expectation->comment.range.start.line);
+    if (part.length) {
+        fputs(" whose message contains `", out);
+        print_visible(out, part);
+        fputc('`', out);
+    }
+    fputc('\n', out);
+}
+
+// Errors and expectations are both in the order of their lines, so one walk pairs them.
+bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t file, FILE *feedback)
+{
+    const DirectiveList *expected = &test->directives.of[DIRECTIVE_EXPECT_ERROR];
+    Diagnostics *all = compiled->diagnostics;
+    Diagnostics unexpected = {.arena = all->arena, .sources = all->sources};
+    bool *is_met = ARENA_ARRAY(all->arena, bool, expected->count);
+    diagnostics_sort(all);
+    for (uint32_t i = 0, next = 0; i < all->list.count; i++) {
+        Diagnostic *error = all->list.items[i];
+        if (error->severity != SEVERITY_ERROR)
+            continue;
+        while (error->range.file == file && next < expected->count &&
+               expected->items[next].comment.range.start.line < error->at.line)
+            next++;
+        if (next < expected->count && is_announced_by(error, &expected->items[next], file))
+            is_met[next] = true;
+        else
+            VECTOR_PUSH(all->arena, &unexpected.list, error);
+    }
+    bool agree = unexpected.list.count == 0;
+    for (uint32_t i = 0; i < expected->count; i++) {
+        if (!is_met[i])
+            print_missing(feedback, "a compile error", &expected->items[i], file);
+        agree &= is_met[i];
+    }
+    print_errors(feedback, &unexpected);
+    return agree;
+}
+
+bool ending_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback)
+{
+    const Directive *expected = directive_find(&test->directives, DIRECTIVE_EXPECT_FAILURE);
+    const Diagnostic *problem = outcome->problem;
+    if (expected ? problem && is_announced_by(problem, expected, file) : !problem)
+        return true;
+    if (expected)
+        print_missing(feedback, "a run-time error", expected, file);
+    if (problem)
+        diagnostic_print(feedback, outcome->sources, problem, MESSAGES_PLAIN);
+    return false;
+}
+
+bool outcome_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback)
+{
+    bool ends_well = ending_is_expected(test, outcome, file, feedback);
+    if (outputs_agree(test->output, outcome->output, test->is_exact))
+        return ends_well;
+    // Output that an error only cut short is no second mistake.
+    bool is_cut_short =
+        !ends_well && outcome->problem && outcome->output.length <= test->output.length &&
+        text_equals(text_slice(test->output, 0, outcome->output.length), outcome->output);
+    if (!is_cut_short)
+        print_difference(feedback, test->output, outcome->output, test->is_exact);
+    return false;
+}

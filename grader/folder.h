@@ -1,0 +1,22 @@
+// Lists the files under a folder, in an order that is the same on every machine.
+#pragma once
+
+#include "base/text.h"
+#include "base/vector.h"
+
+enum { MOST_LISTED_ENTRIES = 1000000 };
+
+typedef struct {
+    Names files; // regular ones, relative to the folder
+    Names links; // symbolic ones, which are not followed
+} Listing;
+
+// Leaves out `.git`, `__MACOSX` and the `._NAME` files of macOS. Gives 0 or an errno value, EFBIG
+// past `limit` entries.
+int folder_list(Arena *arena, const char *folder, size_t limit, Listing *listing);
+
+// The `.ite` files of a listing, links too, except hidden ones.
+Names listed_programs(Arena *arena, const Listing *listing);
+
+bool is_folder(const char *path);
+const char *path_join(Arena *arena, const char *folder, const char *name);

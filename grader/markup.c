@@ -1,0 +1,96 @@
+// Feedback quotes students' text, which must stay text in a terminal and in XML.
+#include "grader/markup.h"
+
+#include "base/buffer.h"
+#include "grader/difference.h"
+
+static void print_escaped(FILE *out, Text text)
+{
+    Buffer shown = {0};
+    buffer_add_visible(&shown, text);
+    fputs(buffer_string(&shown), out);
+    buffer_free(&shown);
+}
+
+void print_name(FILE *out, const char *name)
+{
+    print_escaped(out, text_of(name));
+}
+
+void print_indented(FILE *out, const char *prefix, Text text)
+{
+    for (Text line; take_output_line(&text, &line);) {
+        fputs(prefix, out);
+        print_escaped(out, line);
+        fputc('\n', out);
+    }
+}
+
+// XML has no way to write most control characters, nor U+FFFE and U+FFFF.
+static void print_xml(FILE *out, Text text)
+{
+    for (size_t offset = 0; offset < text.length;) {
+        size_t start = offset;
+        int32_t character = utf8_decode(text, &offset);
+        if (character == '<' || character == '>' || character == '&' || character == '"')
+            fprintf(out, "&#%d;", character);
+        else if (character == '\n')
+            fputc('\n', out);
+        else if (character == 0xFFFE || character == 0xFFFF)
+            fprintf(out, "\\u{%X}", (unsigned)character);
+        else
+            print_escaped(out, text_slice(text, start, offset));
+    }
+}
+
+static void print_attribute(FILE *out, const char *name, Text value)
+{
+    fprintf(out, " %s=\"", name);
+    print_xml(out, value);
+    fputc('"', out);
+}
+
+void junit_begin(FILE *out)
+{
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n", out);
+}
+
+void junit_end(FILE *out)
+{
+    fputs("</testsuites>\n", out);
+}
+
+static void junit_case(FILE *out, const char *suite, const char *name, const Verdict *verdict)
+{
+    fputs("    <testcase", out);
+    print_attribute(out, "classname", text_of(suite));
+    print_attribute(out, "name", text_of(name));
+    if (verdict->kind != VERDICT_FAILED && verdict->kind != VERDICT_SKIPPED) {
+        fputs("/>\n", out);
+        return;
+    }
+    const char *element = verdict->kind == VERDICT_FAILED ? "failure" : "skipped";
+    Text rest = verdict->feedback, first_line = text_of("");
+    take_output_line(&rest, &first_line);
+    fprintf(out, ">\n      <%s", element);
+    print_attribute(out, "message", first_line);
+    fputc('>', out);
+    print_xml(out, verdict->feedback);
+    fprintf(out, "</%s>\n    </testcase>\n", element);
+}
+
+void junit_suite(FILE *out, const char *suite, Names names, const Verdict *verdicts)
+{
+    unsigned failures = 0, skipped = 0;
+    for (uint32_t i = 0; i < names.count; i++) {
+        failures += verdicts[i].kind == VERDICT_FAILED;
+        skipped += verdicts[i].kind == VERDICT_SKIPPED;
+    }
+    fputs("  <testsuite", out);
+    print_attribute(out, "name", text_of(suite));
+    fprintf(out, " tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n", names.count,
+            failures, skipped);
+    for (uint32_t i = 0; i < names.count; i++)
+        junit_case(out, suite, names.items[i], &verdicts[i]);
+    fputs("  </testsuite>\n", out);
+}
