@@ -60,35 +60,12 @@ static void assign_slots(Arena *arena, const Function *function, const Home *hom
     }
 }
 
-// A block without operations names no scope, but a collection during its step must spare all that
-// is live there. So it takes the scope of the next operation that runs.
-static uint32_t *find_entry_scopes(Arena *scratch, const Function *function)
-{
-    const Block *blocks = function->blocks.items;
-    uint32_t *scopes = ARENA_ARRAY(scratch, uint32_t, function->blocks.count);
-    bool *is_seen = ARENA_ARRAY(scratch, bool, function->blocks.count);
-    Indexes path = {0};
-    for (uint32_t start = 0; start < function->blocks.count; start++) {
-        uint32_t end = start;
-        while (blocks[end].is_reachable && blocks[end].operations.count == 0 && !is_seen[end]) {
-            is_seen[end] = true;
-            VECTOR_PUSH(scratch, &path, end);
-            end = blocks[end].edges.items[0].to;
-        }
-        if (blocks[end].operations.count > 0)
-            scopes[end] = blocks[end].operations.items[0]->scope;
-        while (path.count > 0)
-            scopes[VECTOR_POP(&path)] = scopes[end];
-    }
-    return scopes;
-}
-
-static void emit_steps(Emitter *emitter, uint32_t index, uint32_t entry_scope)
+static void emit_steps(Emitter *emitter, uint32_t index)
 {
     const Block *block = &emitter->function->blocks.items[index];
     if (block->operations.count == 0) {
         begin_step(emitter, (Site){.block = index,
-                                   .scope = entry_scope,
+                                   .scope = block->scope,
                                    .range = block->range,
                                    .at = block->range.start});
         emit(emitter, BC_NOP, 0, 0);
@@ -108,7 +85,6 @@ static void emit_function(Pools *pools, const Cfg *cfg, const Function *function
     Arena scratch = {0};
     const Home *homes = choose_homes(&scratch, cfg, function);
     bool *const *last_uses = find_last_uses(&scratch, function, homes);
-    const uint32_t *entry_scopes = find_entry_scopes(&scratch, function);
     Indexes order = lay_out_blocks(&scratch, function);
     assign_slots(pools->arena, function, homes, code);
 
@@ -119,7 +95,7 @@ static void emit_function(Pools *pools, const Cfg *cfg, const Function *function
         uint32_t block = order.items[i];
         offsets[block] = code->instructions.count;
         emitter.is_dead_after = last_uses[block];
-        emit_steps(&emitter, block, entry_scopes[block]);
+        emit_steps(&emitter, block);
         emit_edges(&emitter, &function->blocks.items[block],
                    i + 1 < order.count ? order.items[i + 1] : NO_INDEX);
     }

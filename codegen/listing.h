@@ -20,3 +20,7 @@ void instruction_write(Buffer *buffer, const Bytecode *bytecode, const Code *cod
 // The same with each target as an offset, `jump 12`, for a reader who is to find the blocks.
 void instruction_write_with_offsets(Buffer *buffer, const Bytecode *bytecode, const Code *code,
                                     uint32_t offset);
+
+// What an argument refers to; NULL for a count, a constant or a table.
+const char *argument_name(const Bytecode *bytecode, const Code *code, ArgumentKind kind,
+                          uint32_t value);
