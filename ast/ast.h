@@ -8,6 +8,9 @@
 #include "lang/constant.h"
 #include "lang/operators.h"
 
+// Parentheses count as a level, and so does the file.
+enum { MAX_TREE_HEIGHT = 10000 };
+
 typedef struct AstNode AstNode;
 typedef struct AstFunction AstFunction;
 typedef struct Symbol Symbol;
@@ -135,9 +138,11 @@ typedef struct {
     Range range;        // from `case` or `default` to the colon
 } AstArm;
 
+typedef VECTOR(AstArm) AstArms;
+
 typedef struct {
     AstNode *value;
-    VECTOR(AstArm) arms;
+    AstArms arms;
 } AstSwitch;
 
 typedef struct {
@@ -193,7 +198,7 @@ typedef enum {
     AST_CONTINUE,
     AST_RETURN, // value, or NULL
     AST_YIELD,  // value
-    AST_EMPTY,  // a lone `;`, or what the parser skipped after an error
+    AST_EMPTY,  // a lone `;`
 } AstKind;
 
 struct AstNode {

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "ast/ast.h"
-
-enum { MAX_SOURCE_SIZE = 64 << 20, MAX_TREE_HEIGHT = 10000 };
+#include "lexer/lexer.h"
 
 // Parses files of `diagnostics->sources` as one program and resolves its names. Gives NULL after
 // reporting errors.

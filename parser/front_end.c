@@ -1,0 +1,51 @@
+// The front end's three steps for each file: scan, parse, and, over all files, resolve names.
+#include "parser/front_end.h"
+
+#include "ast/resolve.h"
+#include "parser/parse.h"
+
+static void report_too_deep(Diagnostics *diagnostics, Range range)
+{
+    Diagnostic *error = report_error(
+        diagnostics, range, "the syntax tree gets deeper than the limit of 10,000 levels here");
+    add_mend(diagnostics, error,
+             "split it up with variables or functions; each bracket, block, `else if` and operator "
+             "in a chain adds a level");
+}
+
+// Gives NULL where the file leaves no tree whose names are worth resolving.
+static AstNode *parse_file(Arena *arena, Tokens *tokens, Diagnostics *diagnostics)
+{
+    Parse parse = {.arena = arena, .tokens = tokens};
+    parse_tokens(&parse);
+    if (parse.end == PARSE_STUCK)
+        report_error(diagnostics, tokens->items[parse.stuck].range, "syntax error");
+    if (parse.end == PARSE_TOO_DEEP)
+        report_too_deep(diagnostics, parse.too_deep);
+    if (parse.end != PARSE_DONE)
+        return NULL;
+    for (uint32_t i = 0; i < parse.large_integers.count; i++)
+        report_large_integer(diagnostics, parse.large_integers.items[i]->range);
+    return parse.tree;
+}
+
+Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics)
+{
+    uint32_t earlier_errors = diagnostics->error_count;
+    Ast *ast = ARENA_NEW(arena, Ast);
+    ast->sources = diagnostics->sources;
+    for (uint32_t i = 0; i < file_count; i++) {
+        Tokens tokens = {0};
+        bool is_scanned = scan_file(files[i], &tokens, diagnostics);
+        AstNode *tree = is_scanned ? parse_file(arena, &tokens, diagnostics) : NULL;
+        tokens_free(&tokens);
+        if (tree)
+            VECTOR_PUSH(arena, &ast->files, tree);
+    }
+    if (ast->files.count == file_count)
+        resolve_names(arena, ast, diagnostics);
+    if (diagnostics->error_count == earlier_errors)
+        return ast;
+    diagnostics_sort(diagnostics);
+    return NULL;
+}

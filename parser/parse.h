@@ -1,0 +1,27 @@
+// One run of the bison parser over a file's tokens. It builds the tree, or stops at the first token
+// that cannot continue a program and says what could have stood there. It reports nothing itself.
+#pragma once
+
+#include "ast/ast.h"
+#include "lexer/token.h"
+
+typedef enum { PARSE_DONE, PARSE_STUCK, PARSE_TOO_DEEP } ParseEnd;
+
+typedef struct {
+    Arena *arena;
+    const Tokens *tokens;
+    uint32_t next; // the token to read next
+
+    ParseEnd end;
+    AstNode *tree;                   // if done
+    AstNodes large_integers;         // each 2^63 that has no minus
+    AstNode *negated;                // the number that took in a minus last
+    uint32_t stuck;                  // if stuck: the token that does not fit,
+    bool expected[TOKEN_KIND_COUNT]; // and the kinds that would have
+    Range too_deep;                  // if too deep: where
+    // The ends of the last two statements at file level. Another run can start after the earlier.
+    Position statement_ends[2];
+} Parse;
+
+// Fill in the first three fields.
+void parse_tokens(Parse *parse);
