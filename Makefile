@@ -1,54 +1,252 @@
+# Everything is built under $(BUILD). Sources and tests are found by their place, so a new file
+# needs no line here.
+#
+#   make                build/ite, and the source tarball that `ite grade --package` ships
+#   make setup GOAL     first install the packages that GOAL needs
+#   make demo           run an example, and draw its CFG and ICFG
+#   make test           all tests; ONLY='unit programs commands browser' picks some kinds
+#   make lint           the formatters and linters; `make format` mends the layout
+#   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make portable       the tests with clang, and `switch` in place of computed goto
+#   make coverage       which lines the tests run
+#   make bench          speed and memory beside Lua's
+#   make docs           write docs/commands.md from the table of commands
+#   make install        also `uninstall`; both take PREFIX and DESTDIR
+#   make dist           a tarball that builds without flex, bison and git
+#   make clean
+#
+# WERROR=1 makes warnings errors, and VERBOSE=1 shows each command.
+
 BUILD ?= build
+PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-ALL_CFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD)/generated $(WARNINGS) $(CFLAGS)
-LDLIBS := -ljansson -ledit -lm
+FLEX ?= flex
+BISON ?= bison
+# Debian's python3-* packages serve the system's Python, whatever comes first in PATH.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(JOBS)
+endif
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+ifndef VERBOSE
+.SILENT:
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all setup demo test lint format sanitize portable coverage bench docs install uninstall \
+        dist clean lint-layout lint-python lint-shell lint-node
+
+VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
+TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
+# Under `make setup GOAL`, the rest waits for the packages.
+SETUP := $(filter setup,$(MAKECMDGOALS))
 
 PHASES := base lang lexer ast parser cfg codegen vm stepper grader
-LIBRARY_SOURCES := $(sort $(shell find $(PHASES) -name '*.c' 2>/dev/null))
-CLI_SOURCES := $(sort $(wildcard cli/*.c cli/*/*.c))
-GENERATED := $(patsubst %.l,$(BUILD)/generated/%.c,$(wildcard lexer/*.l)) \
-             $(patsubst %.y,$(BUILD)/generated/%.c,$(wildcard parser/*.y))
-LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o) $(GENERATED:.c=.o)
-CLI_OBJECTS := $(CLI_SOURCES:%.c=$(BUILD)/%.o)
+FOLDERS := $(wildcard $(PHASES) cli docs examples slides tests .ci)
+# Every file whose name make can spell, and every folder.
+TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name __pycache__ \
+          -o -name '*[!A-Za-z0-9._+-]*' \) -prune -o -type f -print -o -type d -exec printf '%s/\n' {} +))
+files = $(filter $(2),$(filter $(addsuffix /%,$(1)),$(TREE)))
 
-COMMAND_LIST := $(BUILD)/generated/command_list.h
-EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc,$(shell find stepper/page grader/package \
-              -name node_modules -prune -o -type f ! -name '.*' -print 2>/dev/null))
+all: $(BUILD)/ite $(TARBALL)
 
-$(BUILD)/ite: $(CLI_OBJECTS) $(BUILD)/libite.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+clean:
+	rm -rf $(BUILD)
 
-$(BUILD)/libite.a: $(LIBRARY_OBJECTS)
+setup:
+	BUILD=$(BUILD) .ci/setup $(filter-out setup,$(MAKECMDGOALS))
+
+# ---- The program --------------------------------------------------------------------------------
+
+# A newer compiler's new warning must not stop a student's build, so only CI sets WERROR.
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD)/generated $(SYSTEM_CPPFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm $(LDLIBS)
+ANNOUNCE = mkdir -p $(@D) && echo '  $@'
+
+# Apple's bison is too old, and there the size of the stack is fixed by the linker.
+ifeq ($(shell uname),Darwin)
+HOMEBREW := $(shell brew --prefix)
+BISON := $(HOMEBREW)/opt/bison/bin/bison
+SYSTEM_CPPFLAGS := -D_DARWIN_C_SOURCE -I$(HOMEBREW)/include
+SYSTEM_LDFLAGS := -L$(HOMEBREW)/lib -Wl,-stack_size,0x8000000
+endif
+
+GRAMMARS := $(wildcard lexer/*.l parser/*.y)
+GENERATED := $(patsubst %,$(BUILD)/generated/%.c,$(basename $(GRAMMARS)))
+EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc, \
+              $(filter-out %/,$(call files,stepper/page grader/package,%)))
+INCLUDED := $(GENERATED) $(EMBEDDED) $(BUILD)/generated/command_list.h
+objects = $(patsubst %.c,$(BUILD)/%.o,$(call files,$(1),%.c))
+
+$(BUILD)/ite: $(call objects,cli) $(BUILD)/libite.a
+	$(ANNOUNCE)
+	$(LINK)
+
+$(BUILD)/libite.a: $(call objects,$(PHASES)) $(GENERATED:.c=.o)
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/%.o: %.c | $(GENERATED) $(EMBEDDED) $(COMMAND_LIST)
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+$(BUILD)/%.o: %.c | $(INCLUDED) $(SETUP)
+	$(ANNOUNCE)
+	$(COMPILE)
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(GENERATED)
-	$(CC) $(ALL_CFLAGS) -Wno-error -MMD -MP -c -o $@ $<
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c | $(INCLUDED)
+	$(ANNOUNCE)
+	$(COMPILE) -Wno-error
 
-$(BUILD)/generated/%.c: %.l
-	@mkdir -p $(@D)
-	flex --header-file=$(@:.c=.h) -o $@ $<
+# The tarball's generated/ holds what flex and bison made, beside the grammars that they made it
+# from. It serves until a grammar is edited.
+SHIPPED = cmp -s $< generated/$< && cp generated/$*.c generated/$*.h $(@D)
 
-$(BUILD)/generated/%.c: %.y
-	@mkdir -p $(@D)
-	bison -Wall -Werror --header=$(@:.c=.h) -o $@ $<
+$(BUILD)/generated/%.c: %.l | $(SETUP)
+	$(ANNOUNCE)
+	$(SHIPPED) || $(FLEX) --header-file=$(@:.c=.h) -o $@ $<
 
-$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(BUILD)/tests/unit/support.o $(BUILD)/libite.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS) -lcmocka
+$(BUILD)/generated/%.c: %.y | $(SETUP)
+	$(ANNOUNCE)
+	$(SHIPPED) || $(BISON) -Wall $(if $(WERROR),-Werror) --defines=$(@:.c=.h) -o $@ $<
 
+# A file's bytes and a NUL, to stand between the braces of a `char` array:
+#   #include "stepper/page/style.css.inc"
 $(BUILD)/generated/%.inc: %
-	@mkdir -p $(@D)
+	mkdir -p $(@D)
 	{ od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g"; echo 0; } >$@
 
-$(COMMAND_LIST): FORCE
-	@mkdir -p $(@D)
-	@printf 'COMMAND(%s)\n' $(sort $(basename $(notdir $(wildcard cli/commands/*.c)))) >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+$(BUILD)/generated/command_list.h: cli/commands/
+	mkdir -p $(@D)
+	printf 'COMMAND(%s)\n' $(basename $(notdir $(call files,cli/commands,%.c))) >$@
 
-.PHONY: FORCE
-.SECONDARY:
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+-include $(wildcard $(patsubst %.o,%.d,$(call objects,$(FOLDERS)) $(GENERATED:.c=.o)))
+
+DEMO := examples/demo.ite
+
+demo: all
+	echo '$$ $(BUILD)/ite run $(DEMO)'
+	$(BUILD)/ite run $(DEMO)
+	for graph in cfg icfg; do \
+	    echo "$$ $(BUILD)/ite $$graph $(DEMO) -o $(BUILD)/demo-$$graph.svg"; \
+	    $(BUILD)/ite $$graph $(DEMO) -o $(BUILD)/demo-$$graph.svg || exit; \
+	done
+	echo 'Open $(BUILD)/demo-cfg.svg and $(BUILD)/demo-icfg.svg in a browser.'
+
+docs: $(BUILD)/ite
+	$(BUILD)/ite help -o docs/commands.md
+
+# ---- Tests --------------------------------------------------------------------------------------
+
+ONLY ?= unit programs commands browser
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+UNIT_SUPPORT := $(filter-out $(UNIT_TESTS:=.o),$(call objects,tests/unit))
+
+$(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(BUILD)/libite.a
+	$(LINK) -lcmocka
+
+test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS))
+	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
+
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+sanitize: | $(SETUP)
+	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' TEST_FLAGS=--sanitized \
+	    ONLY='$(filter-out browser,$(ONLY))'
+
+portable: | $(SETUP)
+	$(MAKE) test BUILD=$(BUILD)/portable CC=clang CPPFLAGS=-DITE_SWITCH_DISPATCH \
+	    ONLY='$(filter unit programs,$(ONLY))'
+
+coverage: | $(SETUP)
+	mkdir -p $(BUILD)/coverage/report
+	find $(BUILD)/coverage -name '*.gcda' -delete
+	$(MAKE) test BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' \
+	    ONLY='$(filter-out browser,$(ONLY))'
+	gcovr $(BUILD)/coverage --exclude tests/ --exclude $(BUILD)/ --txt \
+	    --html-details $(BUILD)/coverage/report/index.html
+	echo 'Each line is shown in $(BUILD)/coverage/report/index.html.'
+
+bench: $(BUILD)/ite
+	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/run.py
+
+# ---- Linters ------------------------------------------------------------------------------------
+
+C_FILES := $(filter %.c %.h,$(TREE))
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c))
+RUFF = PATH="$$PATH:$(abspath $(BUILD))/tools/bin" ruff
+
+lint: lint-layout lint-python lint-shell lint-node $(TIDY_STAMPS)
+	echo 'The linters have no complaint.'
+
+lint-layout: | $(SETUP)
+	clang-format --dry-run --Werror $(C_FILES)
+	$(RUFF) format --quiet --diff $(FOLDERS)
+
+# Each folder of scripts stands alone, and several hold a module of the same name.
+lint-python: | $(SETUP)
+	$(RUFF) check --quiet $(FOLDERS)
+	for folder in $(sort $(dir $(filter %.py,$(TREE)))); do \
+	    mypy --no-error-summary --cache-dir $(BUILD)/mypy $$folder*.py || exit; \
+	done
+
+lint-shell: $(BUILD)/share/ite.bash
+	shellcheck $< $$(grep -lE '^#!.*[/ ](ba)?sh$$' $(filter-out %/ %.md %.py %.c,$(TREE)))
+
+lint-node: | $(SETUP)
+	for folder in $(dir $(filter %/package.json,$(TREE))); do \
+	    npm --prefix $$folder run --silent --if-present lint || exit; \
+	done
+
+# The object stands for the source and every header that it includes.
+$(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $*.c -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+
+format: | $(SETUP)
+	clang-format -i $(C_FILES)
+	$(RUFF) format --quiet $(FOLDERS)
+
+# ---- Shipping -----------------------------------------------------------------------------------
+
+ROOT_FILES := $(wildcard Makefile README.md LICENSE .clang-format .clang-tidy .gitattributes \
+                .gitignore .mypy.ini .ruff.toml)
+STAGE := $(BUILD)/dist/ite-$(VERSION)
+
+dist: $(TARBALL)
+	echo 'The tarball is $(TARBALL).'
+
+$(TARBALL): $(ROOT_FILES) $(TREE) $(GENERATED)
+	$(ANNOUNCE)
+	rm -rf $(STAGE) && mkdir -p $(STAGE)/generated/lexer $(STAGE)/generated/parser
+	tar -cf $(STAGE).tar --exclude node_modules --exclude __pycache__ $(ROOT_FILES) $(FOLDERS)
+	tar -xf $(STAGE).tar -C $(STAGE)
+	for grammar in $(GRAMMARS); do \
+	    cp $$grammar $(BUILD)/generated/$${grammar%.?}.[ch] $(STAGE)/generated/$${grammar%/*} || exit; \
+	done
+	tar -czf $@ -C $(BUILD)/dist ite-$(VERSION)
+	rm -rf $(BUILD)/dist
+
+$(BUILD)/share/ite.%: $(BUILD)/ite
+	mkdir -p $(@D)
+	$(BUILD)/ite help --format $* -o $@
+
+# Each is a mode, a file, and its place under PREFIX.
+INSTALLED := 755:$(BUILD)/ite:bin/ite \
+             644:$(TARBALL):share/ite/$(notdir $(TARBALL)) \
+             644:$(BUILD)/share/ite.man:share/man/man1/ite.1 \
+             644:$(BUILD)/share/ite.bash:share/bash-completion/completions/ite \
+             644:$(BUILD)/share/ite.zsh:share/zsh/site-functions/_ite
+part = $(word $(1),$(subst :, ,$(entry)))
+# The shell leaves the ~ of PREFIX=~/.local alone, unless it is bash.
+ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))
+
+install: $(foreach entry,$(INSTALLED),$(call part,2))
+	umask 022 $(foreach entry,$(INSTALLED),&& mkdir -p "$(ROOT)/$(dir $(call part,3))" \
+	    && install -m $(call part,1) $(call part,2) "$(ROOT)/$(call part,3)")
+	echo "Installed $(ROOT)/bin/ite."
+
+uninstall:
+	rm -f $(foreach entry,$(INSTALLED),"$(ROOT)/$(call part,3)")
+	rmdir "$(ROOT)/share/ite" 2>/dev/null || true
