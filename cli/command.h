@@ -25,12 +25,13 @@ typedef struct Invocation Invocation;
 
 typedef struct {
     const char *name;
-    int rank;             // its place in the help, which follows the order of a course
-    const char *operands; // "FILE", "WHAT FILE", "PATH...", "[NAME]": also says how many
-    const char *summary;  // one line
-    const char *details;  // paragraphs for its own help, or NULL
-    const char *examples; // one command line a line
-    const char *formats;  // "dot|text|svg", the default first; or NULL
+    int rank;                   // its place in the help, which follows the order of a course
+    const char *operands;       // "FILE", "WHAT FILE", "PATH...", "[NAME]": also says how many
+    const char *first_operands; // for the Tab key, where that is no file: "live|loops"; or NULL
+    const char *summary;        // one line
+    const char *details;        // paragraphs for its own help, or NULL
+    const char *examples;       // one command line a line
+    const char *formats;        // "dot|text|svg", the default first; or NULL
     unsigned takes;
     const Option *options; // its own, ended by one without a name; or NULL
     Status (*run)(Invocation *invocation);

@@ -13,3 +13,11 @@ const char *option_help(Arena *arena, const Option *option);
 
 // `ite run FILE [OPTIONS] [-- ARGUMENTS]`
 const char *command_form(Arena *arena, const Command *command);
+
+// For `man`, and for docs/commands.md.
+void write_man_page(Arena *arena, FILE *out);
+void write_markdown(Arena *arena, FILE *out);
+
+// For the Tab key.
+void write_bash_completion(Arena *arena, FILE *out);
+void write_zsh_completion(Arena *arena, FILE *out);
