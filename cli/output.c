@@ -16,13 +16,15 @@
 
 enum { MOST_LINKS = 40 };
 
-// A signal handler can reach nothing but a global.
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
-static struct {
+typedef struct {
     const char *volatile temporary;
     const char *target;
     pid_t owner; // a forked test that dies must leave its parent's report alone
-} unfinished;
+} Unfinished;
+
+// A signal handler can reach nothing but a global.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+static Unfinished unfinished;
 
 void output_abandon(void)
 {
