@@ -3,5 +3,6 @@
 
 #include "cfg/cfg.h"
 
-// Reports each fault with its function, block and operation. Blocks need not be maximal.
-bool cfg_check(const Cfg *cfg, Diagnostics *diagnostics);
+// Reports each fault against `file`, with its function, block and operation. `is_reachable` must
+// be set. Blocks need not be maximal.
+bool cfg_check(const Cfg *cfg, uint32_t file, Diagnostics *diagnostics);

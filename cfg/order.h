@@ -29,3 +29,7 @@ uint32_t order_operand_at_turn(const Order *order, const Ast *ast, const AstNode
 
 // Reports each choice that names no operation, or the wrong number of operands.
 bool order_check(const Order *order, const Ast *ast, Diagnostics *diagnostics);
+
+// The operation of the program's last file that stands at a position; NULL after reporting that
+// there is none.
+const AstNode *order_find_operation(const Ast *ast, Position at, Diagnostics *diagnostics);
