@@ -24,7 +24,7 @@ class Setup(ToolingTest):
         self.script("bin/id", "echo 1000")
         self.script("bin/sudo", 'echo "sudo $*"')
         self.script("bin/apt-get", 'echo "root $*"')
-        self.script("bin/dpkg-query", "case $3 in libc6-dev) echo install ok installed; esac")
+        self.script("bin/dpkg-query", "case $4 in libc6-dev) echo install ok installed; esac")
         self.script("bin/flex", "")
         for tool in ["cut", "dirname", "echo", "env", "grep", "sort", "xargs"]:
             (self.folder / "bin" / tool).symlink_to(str(shutil.which(tool)))
