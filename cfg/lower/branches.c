@@ -28,7 +28,7 @@ static void lower_test(Lowering *lowering, const AstNode *node, uint32_t if_true
     } else {
         test->operands[0] = lower_value(lowering, node);
     }
-    emit(lowering, test, FOR_EFFECT);
+    append(lowering, test, FOR_EFFECT);
     add_edge(lowering, EDGE_TRUE, if_true);
     add_edge(lowering, EDGE_FALSE, if_false);
 }
@@ -45,7 +45,7 @@ void lower_condition(Lowering *lowering, const AstNode *node, uint32_t if_true, 
         // NOLINTNEXTLINE(readability-suspicious-call-argument): swapping them is what `!` means
         lower_condition(lowering, node->unary.operand, if_false, if_true);
     } else if (node->kind == AST_AND || node->kind == AST_OR) {
-        uint32_t right = new_block(lowering);
+        uint32_t right = reserve_block(lowering);
         lower_condition(lowering, node->binary.left, node->kind == AST_AND ? right : if_true,
                         node->kind == AST_AND ? if_false : right);
         start_block(lowering, right);
@@ -78,8 +78,8 @@ static void lower_arm(Lowering *lowering, const AstIte *ite, const AstNode *arm,
 Operand lower_ite(Lowering *lowering, const AstNode *node, Destination destination)
 {
     const AstIte *ite = &node->ite;
-    uint32_t then = new_block(lowering), otherwise = new_block(lowering);
-    uint32_t after = new_block(lowering);
+    uint32_t then = reserve_block(lowering), otherwise = reserve_block(lowering);
+    uint32_t after = reserve_block(lowering);
     destination = shared_destination(lowering, destination, node->range);
 
     lower_condition(lowering, ite->condition, then, otherwise);
@@ -100,14 +100,14 @@ static void store_outcome(Lowering *lowering, const AstNode *node, bool outcome,
     Constant value = {.kind = CONSTANT_BOOL, .boolean = outcome};
     Operation *copy = new_copy(lowering, constant_operand(value, node->range));
     copy->is_implicit = true;
-    emit(lowering, copy, destination);
+    append(lowering, copy, destination);
 }
 
 // As a value, `a && b` is `ite(a && b, true, false)`, which also checks that `b` is a bool.
 Operand lower_short_circuit(Lowering *lowering, const AstNode *node, Destination destination)
 {
-    uint32_t if_true = new_block(lowering), if_false = new_block(lowering);
-    uint32_t after = new_block(lowering);
+    uint32_t if_true = reserve_block(lowering), if_false = reserve_block(lowering);
+    uint32_t after = reserve_block(lowering);
     destination = shared_destination(lowering, destination, node->range);
 
     lower_condition(lowering, node, if_true, if_false);
@@ -142,7 +142,7 @@ static void lower_dispatch(Lowering *lowering, const AstNode *node, const uint32
     Range head = range_between(node->range, statement->value->outer_range);
     Operation *dispatch = new_operation(lowering, OP_SWITCH, head, node->at, 1);
     dispatch->operands[0] = lower_value(lowering, statement->value);
-    emit(lowering, dispatch, FOR_EFFECT);
+    append(lowering, dispatch, FOR_EFFECT);
     for (uint32_t i = 0; i < statement->arms.count; i++) {
         const AstNodes *constants = &statement->arms.items[i].constants;
         for (uint32_t c = 0; c < constants->count; c++)
@@ -158,10 +158,10 @@ static void lower_dispatch(Lowering *lowering, const AstNode *node, const uint32
 void lower_switch(Lowering *lowering, const AstNode *node)
 {
     const AstSwitch *statement = &node->switch_statement;
-    uint32_t after = new_block(lowering);
+    uint32_t after = reserve_block(lowering);
     uint32_t *arm_blocks = ARENA_ARRAY(&lowering->scratch, uint32_t, statement->arms.count);
     for (uint32_t i = 0; i < statement->arms.count; i++)
-        arm_blocks[i] = new_block(lowering);
+        arm_blocks[i] = reserve_block(lowering);
 
     lower_dispatch(lowering, node, arm_blocks, after);
     LoopExits exits = {.on_break = after, .on_continue = lowering->exits.on_continue};

@@ -6,7 +6,7 @@ static Block *current_block(const Lowering *lowering)
     return &lowering->function->blocks.items[lowering->block];
 }
 
-uint32_t new_block(Lowering *lowering)
+uint32_t reserve_block(Lowering *lowering)
 {
     VECTOR_PUSH(&lowering->scratch, &lowering->function->blocks, (Block){0});
     return lowering->function->blocks.count - 1;
@@ -58,7 +58,7 @@ Operation *new_copy(Lowering *lowering, Operand value)
 }
 
 // Appends the operation, and gives its result.
-Operand emit(Lowering *lowering, Operation *operation, Destination destination)
+Operand append(Lowering *lowering, Operation *operation, Destination destination)
 {
     if (destination.want == WANT_OPERAND) {
         operation->result = new_temporary(lowering, operation->range);
@@ -77,7 +77,7 @@ Operand deliver(Lowering *lowering, Operand value, Destination destination)
 {
     if (destination.want != WANT_STORED)
         return value;
-    return emit(lowering, new_copy(lowering, value), destination);
+    return append(lowering, new_copy(lowering, value), destination);
 }
 
 Operand constant_operand(Constant constant, Range range)

@@ -110,7 +110,7 @@ Operand lower_expression(Lowering *lowering, const AstNode *node, Destination de
     case AST_OR: return lower_short_circuit(lowering, node, destination);
     case AST_ITE: return lower_ite(lowering, node, destination);
     case AST_SEQ: return lower_seq(lowering, &node->seq.items, destination);
-    default: return emit(lowering, last_operation_of(lowering, node), destination);
+    default: return append(lowering, last_operation_of(lowering, node), destination);
     }
 }
 

@@ -25,8 +25,9 @@ static void start_loop(Lowering *lowering, const AstNode *node, uint32_t head)
 void lower_while(Lowering *lowering, const AstNode *node)
 {
     const AstLoop *loop = &node->loop;
-    uint32_t test = new_block(lowering), body = new_block(lowering), next = new_block(lowering);
-    uint32_t after = new_block(lowering), outer_scope = lowering->scope;
+    uint32_t test = reserve_block(lowering), body = reserve_block(lowering),
+             next = reserve_block(lowering);
+    uint32_t after = reserve_block(lowering), outer_scope = lowering->scope;
 
     if (loop->start)
         lower_statement(lowering, loop->start);
@@ -49,7 +50,8 @@ void lower_while(Lowering *lowering, const AstNode *node)
 //   test: if cond -> body, after
 void lower_do_while(Lowering *lowering, const AstNode *node)
 {
-    uint32_t body = new_block(lowering), test = new_block(lowering), after = new_block(lowering);
+    uint32_t body = reserve_block(lowering), test = reserve_block(lowering),
+             after = reserve_block(lowering);
 
     start_loop(lowering, node, body);
     lower_body(lowering, node->loop.body, (LoopExits){.on_break = after, .on_continue = test});
@@ -63,7 +65,7 @@ static void start_enumeration(Lowering *lowering, const AstForIn *loop)
     Range source = loop->source->outer_range;
     Operation *iterate = new_operation(lowering, OP_ITERATE, source, source.start, 1);
     iterate->operands[0] = lower_value(lowering, loop->source);
-    emit(lowering, iterate, declaration_of(lowering, loop->state, source, (Range){0}));
+    append(lowering, iterate, declaration_of(lowering, loop->state, source, (Range){0}));
     lowering->scope = scope_of(lowering, loop->state);
 }
 
@@ -73,8 +75,8 @@ static void take_next_item(Lowering *lowering, const AstNode *node)
     Range source = loop->source->outer_range, head = range_between(node->range, source);
     Operation *next = new_operation(lowering, OP_NEXT, head, source.start, 1);
     next->operands[0] = variable_operand(lowering, loop->state, source);
-    emit(lowering, next,
-         declaration_of(lowering, loop->variable.symbol, loop->variable.range, head));
+    append(lowering, next,
+           declaration_of(lowering, loop->variable.symbol, loop->variable.range, head));
 }
 
 //         t := iterate source
@@ -83,7 +85,8 @@ static void take_next_item(Lowering *lowering, const AstNode *node)
 void lower_for_in(Lowering *lowering, const AstNode *node)
 {
     const AstForIn *loop = &node->for_in;
-    uint32_t test = new_block(lowering), body = new_block(lowering), after = new_block(lowering);
+    uint32_t test = reserve_block(lowering), body = reserve_block(lowering),
+             after = reserve_block(lowering);
     uint32_t outer_scope = lowering->scope;
 
     start_enumeration(lowering, loop);

@@ -56,7 +56,7 @@ typedef struct {
 } Waiting;
 
 // builder.c
-uint32_t new_block(Lowering *lowering);
+uint32_t reserve_block(Lowering *lowering);
 void start_block(Lowering *lowering, uint32_t block);
 Edge *add_edge(Lowering *lowering, EdgeKind kind, uint32_t to);
 void jump_to(Lowering *lowering, uint32_t block);
@@ -64,7 +64,7 @@ void fall_into(Lowering *lowering, uint32_t block);
 Operation *new_operation(Lowering *lowering, OperationKind kind, Range range, Position at,
                          uint32_t operand_count);
 Operation *new_copy(Lowering *lowering, Operand value);
-Operand emit(Lowering *lowering, Operation *operation, Destination destination);
+Operand append(Lowering *lowering, Operation *operation, Destination destination);
 Operand deliver(Lowering *lowering, Operand value, Destination destination);
 Operand constant_operand(Constant constant, Range range);
 

@@ -50,7 +50,8 @@ static Operand read_place(Lowering *lowering, const Place *place, Destination de
 {
     if (place->part_count == 0)
         return deliver(lowering, variable_of(lowering, place->node), destination);
-    return emit(lowering, new_access(lowering, place, ACCESS_GET, place->node->range), destination);
+    return append(lowering, new_access(lowering, place, ACCESS_GET, place->node->range),
+                  destination);
 }
 
 Operand lower_read(Lowering *lowering, const AstNode *place, Destination destination)
@@ -63,10 +64,10 @@ Operand lower_reference(Lowering *lowering, const AstNode *node, Destination des
 {
     Place place = find_place(lowering, node->unary.operand);
     if (place.part_count > 0)
-        return emit(lowering, new_access(lowering, &place, ACCESS_REF, node->range), destination);
+        return append(lowering, new_access(lowering, &place, ACCESS_REF, node->range), destination);
     Operation *reference = new_operation(lowering, OP_REF_VARIABLE, node->range, node->at, 1);
     reference->operands[0] = variable_of(lowering, place.node);
-    return emit(lowering, reference, destination);
+    return append(lowering, reference, destination);
 }
 
 typedef struct {
@@ -108,7 +109,7 @@ static Operand stored_value(Lowering *lowering, const AstNode *node, const Sides
     sum->op = node->assign.op;
     sum->operands[0] = sides->old_value;
     sum->operands[1] = sides->value;
-    return emit(lowering, sum, destination);
+    return append(lowering, sum, destination);
 }
 
 // The value of an assignment is read back from the variable, as a textbook would, unless a
@@ -117,7 +118,7 @@ static Operand kept_value(Lowering *lowering, Operand value, bool is_wanted)
 {
     if (!is_wanted || !finalizer_could_change(lowering, value))
         return value;
-    return emit(lowering, new_copy(lowering, value), AS_OPERAND);
+    return append(lowering, new_copy(lowering, value), AS_OPERAND);
 }
 
 static Operand assign_variable(Lowering *lowering, const AstNode *node, bool is_wanted)
@@ -151,7 +152,7 @@ static Operand assign_other_place(Lowering *lowering, const AstNode *node, bool 
     Operation *store = new_access(lowering, &sides.place, ACCESS_SET, node->range);
     store->operands[sides.place.part_count] = value;
     store->store_range = node->range;
-    emit(lowering, store, FOR_EFFECT);
+    append(lowering, store, FOR_EFFECT);
     return value;
 }
 

@@ -31,16 +31,16 @@ static Range last_character(const AstFunction *source)
 static void lower_function_body(Lowering *lowering)
 {
     const AstFunction *source = lowering->source;
-    start_block(lowering, new_block(lowering));
+    start_block(lowering, reserve_block(lowering));
     lowering->label_blocks = ARENA_ARRAY(&lowering->scratch, uint32_t, source->label_count);
     for (uint32_t i = 0; i < source->label_count; i++)
-        lowering->label_blocks[i] = new_block(lowering);
+        lowering->label_blocks[i] = reserve_block(lowering);
     lower_statement(lowering, source->body);
 
     Range end = last_character(source);
     Operation *leave = new_operation(lowering, OP_RETURN, end, end.start, 0);
     leave->is_implicit = true;
-    emit(lowering, leave, FOR_EFFECT);
+    append(lowering, leave, FOR_EFFECT);
 }
 
 static void close_gaps(Block *block)

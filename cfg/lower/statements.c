@@ -25,7 +25,7 @@ static void lower_declarator(Lowering *lowering, const AstDeclarator *declarator
     if (value)
         lower_expression(lowering, value, variable);
     else
-        emit(lowering, new_nil(lowering, name->range), variable);
+        append(lowering, new_nil(lowering, name->range), variable);
     lowering->scope = scope_of(lowering, name->symbol);
 }
 
@@ -37,8 +37,8 @@ static void lower_function_declaration(Lowering *lowering, const AstNode *node)
     if (name->symbol->kind != SYMBOL_VARIABLE)
         return;
     lowering->scope = scope_of(lowering, name->symbol);
-    emit(lowering, new_closure(lowering, node),
-         declaration_of(lowering, name->symbol, name->range, node->range));
+    append(lowering, new_closure(lowering, node),
+           declaration_of(lowering, name->symbol, name->range, node->range));
 }
 
 static void lower_block(Lowering *lowering, const AstNodes *statements)
@@ -64,7 +64,7 @@ static void lower_jump(Lowering *lowering, const AstNode *node, JumpKind kind, u
     *jump = (Jump){.kind = kind, .range = node->range};
     jump->label = kind == JUMP_GOTO ? node->jump.name.text : NULL;
     add_edge(lowering, EDGE_NEXT, target)->jumps = jump;
-    start_block(lowering, new_block(lowering));
+    start_block(lowering, reserve_block(lowering));
 }
 
 // Each variable whose scope the jump enters is new and nil, the outermost first.
@@ -82,7 +82,7 @@ static void lower_goto(Lowering *lowering, const AstNode *node)
         nil->is_implicit = true;
         nil->scope = parents[scope];
         const Symbol *variable = lowering->scope_symbols.items[scope];
-        emit(lowering, nil, declaration_of(lowering, variable, node->range, node->range));
+        append(lowering, nil, declaration_of(lowering, variable, node->range, node->range));
     }
     lower_jump(lowering, node, JUMP_GOTO, lowering->label_blocks[node->jump.target->index]);
 }
@@ -93,9 +93,9 @@ static void hand_over(Lowering *lowering, const AstNode *node, OperationKind kin
         new_operation(lowering, kind, node->range, node->at, node->value ? 1 : 0);
     if (node->value)
         operation->operands[0] = lower_value(lowering, node->value);
-    emit(lowering, operation, FOR_EFFECT);
+    append(lowering, operation, FOR_EFFECT);
     if (kind == OP_RETURN)
-        start_block(lowering, new_block(lowering));
+        start_block(lowering, reserve_block(lowering));
 }
 
 void lower_statement(Lowering *lowering, const AstNode *node)
