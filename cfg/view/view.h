@@ -38,6 +38,7 @@ typedef struct {
     const char *note;           // beside the line, or NULL
     const Operation *operation; // or NULL
     unsigned marks;
+    uint64_t count;
 } ViewLine;
 
 typedef struct {
@@ -49,7 +50,7 @@ typedef struct {
     const char *note;  // under its label: the source's jumps, say; or NULL
     const Edge *local; // the CFG's edge that it stands for, or NULL
     unsigned marks;
-    uint64_t count;
+    uint64_t count, earlier_count; // in all runs, and in all but the last
 } ViewEdge;
 
 typedef enum { NOTE_TOP, NOTE_BOTTOM, NOTE_PLACE_COUNT } NotePlace;
@@ -58,8 +59,10 @@ typedef struct {
     const char *id;     // unique in its cluster: B2
     const char *svg_id; // unique in the view: f1-b2, or f1-b2-p3 for a part that starts at 3
     const char *title;  // after the id: the source's labels; or NULL
+    const char *role;   // "entry" or "exit", say; or NULL
     const char *group;  // neighbours in the list with the same group share a frame; or NULL
     uint32_t cluster;
+    bool is_root; // control comes here without an edge: the top level, or a finalizer
     // What it shows: operations of a block or, where `block` is NO_INDEX, instructions.
     uint32_t block, first, length;
     VECTOR(ViewLine) lines;
@@ -67,7 +70,7 @@ typedef struct {
     Names notes[NOTE_PLACE_COUNT]; // beside the node
     Names merged;                  // the ids of the nodes that view_merge_joined() added to it
     unsigned marks;
-    uint64_t count;
+    uint64_t count, earlier_count; // in all runs, and in all but the last
 } ViewNode;
 
 typedef struct {
@@ -75,7 +78,21 @@ typedef struct {
     const char *title; // fib(n)
     uint32_t function; // or NO_INDEX
     uint32_t first_node, node_count;
+    Names parameters;
 } ViewCluster;
+
+typedef struct {
+    const char *input;  // its name, or NULL
+    const char *ending; // or NULL if it finished
+    Indexes sequence;   // the first nodes that it entered
+    uint64_t length;    // of the whole sequence
+    bool took_path;
+} ViewRun;
+
+// Of what is reachable.
+typedef struct {
+    uint32_t nodes, nodes_run, edges, edges_run;
+} Coverage;
 
 typedef enum { VIEW_CFG, VIEW_ICFG, VIEW_CALLS } ViewKind;
 
@@ -89,9 +106,20 @@ typedef struct {
     Names captions;         // sentences under the graph
     uint32_t caption_lines; // a picture keeps room for at least so many
     bool is_brief;          // nodes without their lines
+    bool is_excerpt;        // of functions, by view_keep_around()
+    bool has_summaries;
+    bool shows_instructions;
+
+    // What runs have shown: see stepper/flows.h.
+    VECTOR(ViewRun) runs;
+    Coverage coverage;
     bool has_counts;
-    bool is_overlay; // of runs
-    Table places;    // for view_find_node()
+    bool is_overlay;
+
+    Indexes path;      // nodes
+    uint32_t path_gap; // the first of them that no edge leads to; 0 if there is none
+
+    Table places; // for view_find_node()
 } View;
 
 // Building. With NO_INDEX for `function` they show the whole program.
@@ -109,6 +137,8 @@ void view_group_by_maximal(View *view, const Cfg *maximal);
 // A node belongs to the last cluster; the call fills in `cluster` and, unless given, `svg_id`.
 // Strings are not copied. Pointers to nodes are valid until the next one is added.
 void view_add_cluster(View *view, const char *name, const char *title, uint32_t function);
+void view_add_function(View *view, uint32_t function, const char *name, Names parameters,
+                       bool is_generator);
 uint32_t view_add_node(View *view, ViewNode node);
 void view_add_line(View *view, uint32_t node, ViewLine line);
 void view_add_edge(View *view, uint32_t from, ViewEdge edge);
@@ -117,24 +147,56 @@ void view_add_note(View *view, uint32_t node, NotePlace place, const char *text)
 // Sets MARK_BACK by a depth-first search from each entry. The view_of functions have done so.
 void view_mark_back_edges(View *view);
 
+// Marking.
+
+// Marks the nodes and edges of `view->path`, and sets `path_gap`.
+void view_mark_path(View *view);
+
+// Omits the nodes that are more than `radius` edges away, and names them beside their neighbours.
+void view_keep_around(View *view, uint32_t centre, uint64_t radius);
+
+// After runs: shows how often each node and edge ran.
+void view_show_counts(View *view);
+
+// After runs: hides what never ran, and may join the nodes that they give no reason to keep apart.
+void view_show_overlay(View *view, bool joins);
+
+// Makes one node of each chain of joined nodes. A picture does without, to keep them in place.
+void view_merge_joined(View *view);
+
+// Adds the captions that report on the runs, the counts and the path.
+void view_add_reports(View *view);
+
 // Asking.
 
 // The node that shows an operation, or with NO_INDEX for `block` an instruction; else NO_INDEX.
 uint32_t view_find_node(const View *view, uint32_t function, uint32_t block, uint32_t index);
 
+// The same for a function in a call graph.
+uint32_t view_find_function(const View *view, uint32_t function);
+
 // `fib:B2`, or just the id in a cluster without a name.
 const char *view_node_name(const View *view, uint32_t node);
 const char *view_edge_kind(const ViewEdge *edge);
+
+// Just the id where no other cluster than that of `from` is meant.
+const char *view_name_from(const View *view, uint32_t from, uint32_t node);
+
+// `true`, `case 3`, `call`; nothing for `next`.
+void view_edge_write_label(Buffer *buffer, const ViewEdge *edge);
 
 // Neither hidden nor omitted.
 bool view_shows_node(const View *view, uint32_t node);
 bool view_shows_edge(const View *view, const ViewEdge *edge);
 bool view_shows_cluster(const View *view, const ViewCluster *cluster);
 
+// Whether the edge has a count to show.
+bool view_counts_edge(const View *view, const ViewEdge *edge);
+
 // Writing.
 
 void view_write_dot(FILE *out, const View *view);
 void view_write_text(FILE *out, const View *view);
 
-// The members of the outermost object, so that the caller can add more.
-void view_write_json_members(JsonWriter *json, const View *view);
+// Where the view shows whole functions of a CFG, this is the format that can be run.
+void view_write_json(FILE *out, const View *view);

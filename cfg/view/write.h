@@ -1,0 +1,21 @@
+// What the writers of a view share.
+#pragma once
+
+#include "cfg/view/view.h"
+
+// The words after a node's id and title: "entry, 3 times", "unreachable". A picture shows some
+// marks by colour instead, because words would change the node's size.
+void node_write_tags(Buffer *buffer, const View *view, const ViewNode *node, bool for_picture);
+
+// Takes off `rest` the words that fit into `width` characters, or as much of a longer word.
+Text take_wrapped_line(Text *rest, uint32_t width);
+
+// Writes the inside of an HTML-like label on at most `most_lines` lines, and gives their number.
+uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t most_lines);
+
+void dot_write_node(FILE *out, const View *view, uint32_t index);
+void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index);
+
+// Whether there is anything to explain, and the cells that do.
+bool dot_has_legend(const View *view);
+void dot_write_legend(FILE *out, const View *view);
