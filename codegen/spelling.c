@@ -39,3 +39,17 @@ const char *range_file_name(const Sources *sources, Range range)
 {
     return range.file < sources->count ? path_base_name(sources->items[range.file]->path) : "";
 }
+
+void pad_line(Buffer *line, int column)
+{
+    for (size_t offset = 0; offset < line->length; column--)
+        utf8_decode(buffer_text(line), &offset);
+    buffer_format(line, "%*s", column > 1 ? column : 1, "");
+}
+
+void print_line(FILE *out, Buffer *line)
+{
+    buffer_add_string(line, "\n");
+    fwrite(line->bytes, 1, line->length, out);
+    buffer_clear(line);
+}

@@ -1,4 +1,5 @@
-// What the listing writes and the assembler reads alike: names, and what may be left unsaid.
+// How listings are spelled, for their printers and the assembler: names, columns, and what may be
+// left unsaid.
 #pragma once
 
 #include "codegen/bytecode.h"
@@ -21,3 +22,9 @@ Range usual_range(uint32_t file, Position at);
 
 // The file of a range, without its folders: the output does not depend on where it was built.
 const char *range_file_name(const Sources *sources, Range range);
+
+// Adds spaces up to a column, and at least one.
+void pad_line(Buffer *line, int column);
+
+// Prints the line with a line end, and empties it.
+void print_line(FILE *out, Buffer *line);

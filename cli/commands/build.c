@@ -28,7 +28,7 @@ const Command build_command = {
     .summary = "write a bytecode file (.itb)",
     .details = "The file runs as its source does, and reports errors at the same places. It holds "
                "the source's name but not its text, and is the same wherever it is built.",
-    .examples = "ite build examples/fib.ite -o fib.itb",
+    .examples = "ite build examples/bytecode/gcd.ite -o gcd.itb",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .run = run,
 };

@@ -48,9 +48,9 @@ const Command bytecode_command = {
     .details = "A `*` marks the first instruction of each step, and `@` gives its place in the "
                "source. The listing is also an assembly language: save it as FILE.ita, change it, "
                "and run it.",
-    .examples = "ite bytecode examples/fib.ite\n"
-                "ite bytecode examples/fib.ite -o fib.ita\n"
-                "ite bytecode examples/fib.ite --fused",
+    .examples = "ite bytecode examples/bytecode/gcd.ite\n"
+                "ite bytecode examples/bytecode/gcd.ite -o gcd.ita\n"
+                "ite bytecode examples/bytecode/gcd.ite --fused",
     .formats = "text|json",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .options = (const Option[]){{.name = "fused",

@@ -19,9 +19,6 @@ typedef struct {
     size_t fault_offset;
 } Reader;
 
-#define FOR_EACH_ITEM(reader)                                                                      \
-    for (uint32_t left = take_number(reader); left > 0 && !(reader)->fault; left--)
-
 static bool require(Reader *reader, bool condition, const char *fault)
 {
     if (!condition && !reader->fault) {
@@ -81,14 +78,14 @@ static const char *take_name(Reader *reader)
 
 static void take_names(Reader *reader, Names *names)
 {
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, names, take_name(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, names, take_name(reader));
 }
 
 static void take_indexes(Reader *reader, Indexes *indexes)
 {
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, indexes, take_number(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, indexes, take_number(reader));
 }
 
 static Position take_position(Reader *reader)
@@ -127,8 +124,7 @@ static Constant take_constant(Reader *reader)
 static void take_members(Reader *reader, Members *members, bool are_methods)
 {
     const Bytecode *bytecode = reader->bytecode;
-    FOR_EACH_ITEM(reader)
-    {
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--) {
         uint32_t name = take_number(reader);
         uint32_t function = are_methods ? take_number(reader) : NO_INDEX;
         if (require(reader, name < bytecode->names.count, "a class has a member without a name"))
@@ -152,8 +148,7 @@ static uint32_t take_argument(Reader *reader, Code *code, ArgumentKind kind)
     if (kind != ARG_TABLE)
         return kind == ARG_NONE ? 0 : take_number(reader);
     SwitchTable table = {0};
-    FOR_EACH_ITEM(reader)
-    {
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--) {
         uint32_t constant = take_number(reader);
         VECTOR_PUSH(reader->arena, &table.cases, (SwitchCase){constant, take_number(reader)});
     }
@@ -208,24 +203,24 @@ static Code *take_function(Reader *reader)
     code->range = take_range(reader);
     take_names(reader, &code->captures);
     take_indexes(reader, &code->scope_parents);
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, &code->slots, take_slot(reader));
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, &code->instructions, take_instruction(reader, code));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, &code->slots, take_slot(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, &code->instructions, take_instruction(reader, code));
     return code;
 }
 
 static void take_program(Reader *reader)
 {
     Bytecode *bytecode = reader->bytecode;
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, &bytecode->constants, take_constant(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, &bytecode->constants, take_constant(reader));
     take_names(reader, &bytecode->names);
     take_names(reader, &bytecode->globals);
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, &bytecode->classes, take_class(reader));
-    FOR_EACH_ITEM(reader)
-    VECTOR_PUSH(reader->arena, &bytecode->functions, take_function(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, &bytecode->classes, take_class(reader));
+    for (uint32_t left = take_number(reader); left > 0 && !reader->fault; left--)
+        VECTOR_PUSH(reader->arena, &bytecode->functions, take_function(reader));
     require(reader, reader->offset == reader->bytes.length, "it goes on after the last function");
 }
 

@@ -23,22 +23,13 @@ typedef struct {
 
 static void end_line(Lister *lister)
 {
-    buffer_add_string(&lister->line, "\n");
-    fwrite(lister->line.bytes, 1, lister->line.length, lister->out);
-    buffer_clear(&lister->line);
+    print_line(lister->out, &lister->line);
 }
 
 static void add_named(Lister *lister, const char *before, const char *name)
 {
     buffer_add_string(&lister->line, before);
     name_write(&lister->line, name);
-}
-
-static void pad_to(Buffer *line, int column)
-{
-    for (size_t offset = 0; offset < line->length; column--)
-        utf8_decode(buffer_text(line), &offset);
-    buffer_format(line, "%*s", column > 1 ? column : 1, "");
 }
 
 static void add_range(Buffer *line, const char *before, Range range)
@@ -118,7 +109,7 @@ static void list_header(Lister *lister, const Code *code)
     }
     buffer_add_string(&lister->line, ")");
     add_attributes(lister, code);
-    pad_to(&lister->line, PLACE_COLUMN);
+    pad_line(&lister->line, PLACE_COLUMN);
     add_range(&lister->line, "@", code->range);
     end_line(lister);
 }
@@ -174,7 +165,7 @@ static void quote_source(Lister *lister, const Code *code, uint32_t site_index)
 
 static void add_place(Buffer *line, const Site *site)
 {
-    pad_to(line, PLACE_COLUMN);
+    pad_line(line, PLACE_COLUMN);
     buffer_format(line, "@%u:%u", site->at.line, site->at.column);
     if (!range_equals(site->range, usual_range(site->range.file, site->at)))
         add_range(line, " ", site->range);
@@ -186,7 +177,7 @@ static void add_remark(Lister *lister, uint32_t function, uint32_t offset)
     buffer_clear(&lister->remark);
     lister->remarks->write(lister->remarks->context, &lister->remark, function, offset);
     if (lister->remark.length > 0) {
-        pad_to(&lister->line, REMARK_COLUMN);
+        pad_line(&lister->line, REMARK_COLUMN);
         buffer_format(&lister->line, "// %s", buffer_string(&lister->remark));
     }
 }
