@@ -1,0 +1,254 @@
+// Liveness, one variable at a time: walk backwards from each use until a definition. That takes no
+// set for each block, so thousands of long-lived variables cost no memory.
+//
+// A point is an operation, or a block without any; points are numbered through the function.
+// Scopes are numbered in preorder, so that the scopes inside one form an interval, and a stretch of
+// points lies in a scope if its lowest and highest numbers do.
+#include "cfg/json/widen.h"
+
+typedef struct {
+    uint32_t low, high;
+} Interval;
+
+#define EMPTY_INTERVAL ((Interval){UINT32_MAX, 0})
+
+typedef struct {
+    uint32_t block, point;
+    bool is_use; // needs what the variable held before; else it is a definition
+} Mention;
+
+typedef VECTOR(Mention) Mentions;
+
+typedef struct {
+    Arena arena;
+    Function *function;
+    Indexes *predecessors;
+    Interval *scopes;      // for each scope, the numbers of those inside it, its own first
+    uint32_t *first_point; // of each block, and one past the last
+    uint32_t point_count;
+    Interval *tree;     // a segment tree over the points' scope numbers
+    Mentions *mentions; // of each variable, in order
+
+    // Of the variable that is being followed. Marks are its index plus one.
+    uint32_t mark;
+    uint32_t *live_in_mark, *mention_mark;
+    const Mention **last_mention;
+    Indexes pending;
+    Interval needed;
+} Widening;
+
+static Interval join(Interval a, Interval b)
+{
+    return (Interval){a.low < b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
+}
+
+static void number_scopes(Widening *widening)
+{
+    const Indexes *parents = &widening->function->scope_parents;
+    uint32_t *inside = ARENA_ARRAY(&widening->arena, uint32_t, parents->count);
+    for (uint32_t scope = parents->count - 1; scope > 0; scope--)
+        inside[parents->items[scope]] += inside[scope] + 1;
+    Interval *scopes = widening->scopes = ARENA_ARRAY(&widening->arena, Interval, parents->count);
+    for (uint32_t scope = 1; scope < parents->count; scope++) {
+        Interval *parent = &scopes[parents->items[scope]];
+        scopes[scope] = (Interval){parent->high + 1, parent->high + 1};
+        parent->high += inside[scope] + 1;
+    }
+}
+
+static void number_points(Widening *widening)
+{
+    const Function *function = widening->function;
+    widening->first_point = ARENA_ARRAY(&widening->arena, uint32_t, function->blocks.count + 1);
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        uint32_t count = function->blocks.items[i].operations.count;
+        widening->point_count += count ? count : 1;
+        widening->first_point[i + 1] = widening->point_count;
+    }
+}
+
+static void add_mention(Widening *widening, Operand operand, Mention mention)
+{
+    if (operand.kind == OPERAND_VARIABLE)
+        VECTOR_PUSH(&widening->arena, &widening->mentions[operand.index], mention);
+}
+
+// A store into a box needs the box, and a closure that declares its result makes that box first.
+static void add_mentions(Widening *widening, const Operation *operation, Mention where)
+{
+    Operand result = operation->result;
+    bool is_boxed = result.kind == OPERAND_VARIABLE &&
+                    widening->function->variables.items[result.index].is_boxed;
+    bool is_stored_first = is_boxed && operation->declares && operation->kind == OP_CLOSURE;
+    Mention use = where, store = where;
+    use.is_use = true;
+    store.is_use = is_boxed && !operation->declares;
+    if (is_stored_first)
+        add_mention(widening, result, store);
+    for (uint32_t i = 0; i < operation->operand_count; i++)
+        add_mention(widening, operation->operands[i], use);
+    if (!is_stored_first)
+        add_mention(widening, result, store);
+}
+
+static void index_points(Widening *widening)
+{
+    const Function *function = widening->function;
+    size_t leaves = widening->point_count;
+    Interval *tree = widening->tree = ARENA_ARRAY(&widening->arena, Interval, 2 * leaves);
+    widening->mentions = ARENA_ARRAY(&widening->arena, Mentions, function->variables.count);
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        const Block *block = &function->blocks.items[i];
+        for (uint32_t j = 0; j < block->operations.count; j++) {
+            uint32_t point = widening->first_point[i] + j;
+            uint32_t number = widening->scopes[block->operations.items[j]->scope].low;
+            tree[leaves + point] = (Interval){number, number};
+            add_mentions(widening, block->operations.items[j], (Mention){i, point, false});
+        }
+    }
+    for (size_t i = leaves - 1; i > 0; i--)
+        tree[i] = join(tree[2 * i], tree[2 * i + 1]);
+}
+
+// The variable must be in scope at the points from `from` up to, but without, `to`.
+static void need(Widening *widening, size_t from, size_t to)
+{
+    from += widening->point_count;
+    for (to += widening->point_count; from < to; from /= 2, to /= 2) {
+        if (from % 2)
+            widening->needed = join(widening->needed, widening->tree[from++]);
+        if (to % 2)
+            widening->needed = join(widening->needed, widening->tree[--to]);
+    }
+}
+
+static void make_live_in(Widening *widening, uint32_t block)
+{
+    if (widening->live_in_mark[block] != widening->mark) {
+        widening->live_in_mark[block] = widening->mark;
+        VECTOR_PUSH(&widening->arena, &widening->pending, block);
+    }
+}
+
+// `next` stores nothing when it is done.
+static bool is_skipped(const Widening *widening, const Mention *mention, uint32_t successor)
+{
+    const Block *block = &widening->function->blocks.items[mention->block];
+    return mention->point + 1 == widening->first_point[mention->block + 1] &&
+           block_last_operation(block)->kind == OP_NEXT &&
+           VECTOR_LAST(&block->edges).to == successor;
+}
+
+// Follows a value that is needed at the point `to` back to the mention before it in the block.
+static void follow(Widening *widening, uint32_t block, const Mention *before, uint32_t to)
+{
+    need(widening, before ? before->point + 1 : widening->first_point[block], to);
+    if (!before)
+        make_live_in(widening, block);
+}
+
+static const Mention *mention_before(const Mentions *mentions, const Mention *mention)
+{
+    return mention > mentions->items && mention[-1].block == mention->block ? mention - 1 : NULL;
+}
+
+static void follow_into_predecessors(Widening *widening, const Mentions *mentions, uint32_t block)
+{
+    const Indexes *predecessors = &widening->predecessors[block];
+    for (uint32_t i = 0; i < predecessors->count; i++) {
+        uint32_t from = predecessors->items[i];
+        const Mention *last =
+            widening->mention_mark[from] == widening->mark ? widening->last_mention[from] : NULL;
+        if (last && is_skipped(widening, last, block))
+            last = mention_before(mentions, last);
+        follow(widening, from, last, widening->first_point[from + 1]);
+    }
+}
+
+// Sets `needed`, and says whether the variable is live at the entry.
+static bool follow_variable(Widening *widening, uint32_t variable)
+{
+    const Mentions *mentions = &widening->mentions[variable];
+    widening->mark = variable + 1;
+    widening->needed = EMPTY_INTERVAL;
+    for (uint32_t i = 0; i < mentions->count; i++) {
+        const Mention *mention = &mentions->items[i];
+        widening->mention_mark[mention->block] = widening->mark;
+        widening->last_mention[mention->block] = mention;
+        need(widening, mention->point, mention->point + 1);
+        if (mention->is_use && widening->function->blocks.items[mention->block].is_reachable)
+            follow(widening, mention->block, mention_before(mentions, mention), mention->point);
+    }
+    while (widening->pending.count > 0)
+        follow_into_predecessors(widening, mentions, VECTOR_POP(&widening->pending));
+    return widening->live_in_mark[0] == widening->mark;
+}
+
+static uint32_t scope_around_needed(const Widening *widening, uint32_t scope)
+{
+    while (widening->scopes[scope].low > widening->needed.low ||
+           widening->scopes[scope].high < widening->needed.high)
+        scope = widening->function->scope_parents.items[scope];
+    return scope;
+}
+
+static Operation *declaration(Arena *arena, const Function *function, uint32_t variable)
+{
+    Range nowhere = {.file = function->range.file};
+    Operand *nil = ARENA_NEW(arena, Operand);
+    *nil = (Operand){OPERAND_CONSTANT, nowhere, .constant.kind = CONSTANT_NIL};
+    Operation *operation = ARENA_NEW(arena, Operation);
+    *operation = (Operation){.kind = OP_COPY,
+                             .operand_count = 1,
+                             .operands = nil,
+                             .result = {OPERAND_VARIABLE, nowhere, .index = variable},
+                             .declares = true,
+                             .is_implicit = true,
+                             .range = nowhere,
+                             .store_range = nowhere};
+    return operation;
+}
+
+static void put_in_front(Arena *arena, Function *function, Block entry)
+{
+    entry.id = "entry";
+    for (unsigned number = 2; function_find_block(function, entry.id) != NO_INDEX; number++)
+        entry.id = arena_format(arena, "entry#%u", number);
+    VECTOR_PUSH(arena, &entry.edges, (Edge){.kind = EDGE_NEXT, .to = 1});
+    VECTOR_PUSH(arena, &function->blocks, entry);
+    Block *blocks = function->blocks.items;
+    for (uint32_t i = function->blocks.count - 1; i > 0; i--) {
+        blocks[i] = blocks[i - 1];
+        for (uint32_t j = 0; j < blocks[i].edges.count; j++)
+            blocks[i].edges.items[j].to++;
+    }
+    blocks[0] = entry;
+}
+
+void function_widen_scopes(Arena *arena, Function *function)
+{
+    Widening widening = {.function = function};
+    widening.predecessors = function_predecessors(&widening.arena, function);
+    widening.live_in_mark = ARENA_ARRAY(&widening.arena, uint32_t, function->blocks.count);
+    widening.mention_mark = ARENA_ARRAY(&widening.arena, uint32_t, function->blocks.count);
+    widening.last_mention = ARENA_ARRAY(&widening.arena, const Mention *, function->blocks.count);
+    number_scopes(&widening);
+    number_points(&widening);
+    index_points(&widening);
+
+    Block entry = {.is_reachable = true};
+    for (uint32_t i = 0; i < function->variables.count; i++) {
+        Variable *variable = &function->variables.items[i];
+        bool needs_box = variable->is_boxed && variable->kind == VARIABLE_LOCAL;
+        if (variable->scope == 0 && !needs_box)
+            continue;
+        if (follow_variable(&widening, i) && needs_box) {
+            VECTOR_PUSH(arena, &entry.operations, declaration(arena, function, i));
+            variable->scope = 0;
+        }
+        variable->scope = scope_around_needed(&widening, variable->scope);
+    }
+    if (entry.operations.count > 0)
+        put_in_front(arena, function, entry);
+    arena_free(&widening.arena);
+}
