@@ -11,6 +11,11 @@
 
 #include "base/source.h"
 
+// jansson, which reads JSON for us, has functions of these two names. A file that needs both
+// includes <jansson.h> first.
+#define json_null json_put_null     // NOLINT(readability-identifier-naming)
+#define json_string json_put_string // NOLINT(readability-identifier-naming)
+
 typedef struct {
     FILE *out;
     int broken_depth; // containers nested deeper than this stay on one line; 0 gives JSON Lines

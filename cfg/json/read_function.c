@@ -98,6 +98,8 @@ static void read_block(Reader *reader, json_t *object, uint32_t index)
     reader->block = block.id;
     block.labels = read_labels(reader, object);
     block.range = read_range(reader, field_of(object, "range"));
+    uint32_t scope = read_scope(reader, object);
+    block.scope = scope == NO_INDEX ? 0 : scope;
     Field list = field_of(object, "ops");
     for (uint32_t i = 0, count = (uint32_t)field_length(reader, list); i < count; i++) {
         reader->operation = i;

@@ -99,9 +99,11 @@ static void index_points(Widening *widening)
     widening->mentions = ARENA_ARRAY(&widening->arena, Mentions, function->variables.count);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const Block *block = &function->blocks.items[i];
+        uint32_t number = widening->scopes[block->scope].low;
+        tree[leaves + widening->first_point[i]] = (Interval){number, number};
         for (uint32_t j = 0; j < block->operations.count; j++) {
             uint32_t point = widening->first_point[i] + j;
-            uint32_t number = widening->scopes[block->operations.items[j]->scope].low;
+            number = widening->scopes[block->operations.items[j]->scope].low;
             tree[leaves + point] = (Interval){number, number};
             add_mentions(widening, block->operations.items[j], (Mention){i, point, false});
         }

@@ -211,7 +211,10 @@ static void write_block(Writer *writer, uint32_t index)
     json_string(json, "id", block->id);
     json_bool(json, "reachable", block->is_reachable);
     write_labels(json, block->labels);
-    write_range(json, "range", block->range);
+    if (block->operations.count == 0) {
+        json_int(json, "scope", block->scope);
+        write_range(json, "range", block->range);
+    }
     if (extras->block)
         extras->block(extras->context, json, writer->function_index, index);
     write_operations(writer, block);
