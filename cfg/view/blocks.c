@@ -60,12 +60,9 @@ static void add_operation(View *view, uint32_t node, const Function *function,
                              .operation = operation});
 }
 
-static const char *role_of(const Block *block, const IcfgBlock *part)
+const char *view_role(bool is_entry, bool is_exit)
 {
-    bool is_entry = part->block == 0 && part->first == 0;
-    if (!block->is_reachable)
-        return NULL;
-    if (block->edges.count == 0 && part->first + part->count == block->operations.count)
+    if (is_exit)
         return is_entry ? "entry, exit" : "exit";
     return is_entry ? "entry" : NULL;
 }
@@ -76,16 +73,16 @@ static uint32_t add_part(View *view, const IcfgBlock *part)
     const Block *block = &function->blocks.items[part->block];
     Operation *const *operations = block->operations.items;
     const Label *labels = part->first ? operations[part->first]->labels : block->labels;
+    bool is_entry = part->block == 0 && part->first == 0;
+    bool is_exit = block->edges.count == 0 && part->first + part->count == block->operations.count;
     unsigned marks = block->is_reachable ? 0 : MARK_UNREACHABLE;
-    if (part->block == 0 && part->first == 0)
-        marks |= MARK_ENTRY;
     uint32_t node = view_add_node(view, (ViewNode){.id = part->id,
                                                    .title = describe_labels(view->arena, labels),
-                                                   .role = role_of(block, part),
+                                                   .role = view_role(is_entry, is_exit),
                                                    .block = part->block,
                                                    .first = part->first,
                                                    .length = part->count,
-                                                   .marks = marks});
+                                                   .marks = is_entry ? MARK_ENTRY : marks});
     for (uint32_t i = 0; i < part->count; i++)
         add_operation(view, node, function, operations[part->first + i]);
     if (part->count == 0)

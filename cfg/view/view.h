@@ -144,6 +144,8 @@ void view_add_line(View *view, uint32_t node, ViewLine line);
 void view_add_edge(View *view, uint32_t from, ViewEdge edge);
 void view_add_note(View *view, uint32_t node, NotePlace place, const char *text);
 
+const char *view_role(bool is_entry, bool is_exit);
+
 // Sets MARK_BACK by a depth-first search from each entry. The view_of functions have done so.
 void view_mark_back_edges(View *view);
 

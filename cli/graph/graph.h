@@ -1,0 +1,33 @@
+// What `ite cfg` and `ite icfg` share: all but the choice of the graph.
+#pragma once
+
+#include "cfg/view/view.h"
+#include "cli/load.h"
+
+// clang-format off
+#define GRAPH_OPTIONS \
+    {.name = "blocks", .value = "maximal|minimal", \
+     .help = "minimal blocks hold one operation each, and show what they merge into"}, \
+    {.name = "counts", .help = "run the program, and show how often each block and edge ran"}, \
+    {.name = "path", .value = "BLOCKS", \
+     .help = "mark a path such as B0,B2,B1, and say whether the graph allows it and which runs " \
+             "take it"}, \
+    {.name = "around", .value = "BLOCK", .help = "only the blocks near BLOCK, such as B7 or f:B7"}, \
+    {.name = "radius", .value = "N", .help = "how many edges --around goes (default 2)"}, \
+    {.name = "brief", .help = "blocks without their operations"}
+// clang-format on
+
+typedef View *ViewMaker(Invocation *invocation, const Cfg *cfg, uint32_t function);
+
+// Loads the file as a CFG with the chosen kind of blocks, and shows the view of it.
+Status show_graph(Invocation *invocation, ViewMaker *make_view);
+
+// Runs, marks and writes a view as the options say. Only a view of a CFG can do without `bytecode`.
+Status show_view(Invocation *invocation, View *view, const Bytecode *bytecode);
+
+// Whether the options ask for more than the graph as it is.
+bool graph_is_reworked(const Invocation *invocation);
+
+// The nodes that an option's value names, such as `B0,B2` or `f:B1,g:B0`.
+Status find_named_nodes(Invocation *invocation, const View *view, const char *option,
+                        Indexes *nodes);
