@@ -63,7 +63,7 @@ static Status run(Invocation *invocation)
 
 const Command cfg_command = {
     .name = "cfg",
-    .rank = 4,
+    .rank = 50,
     .operands = "FILE",
     .summary = "draw the control-flow graph of each function",
     .details = "The graph comes from lowering the source, from cutting the bytecode at its jumps, "

@@ -19,7 +19,7 @@ static Status run(Invocation *invocation)
 
 const Command icfg_command = {
     .name = "icfg",
-    .rank = 5,
+    .rank = 60,
     .operands = "FILE",
     .summary = "draw the interprocedural control-flow graph",
     .details = "A call ends its block, and has an edge to each function that it can reach. A flow "
