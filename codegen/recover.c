@@ -4,20 +4,42 @@
 
 #include "codegen/listing.h"
 
+// The store of a loop's item happens along the `item` edge, as in the source's graph. As a block of
+// its own it would stay apart from a body that starts with another loop.
+static bool stores_item(const Code *code, uint32_t offset)
+{
+    if (offset == 0 || code->instructions.items[offset - 1].opcode != BC_NEXT)
+        return false;
+    Opcode opcode = code->instructions.items[offset].opcode;
+    return opcode == BC_STORE || opcode == BC_NEW_BOX || opcode == BC_POP ||
+           opcode == BC_STORE_BOX || opcode == BC_STORE_CAPTURE || opcode == BC_STORE_GLOBAL;
+}
+
 static unsigned *find_cuts(Arena *arena, const Code *code)
 {
     unsigned *cuts = ARENA_ARRAY(arena, unsigned, (size_t)code->instructions.count + 1);
     cuts[0] = CUT_ENTRY;
     for (uint32_t offset = 0; offset < code->instructions.count; offset++) {
         const Instruction *instruction = &code->instructions.items[offset];
-        for (uint32_t i = 0; i < instruction_target_count(code, instruction); i++) {
+        for (uint32_t i = 0; i < instruction_target_count(code, instruction); i++)
             cuts[instruction_target(code, instruction, i)] |= CUT_AT_TARGET;
-            cuts[offset + 1] |= CUT_AFTER_JUMP;
-        }
+    }
+    for (uint32_t offset = 0; offset + 1 < code->instructions.count; offset++) {
+        const Instruction *instruction = &code->instructions.items[offset];
+        bool keeps_store = stores_item(code, offset + 1) && !cuts[offset + 1];
+        if (instruction_target_count(code, instruction) > 0)
+            cuts[offset + 1 + keeps_store] |= CUT_AFTER_JUMP;
         if (instruction->opcode == BC_RETURN)
             cuts[offset + 1] |= CUT_AFTER_RETURN;
     }
     return cuts;
+}
+
+// The instruction that decides where control goes from the block.
+static uint32_t deciding_offset(const Code *code, const RecoveredBlock *block)
+{
+    uint32_t last = block->end - 1;
+    return last > block->first && stores_item(code, last) ? last - 1 : last;
 }
 
 static void add_edge(Arena *arena, RecoveredBlock *block, EdgeKind kind, uint32_t offset)
@@ -40,7 +62,7 @@ static void add_switch_edges(Arena *arena, const Bytecode *bytecode, const Switc
 static void add_edges(Arena *arena, const Bytecode *bytecode, const Code *code,
                       RecoveredBlock *block)
 {
-    const Instruction *last = &code->instructions.items[block->end - 1];
+    const Instruction *last = &code->instructions.items[deciding_offset(code, block)];
     switch (last->opcode) {
     case BC_RETURN: break;
     case BC_JUMP: add_edge(arena, block, EDGE_NEXT, last->a); break;
@@ -115,10 +137,12 @@ static void write_cut(Buffer *text, const Code *code, const RecoveredBlock *bloc
     buffer_format(text, "  ---- %s: ", block->id);
     if (block->cuts & CUT_ENTRY)
         buffer_add_string(text, "the entry");
-    if (block->cuts & (CUT_AFTER_JUMP | CUT_AFTER_RETURN))
-        buffer_format(text, "after the %s at %u",
-                      opcode_info(code->instructions.items[block->first - 1].opcode)->mnemonic,
-                      block->first - 1);
+    if (block->cuts & (CUT_AFTER_JUMP | CUT_AFTER_RETURN)) {
+        uint32_t cause = deciding_offset(code, block - 1);
+        buffer_format(text, "after the %s at %u%s",
+                      opcode_info(code->instructions.items[cause].opcode)->mnemonic, cause,
+                      cause + 1 < block->first ? " and its store" : "");
+    }
     if (block->cuts & CUT_AT_TARGET)
         buffer_add_string(text, block->cuts == CUT_AT_TARGET ? "target of" : "; target of");
     for (uint32_t i = 0; i < jumpers->count; i++)

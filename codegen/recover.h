@@ -8,7 +8,7 @@
 // Why a block starts where it does; there can be several reasons.
 enum {
     CUT_ENTRY = 1 << 0,
-    CUT_AFTER_JUMP = 1 << 1, // also after `switch` and `next`
+    CUT_AFTER_JUMP = 1 << 1, // also after `switch`, and after `next` with the store of its item
     CUT_AFTER_RETURN = 1 << 2,
     CUT_AT_TARGET = 1 << 3,
 };
