@@ -2,7 +2,7 @@
 #include "parser/front_end.h"
 
 #include "ast/resolve.h"
-#include "parser/parse.h"
+#include "parser/recovery.h"
 
 static void report_too_deep(Diagnostics *diagnostics, Range range)
 {
@@ -18,8 +18,12 @@ static AstNode *parse_file(Arena *arena, Tokens *tokens, Diagnostics *diagnostic
 {
     Parse parse = {.arena = arena, .tokens = tokens};
     parse_tokens(&parse);
-    if (parse.end == PARSE_STUCK)
-        report_error(diagnostics, tokens->items[parse.stuck].range, "syntax error");
+    if (parse.end == PARSE_STUCK) {
+        if (!recover(tokens, &parse, diagnostics))
+            return NULL;
+        parse = (Parse){.arena = arena, .tokens = tokens};
+        parse_tokens(&parse);
+    }
     if (parse.end == PARSE_TOO_DEEP)
         report_too_deep(diagnostics, parse.too_deep);
     if (parse.end != PARSE_DONE)

@@ -32,6 +32,9 @@
     ((whole) = (count) ? range_between(YYRHSLOC(parts, 1), YYRHSLOC(parts, count))                 \
                        : YYRHSLOC(parts, 0))
 
+/* Bison may have read one token more than it has used. */
+#define TOKENS_SHIFTED (parse->next - (yychar != YYEMPTY))
+
 #define NO_NODES ((AstNodes){0})
 #define NO_NAMES ((AstNames){0})
 #define UNARY(kind, op, whole, operand) NODE(kind, whole, whole, .unary = {OPERATOR_##op, operand})
@@ -100,8 +103,8 @@ file_body
 
 file_items
     : %empty                    { $$ = NO_NODES; }
-    | file_items statement      { $$ = add_to_file(parse, $1, $2, @2); }
-    | file_items class          { $$ = add_to_file(parse, $1, $2, @2); }
+    | file_items statement      { $$ = add_to_file(parse, $1, $2, TOKENS_SHIFTED); }
+    | file_items class          { $$ = add_to_file(parse, $1, $2, TOKENS_SHIFTED); }
     ;
 
 /* Declarations */

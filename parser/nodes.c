@@ -126,9 +126,9 @@ AstArms add_to_last_arm(Parse *parse, AstArms arms, AstNode *statement)
     return arms;
 }
 
-AstNodes add_to_file(Parse *parse, AstNodes nodes, AstNode *node, Range range)
+AstNodes add_to_file(Parse *parse, AstNodes nodes, AstNode *node, uint32_t next_token)
 {
     parse->statement_ends[0] = parse->statement_ends[1];
-    parse->statement_ends[1] = range.end;
+    parse->statement_ends[1] = next_token;
     return add_node(parse, nodes, node);
 }

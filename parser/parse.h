@@ -19,8 +19,8 @@ typedef struct {
     uint32_t stuck;                  // if stuck: the token that does not fit,
     bool expected[TOKEN_KIND_COUNT]; // and the kinds that would have
     Range too_deep;                  // if too deep: where
-    // The ends of the last two statements at file level. Another run can start after the earlier.
-    Position statement_ends[2];
+    // The tokens after the last two statements at file level. Another run can start at the earlier.
+    uint32_t statement_ends[2];
 } Parse;
 
 // Fill in the first three fields.

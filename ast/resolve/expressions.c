@@ -99,6 +99,20 @@ void resolve_place(Resolver *resolver, AstNode *place, Use use)
     resolve_node(resolver, place);
 }
 
+// `x ** 2` is correct syntax, for x times what the reference 2 points to, and fails when it runs.
+void warn_of_power(Resolver *resolver, const AstNode *binary)
+{
+    const AstNode *right = binary->binary.right;
+    if (binary->binary.op != OPERATOR_MUL || right->kind != AST_DEREFERENCE ||
+        right->unary.operand->kind != AST_CONSTANT)
+        return;
+    Range stars = range_at(right->range.file, right->at);
+    stars.start = binary->at;
+    Diagnostic *warning = report_warning(
+        resolver->diagnostics, stars, "`**` is not a power: the second `*` follows a reference");
+    add_mend(resolver->diagnostics, warning, "multiply instead, as in `x * x`, or use `sqrt(x)`");
+}
+
 static Diagnostic *report_argument_count(Resolver *resolver, const AstNode *call,
                                          const char *callee, uint32_t fewest, uint32_t most)
 {

@@ -77,6 +77,7 @@ Symbol *resolve_name(Resolver *resolver, AstName *name, Use use);
 // expressions.c
 void resolve_value_name(Resolver *resolver, AstName *name, Use use);
 void resolve_place(Resolver *resolver, AstNode *place, Use use);
+void warn_of_power(Resolver *resolver, const AstNode *binary);
 void resolve_call(Resolver *resolver, AstNode *call);
 void check_arguments(Resolver *resolver, const AstNode *call, const char *callee,
                      const AstFunction *function);

@@ -80,6 +80,10 @@ void resolve_node(Resolver *resolver, AstNode *node)
         resolve_place(resolver, node->assign.place, USE_STORE);
         resolve_node(resolver, node->assign.value);
         break;
+    case AST_BINARY:
+        warn_of_power(resolver, node);
+        resolve_children(resolver, node);
+        break;
     case AST_CALL: resolve_call(resolver, node); break;
     case AST_NEW: resolve_new(resolver, node); break;
     case AST_SEQ: resolve_in_new_scope(resolver, node); break;

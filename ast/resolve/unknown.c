@@ -31,6 +31,7 @@ static const char *foreign_word_mend(const char *name)
          "`[]` makes an empty list, and `list(n, 0)` one of n zeros"},
         {" String string toString ", "`str(x)` makes a string of any value"},
         {" Math math ", "`abs`, `min`, `max` and `sqrt` are built in: call them without a prefix"},
+        {" not ", "write `!` for `not`"},
         {" pass ", "remove it: a block may be empty"},
         {" exit ", "a program ends after its last statement; to get there early, `goto` a label"},
     };

@@ -1,0 +1,90 @@
+// A bracket, comma or semicolon too few or too many. The parser is stuck at the token after the
+// gap, often on another line, so the message points back to where the cause is.
+#include "parser/recovery/mistake.h"
+
+static Range gap_before_stuck(const Mistake *mistake)
+{
+    Range last = token_at(mistake, mistake->stuck - 1)->range;
+    return range_at(last.file, last.end);
+}
+
+bool unclosed_bracket(Mistake *mistake)
+{
+    uint32_t stuck = mistake->stuck, opener = mistake->opener;
+    TokenKind closer = kind_at(mistake, opener) + 1;
+    bool is_past_end = starts_line(mistake, stuck) || matches(mistake, stuck, ";|{|}|)|]");
+    if (!is_in_brackets(mistake) || !mistake->expected[closer] || !is_past_end)
+        return false;
+    // In `f([1, 2)` the `)` has an opener of its own, and in `f(1]` the `]` has none.
+    if (!matches(mistake, stuck, ")|]") && find_closer(mistake, opener) != NO_INDEX)
+        return false;
+    int balance = 0;
+    for (uint32_t i = mistake->start; i <= stuck || !starts_line(mistake, i); i++)
+        balance += matches(mistake, i, "{|}") ? 0 : nesting_change(kind_at(mistake, i));
+    bool is_mistyped = matches(mistake, stuck, ")|]") && balance <= 0;
+    const char *spelling = token_spelling(closer);
+    const char *mend =
+        is_mistyped ? words(mistake, "write `%s` in place of the `%s`", spelling, quote(mistake, stuck, stuck + 1))
+                    : words(mistake, "add `%s` after the `%s` on line %u", spelling,
+                            quote(mistake, stuck - 1, stuck), gap_before_stuck(mistake).start.line);
+    explain_if_new(mistake, token_at(mistake, opener)->range,
+                   words(mistake, "this `%s` is never closed", quote(mistake, opener, opener + 1)), mend);
+    guess(mistake, stuck, stuck + is_mistyped, spelling);
+    return true;
+}
+
+bool unopened_bracket(Mistake *mistake)
+{
+    uint32_t stuck = mistake->stuck;
+    TokenKind kind = kind_at(mistake, stuck);
+    bool is_open = kind == TOKEN_CLOSE_BRACE ? mistake->owner != NO_INDEX : is_in_brackets(mistake);
+    if (nesting_change(kind) >= 0 || is_open)
+        return false;
+    const char *opening = token_spelling(kind - 1);
+    explain_if_new(mistake, token_at(mistake, stuck)->range,
+                   words(mistake, "this `%s` has no `%s` to close", token_spelling(kind), opening),
+                   words(mistake, "remove it, or add the missing `%s` before it", opening));
+    guess(mistake, stuck, stuck + 1, "");
+    return true;
+}
+
+bool missing_comma(Mistake *mistake)
+{
+    uint32_t stuck = mistake->stuck;
+    if (!is_in_brackets(mistake) || !mistake->expected[TOKEN_COMMA] ||
+        !starts_operand(kind_at(mistake, stuck)))
+        return false;
+    explain_if_new(mistake, token_at(mistake, stuck)->range,
+                   words(mistake, "something is missing between `%s` and `%s`",
+                         quote(mistake, stuck - 1, stuck), quote(mistake, stuck, stuck + 1)),
+                   matches(mistake, stuck - 1, "STRING NAME STRING")
+                       ? "add a `,` or an operator; a quote inside a string is written `\\\"`"
+                       : "add a `,` or an operator");
+    guess(mistake, stuck, stuck, ",");
+    return true;
+}
+
+// As in `half := n // 2;`.
+static bool ends_in_floor_division(const Mistake *mistake, Range gap)
+{
+    gap.end.column = UINT32_MAX;
+    Text rest = text_trim(range_text(mistake->diagnostics->sources, gap));
+    return text_starts_with(rest, "//") && text_ends_with(rest, ";");
+}
+
+bool missing_semicolon(Mistake *mistake)
+{
+    uint32_t stuck = mistake->stuck;
+    bool is_new_statement = starts_line(mistake, stuck) || starts_statement(kind_at(mistake, stuck)) ||
+                            matches(mistake, stuck, "NAME (|:=|+=|-=");
+    if (!mistake->expected[TOKEN_SEMICOLON] || stuck == mistake->start || !is_new_statement ||
+        is_in_brackets(mistake) || kind_at(mistake, stuck) == TOKEN_OPEN_BRACE)
+        return false;
+    Range gap = gap_before_stuck(mistake);
+    explain_if_new(mistake, gap, "this statement lacks its `;`",
+                   ends_in_floor_division(mistake, gap)
+                       ? "`//` starts a comment; `/` on two ints already gives an int"
+                       : words(mistake, "add `;` after `%s`", quote(mistake, stuck - 1, stuck)));
+    repair(mistake, stuck, stuck, ";");
+    return true;
+}

@@ -1,0 +1,54 @@
+#include "parser/recovery.h"
+
+#include "parser/recovery/mistake.h"
+
+// One mistake may take a few repairs.
+enum { MAX_REPAIRS = 4 * MAX_SYNTAX_ERRORS };
+
+// The more a rule knows about a mistake, the earlier it stands. The last takes anything.
+static Rule *const rules[] = {
+    unclosed_brace,    keyword_as_name,      foreign_class_head, known_opening,
+    decorated_parameters, known_phrase, word_not, misspelt_keyword,   typed_declaration,
+    equals_sign,       increment,            chained_comparison, orphaned_else,
+    unclosed_bracket,  unopened_bracket,     missing_braces,     missing_comma,
+    missing_semicolon, unexpected_token,
+};
+
+static void apply_first_rule(Mistake *mistake, const Parse *parse)
+{
+    mistake->stuck = parse->stuck;
+    mistake->expected = parse->expected;
+    find_context(mistake);
+    for (size_t i = 0; !rules[i](mistake);)
+        i++;
+}
+
+// Only to find the next mistake: the tree is thrown away.
+static Parse parse_again(const Tokens *tokens, uint32_t first)
+{
+    Arena scratch = {0};
+    Parse parse = {.arena = &scratch, .tokens = tokens, .next = first, .statement_ends = {first, first}};
+    parse_tokens(&parse);
+    arena_free(&scratch);
+    parse.arena = NULL;
+    return parse;
+}
+
+bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
+{
+    Mistake mistake = {.tokens = tokens, .diagnostics = diagnostics, .is_certain = true};
+    uint32_t error_limit = diagnostics->error_count + MAX_SYNTAX_ERRORS;
+    Parse parse = *first;
+    for (int repairs = 0; parse.end == PARSE_STUCK; repairs++) {
+        if (repairs == MAX_REPAIRS)
+            return false;
+        if (diagnostics->error_count >= error_limit) {
+            report_too_many_errors(diagnostics, tokens->items[parse.stuck].range);
+            return false;
+        }
+        mistake.first = parse.statement_ends[0];
+        apply_first_rule(&mistake, &parse);
+        parse = parse_again(tokens, mistake.first);
+    }
+    return mistake.is_certain;
+}
