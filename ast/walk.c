@@ -134,3 +134,19 @@ const char *ast_kind_name(AstKind kind)
     };
     return names[kind];
 }
+
+const char *ast_assign_spelling(const AstAssign *assign)
+{
+    static const char *const spellings[OPERATOR_COUNT] = {
+        [OPERATOR_NONE] = ":=",
+#define X(name, spelling) [OPERATOR_##name] = spelling "=",
+        ARITHMETIC_OPERATORS(X)
+#undef X
+    };
+    return spellings[assign->op];
+}
+
+const AstNode *ast_root(const Ast *ast)
+{
+    return ast->files.count == 1 ? ast->files.items[0] : ast->functions.items[0]->body;
+}

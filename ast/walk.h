@@ -31,3 +31,9 @@ bool ast_walk_next(AstWalk *walk);
 
 // "constant", "method_call", ...: the kind's name in lower case.
 const char *ast_kind_name(AstKind kind);
+
+// ":=", "+=", ...
+const char *ast_assign_spelling(const AstAssign *assign);
+
+// The seq of a resolved program's one file; with several, the seq of those.
+const AstNode *ast_root(const Ast *ast);
