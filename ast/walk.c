@@ -137,10 +137,9 @@ const char *ast_kind_name(AstKind kind)
 
 const char *ast_assign_spelling(const AstAssign *assign)
 {
-    static const char *const spellings[OPERATOR_COUNT] = {
-        [OPERATOR_NONE] = ":=",
+    static const char *const spellings[OPERATOR_COUNT] = {[OPERATOR_NONE] = ":=",
 #define X(name, spelling) [OPERATOR_##name] = spelling "=",
-        ARITHMETIC_OPERATORS(X)
+                                                          ARITHMETIC_OPERATORS(X)
 #undef X
     };
     return spellings[assign->op];

@@ -33,7 +33,7 @@
                        : YYRHSLOC(parts, 0))
 
 /* Bison may have read one token more than it has used. */
-#define TOKENS_SHIFTED (parse->next - (yychar != YYEMPTY))
+#define TOKENS_SHIFTED (parse->next - (yychar != TERMINAL_GRAMMAR_EMPTY))
 
 #define NO_NODES ((AstNodes){0})
 #define NO_NAMES ((AstNames){0})

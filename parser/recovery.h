@@ -1,7 +1,7 @@
 // Recovery from syntax errors, by repair (after Burke and Fisher, 1987). Where the parser is stuck,
-// a list of rules looks at the tokens around that place. The first to recognise the mistake explains
-// it and edits the tokens into what was meant, and the parser runs again from a little earlier.
-// Bison's `error` token would discard the very tokens that show what the mistake was.
+// a list of rules looks at the tokens around that place. The first to recognise the mistake
+// explains it and edits the tokens into what was meant, and the parser runs again from a little
+// earlier. Bison's `error` token would discard the very tokens that show what the mistake was.
 //
 // A correct program never meets these rules, so they are free to guess.
 #pragma once

@@ -106,15 +106,16 @@ static void add_arms(Outliner *outliner, uint32_t parent, const AstSwitch *choic
     add_node(outliner, parent, "value", choice->value);
     for (uint32_t i = 0; i < choice->arms.count; i++) {
         const AstArm *arm = &choice->arms.items[i];
-        uint32_t entry =
-            add_entry(outliner, parent, arm->constants.count ? "case" : "default", arm->range.start);
+        uint32_t entry = add_entry(outliner, parent, arm->constants.count ? "case" : "default",
+                                   arm->range.start);
         for (uint32_t j = 0; j < arm->constants.count; j++)
             add_node(outliner, entry, NULL, arm->constants.items[j]);
         add_node(outliner, entry, "body", arm->body);
     }
 }
 
-static uint32_t add_node_entry(Outliner *outliner, uint32_t parent, const char *role, const AstNode *node)
+static uint32_t add_node_entry(Outliner *outliner, uint32_t parent, const char *role,
+                               const AstNode *node)
 {
     uint32_t index = add_entry(outliner, parent, ast_kind_name(node->kind), node->at);
     OutlineEntry *entry = &outliner->outline.items[index];

@@ -1,5 +1,6 @@
 // The tree as people see it, in text or in a picture: labelled entries, each parent before its
-// children. The names of a `var` and the arms of a `switch` get entries, although they are no nodes.
+// children. The names of a `var` and the arms of a `switch` get entries, although they are no
+// nodes.
 #pragma once
 
 #include "ast/ast.h"

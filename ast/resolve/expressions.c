@@ -108,8 +108,8 @@ void warn_of_power(Resolver *resolver, const AstNode *binary)
         return;
     Range stars = range_at(right->range.file, right->at);
     stars.start = binary->at;
-    Diagnostic *warning = report_warning(
-        resolver->diagnostics, stars, "`**` is not a power: the second `*` follows a reference");
+    Diagnostic *warning = report_warning(resolver->diagnostics, stars,
+                                         "`**` is not a power: the second `*` follows a reference");
     add_mend(resolver->diagnostics, warning, "multiply instead, as in `x * x`, or use `sqrt(x)`");
 }
 

@@ -27,9 +27,10 @@ const Command ast_command = {
     .rank = 3,
     .operands = "FILE",
     .summary = "show the syntax tree",
-    .details = "A block and seq(...) are both a seq node; if and ite(...) are both an ite node. The "
-               "text gives each node's line and column, which for an operation is the position "
-               "that --order takes. The JSON also says what each name stands for.",
+    .details =
+        "A block and seq(...) are both a seq node; if and ite(...) are both an ite node. The "
+        "text gives each node's line and column, which for an operation is the position "
+        "that --order takes. The JSON also says what each name stands for.",
     .examples = "ite ast program.ite\n"
                 "ite ast program.ite -o tree.svg\n"
                 "ite ast program.ite --format json",

@@ -65,8 +65,10 @@ bool unclosed_brace(Mistake *mistake)
     if (!mistake->expected[TOKEN_CLOSE_BRACE] || brace_surplus(mistake) <= 0)
         return false;
     uint32_t brace = mistake->opener, end = mistake->stuck;
-    bool is_outside = kind_at(mistake, end) == TOKEN_END || matches(mistake, end, "else|class|case|default|)");
-    bool is_outdented = (is_outside || is_in_class_body(mistake)) && find_outdented_line(mistake, &brace, &end);
+    bool is_outside =
+        kind_at(mistake, end) == TOKEN_END || matches(mistake, end, "else|class|case|default|)");
+    bool is_outdented =
+        (is_outside || is_in_class_body(mistake)) && find_outdented_line(mistake, &brace, &end);
     if (!is_outside && !is_outdented)
         return false;
     uint32_t last_line = token_at(mistake, end - 1)->range.end.line;
@@ -120,8 +122,9 @@ bool enclose_indented_block(Mistake *mistake)
     explain_if_new(mistake, token_at(mistake, stuck)->range,
                    words(mistake, "the body of %s goes in braces, without `%s`", head_name(mistake),
                          quote(mistake, stuck, stuck + 1)),
-                   has_braces ? "remove it"
-                              : "write `{` here and `}` after the body: indentation means nothing in Ite");
+                   has_braces
+                       ? "remove it"
+                       : "write `{` here and `}` after the body: indentation means nothing in Ite");
     if (!has_braces) {
         uint32_t end = end_of_bare_body(mistake, stuck + 1);
         guess(mistake, end, end + matches(mistake, end, "end"), "}");
@@ -137,8 +140,9 @@ static void explain_semicolon_for_body(Mistake *mistake)
     const char *mend = has_body ? "remove the `;`" : "put the body between `{` and `}`";
     if (!has_body && kind_at(mistake, mistake->start) == TOKEN_FUNC)
         mend = "give it one, or remove this line: a function can be called before it is declared";
-    explain_if_new(mistake, token_at(mistake, stuck)->range,
-                   words(mistake, "this `;` stands where the body of %s should", head_name(mistake)), mend);
+    explain_if_new(
+        mistake, token_at(mistake, stuck)->range,
+        words(mistake, "this `;` stands where the body of %s should", head_name(mistake)), mend);
     guess(mistake, stuck, stuck + 1, has_body ? "" : "{ }");
 }
 
@@ -148,11 +152,14 @@ static void enclose_bare_body(Mistake *mistake)
     if (kind_at(mistake, end) == TOKEN_CLOSE_BRACE && brace_surplus(mistake) < 0) {
         Range head = token_at(mistake, stuck - 1)->range;
         explain_if_new(mistake, range_at(head.file, head.end),
-                       words(mistake, "the body of %s lacks its `{`", head_name(mistake)), "add `{` here");
+                       words(mistake, "the body of %s lacks its `{`", head_name(mistake)),
+                       "add `{` here");
     } else {
-        explain_if_new(mistake, token_at(mistake, end > stuck ? stuck : stuck - 1)->range,
-                       words(mistake, "the body of %s needs braces, even around one statement", head_name(mistake)),
-                       words(mistake, "write `{ %s }`", end > stuck ? quote(mistake, stuck, end) : "..."));
+        explain_if_new(
+            mistake, token_at(mistake, end > stuck ? stuck : stuck - 1)->range,
+            words(mistake, "the body of %s needs braces, even around one statement",
+                  head_name(mistake)),
+            words(mistake, "write `{ %s }`", end > stuck ? quote(mistake, stuck, end) : "..."));
         guess(mistake, end, end, "}");
     }
     guess(mistake, stuck, stuck, "{");
@@ -164,7 +171,8 @@ bool missing_braces(Mistake *mistake)
     uint32_t stuck = mistake->stuck;
     if (!mistake->expected[TOKEN_OPEN_BRACE] || mistake->expected[TOKEN_SEMICOLON])
         return false;
-    bool precedes_block = !starts_line(mistake, stuck) && !starts_statement(kind_at(mistake, stuck)) &&
+    bool precedes_block = !starts_line(mistake, stuck) &&
+                          !starts_statement(kind_at(mistake, stuck)) &&
                           find_in_line(mistake, stuck, "{") < find_in_line(mistake, stuck, ";");
     if (matches(mistake, stuck, ":|then|do|begin")) {
         enclose_indented_block(mistake);
@@ -185,14 +193,16 @@ bool missing_braces(Mistake *mistake)
 bool orphaned_else(Mistake *mistake)
 {
     uint32_t stuck = mistake->stuck;
-    if (kind_at(mistake, stuck) != TOKEN_ELSE || stuck != mistake->start || is_in_class_body(mistake))
+    if (kind_at(mistake, stuck) != TOKEN_ELSE || stuck != mistake->start ||
+        is_in_class_body(mistake))
         return false;
     if (matches(mistake, stuck - 2, "} ;"))
         explain(mistake, token_at(mistake, stuck - 1)->range,
                 "this `;` ends the `if` before its `else`", "remove the `;`");
     else
-        explain_if_new(mistake, token_at(mistake, stuck)->range, "this `else` follows no `if`",
-                       "`else` must come directly after the `}` of an `if`: check the braces above");
+        explain_if_new(
+            mistake, token_at(mistake, stuck)->range, "this `else` follows no `if`",
+            "`else` must come directly after the `}` of an `if`: check the braces above");
     guess(mistake, stuck, stuck + 1, matches(mistake, stuck, "else if") ? "" : "if true");
     return true;
 }

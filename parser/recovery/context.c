@@ -54,7 +54,8 @@ uint32_t pattern_length(const char *pattern)
 bool starts_line(const Mistake *mistake, uint32_t index)
 {
     return index == 0 || kind_at(mistake, index) == TOKEN_END ||
-           token_at(mistake, index - 1)->range.end.line < token_at(mistake, index)->range.start.line;
+           token_at(mistake, index - 1)->range.end.line <
+               token_at(mistake, index)->range.start.line;
 }
 
 uint32_t find_in_line(const Mistake *mistake, uint32_t index, const char *pattern)
@@ -69,9 +70,20 @@ uint32_t find_in_line(const Mistake *mistake, uint32_t index, const char *patter
 bool starts_operand(TokenKind kind)
 {
     switch (kind) {
-    case TOKEN_NAME: case TOKEN_INTEGER: case TOKEN_FLOAT: case TOKEN_STRING: case TOKEN_TRUE:
-    case TOKEN_FALSE: case TOKEN_NIL: case TOKEN_THIS: case TOKEN_SUPER: case TOKEN_NEW:
-    case TOKEN_ITE: case TOKEN_SEQ: case TOKEN_OPEN_PAREN: case TOKEN_OPEN_BRACKET: return true;
+    case TOKEN_NAME:
+    case TOKEN_INTEGER:
+    case TOKEN_FLOAT:
+    case TOKEN_STRING:
+    case TOKEN_TRUE:
+    case TOKEN_FALSE:
+    case TOKEN_NIL:
+    case TOKEN_THIS:
+    case TOKEN_SUPER:
+    case TOKEN_NEW:
+    case TOKEN_ITE:
+    case TOKEN_SEQ:
+    case TOKEN_OPEN_PAREN:
+    case TOKEN_OPEN_BRACKET: return true;
     default: return false;
     }
 }
@@ -79,7 +91,8 @@ bool starts_operand(TokenKind kind)
 // For the keywords that cannot be part of an expression.
 bool starts_statement(TokenKind kind)
 {
-    return token_is_keyword(kind) && !starts_operand(kind) && kind != TOKEN_IN && kind != TOKEN_FUNC;
+    return token_is_keyword(kind) && !starts_operand(kind) && kind != TOKEN_IN &&
+           kind != TOKEN_FUNC;
 }
 
 int nesting_change(TokenKind kind)

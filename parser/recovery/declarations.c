@@ -20,7 +20,8 @@ bool keyword_as_name(Mistake *mistake)
         return false;
     const char *word = token_spelling(token->kind);
     if (!mistake->used_as_name[token->kind])
-        explain(mistake, token->range, words(mistake, "`%s` is a keyword, and cannot be a name", word),
+        explain(mistake, token->range,
+                words(mistake, "`%s` is a keyword, and cannot be a name", word),
                 token->kind == TOKEN_THIS && is_in_parameters(mistake)
                     ? "remove it: a method has `this` without declaring it"
                     : words(mistake, "choose another name, such as `%s_`", word));
@@ -168,14 +169,17 @@ bool foreign_class_head(Mistake *mistake)
     if (!matches(mistake, mistake->start, "class NAME"))
         return false;
     // Python's colon passes for the one before the bases, and the next line for a base.
-    if (matches(mistake, head, ":") && starts_line(mistake, head + 1) && mistake->stuck <= head + 2) {
+    if (matches(mistake, head, ":") && starts_line(mistake, head + 1) &&
+        mistake->stuck <= head + 2) {
         mistake->stuck = head;
         return enclose_indented_block(mistake);
     }
     uint32_t body = find_in_line(mistake, head, "{|:");
-    if (mistake->stuck != head || !matches(mistake, head, "(|extends|implements") || body == NO_INDEX)
+    if (mistake->stuck != head || !matches(mistake, head, "(|extends|implements") ||
+        body == NO_INDEX)
         return false;
-    const char *base = matches(mistake, head + 1, "NAME") ? quote(mistake, head + 1, head + 2) : "Base";
+    const char *base =
+        matches(mistake, head + 1, "NAME") ? quote(mistake, head + 1, head + 2) : "Base";
     explain(mistake, range_of(mistake, head, body), "a class names its bases after a `:`",
             words(mistake, "write `class %s : %s { ... }`", quote(mistake, head - 1, head), base));
     guess(mistake, head, body, "");

@@ -20,7 +20,8 @@ static const char *list_expected(const Mistake *mistake)
         if (!is_worth_listing(mistake, kind))
             continue;
         list = list ? words(mistake, "%s, %s", list, last) : last;
-        last = kind < TOKEN_BREAK ? token_spelling(kind) : words(mistake, "`%s`", token_spelling(kind));
+        last = kind < TOKEN_BREAK ? token_spelling(kind)
+                                  : words(mistake, "`%s`", token_spelling(kind));
     }
     return list ? words(mistake, "%s or %s", list, last) : last;
 }
@@ -54,9 +55,11 @@ static const char *general_mend(const Mistake *mistake)
     if (is_in_class_body(mistake) && stuck == mistake->start)
         return "a class holds only fields, `var x, y;`, and methods, `func name() { ... }`";
     if (kind_at(mistake, stuck) == TOKEN_STRAY || stuck == mistake->start)
-        return words(mistake, "remove the `%s`, or add what is missing before it", quote(mistake, stuck, stuck + 1));
+        return words(mistake, "remove the `%s`, or add what is missing before it",
+                     quote(mistake, stuck, stuck + 1));
     if (mistake->expected[TOKEN_FLOAT] && stuck > mistake->start + 1)
-        return words(mistake, "write a value there, or remove the `%s`", quote(mistake, stuck - 1, stuck));
+        return words(mistake, "write a value there, or remove the `%s`",
+                     quote(mistake, stuck - 1, stuck));
     if (form && (!is_in_brackets(mistake) || mistake->opener == mistake->start + 1))
         return words(mistake, "the form is `%s`", form);
     return "look for a missing or extra character just before this point";
@@ -66,13 +69,15 @@ bool unexpected_token(Mistake *mistake)
 {
     uint32_t stuck = mistake->stuck;
     bool is_inside = stuck > mistake->start;
-    const char *after = is_inside ? words(mistake, " after `%s`", quote(mistake, stuck - 1, stuck)) : "";
+    const char *after =
+        is_inside ? words(mistake, " after `%s`", quote(mistake, stuck - 1, stuck)) : "";
     const char *found = kind_at(mistake, stuck) == TOKEN_END
                             ? token_spelling(TOKEN_END)
                             : words(mistake, "`%s`", quote(mistake, stuck, stuck + 1));
-    explain_if_new(mistake, token_at(mistake, stuck - (is_inside && starts_line(mistake, stuck)))->range,
-                   words(mistake, "expected %s%s, but found %s", describe_expected(mistake), after, found),
-                   general_mend(mistake));
+    explain_if_new(
+        mistake, token_at(mistake, stuck - (is_inside && starts_line(mistake, stuck)))->range,
+        words(mistake, "expected %s%s, but found %s", describe_expected(mistake), after, found),
+        general_mend(mistake));
     drop_statement(mistake);
     return true;
 }
@@ -97,7 +102,8 @@ static bool opens_body(const Mistake *mistake, uint32_t index)
     if (kind_at(mistake, index) == TOKEN_COLON)
         return has_head && starts_line(mistake, index + 1);
     return kind_at(mistake, index) == TOKEN_OPEN_BRACE && plain_head(mistake) &&
-           (has_head || (matches(mistake, mistake->start, "NAME") && matches(mistake, index - 1, "NAME|)")));
+           (has_head ||
+            (matches(mistake, mistake->start, "NAME") && matches(mistake, index - 1, "NAME|)")));
 }
 
 // Whether a line begins a new statement, although the last one did not end in `;`.

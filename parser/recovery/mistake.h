@@ -6,8 +6,8 @@
 typedef struct {
     Tokens *tokens;
     Diagnostics *diagnostics;
-    bool is_certain;                      // so far every repair gave just what the author meant
-    bool used_as_name[TOKEN_KIND_COUNT];  // keywords that have been reported for it
+    bool is_certain;                     // so far every repair gave just what the author meant
+    bool used_as_name[TOKEN_KIND_COUNT]; // keywords that have been reported for it
 
     uint32_t first;       // where this run of the parser began
     uint32_t stuck;       // the token that does not fit

@@ -1,5 +1,5 @@
-// Habits from other languages that the first tokens of a statement give away. To teach the compiler another,
-// add a row here and a program to tests/data/messages/.
+// Habits from other languages that the first tokens of a statement give away. To teach the compiler
+// another, add a row here and a program to tests/data/messages/.
 #include "parser/recovery/mistake.h"
 
 typedef struct {
@@ -13,10 +13,12 @@ typedef struct {
 #define FOR_MEND "write it as in `for (var i := 0; i < n; i += 1) { ... }`"
 
 static const Opening openings[] = {
-    {"elif|elsif|elseif", "else if", "Ite spells this `else if`", "write `else if condition { ... }`"},
+    {"elif|elsif|elseif", "else if", "Ite spells this `else if`",
+     "write `else if condition { ... }`"},
     {"def|function|fn|fun|proc NAME (", "func", "a function is declared with `func`",
      "write `func name(a, b) { ... }`, with braces around its body"},
-    {"import|using|package|include|require NAME|STRING", DROP, "Ite has no imports: a program is one file",
+    {"import|using|package|include|require NAME|STRING", DROP,
+     "Ite has no imports: a program is one file",
      "remove this line: the built-ins are always there"},
     {"from NAME import", DROP, "Ite has no imports: a program is one file",
      "remove this line: the built-ins are always there"},
@@ -24,7 +26,8 @@ static const Opening openings[] = {
     {"throw|raise NAME|STRING|new", DROP, "Ite has no exceptions", EXCEPTIONS_MEND},
     {"global|nonlocal NAME", DROP, "a function needs no declaration to use an outer variable",
      "remove this line, and just assign with `:=`"},
-    {"struct|interface NAME {", "class", "Ite has only classes", "write `class Name { var a, b; }`"},
+    {"struct|interface NAME {", "class", "Ite has only classes",
+     "write `class Name { var a, b; }`"},
     {"public|private|protected|static|final|abstract class|func|var", "",
      "Ite has no modifiers such as `public` or `static`", "remove this word"},
     {"public|private|protected :", DROP, "Ite has no modifiers such as `public` or `static`",
@@ -33,7 +36,8 @@ static const Opening openings[] = {
      "write it as in `print(value);`"},
     {"foreach", DROP, "Ite spells this loop `for`", FOR_IN_MEND},
     {"for ( NAME NAME :|in|of", DROP, "the variable of `for ... in` takes no type", FOR_IN_MEND},
-    {"for ( var NAME :|in|of", DROP, "`for ... in` declares its variable without `var`", FOR_IN_MEND},
+    {"for ( var NAME :|in|of", DROP, "`for ... in` declares its variable without `var`",
+     FOR_IN_MEND},
     {"for var NAME in", DROP, "`for ... in` declares its variable without `var`", FOR_IN_MEND},
     {"for ( NAME :|of", DROP, "this loop needs `in`", FOR_IN_MEND},
     {"for NAME , NAME", DROP, "`for ... in` has just one variable",
@@ -71,4 +75,3 @@ bool known_opening(Mistake *mistake)
     }
     return exception_handler(mistake);
 }
-

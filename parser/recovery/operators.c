@@ -39,23 +39,27 @@ bool equals_sign(Mistake *mistake)
     if (!matches(mistake, stuck, "="))
         return false;
     if (matches(mistake, stuck - 1, ":|<|>|!|+|-|*|/")) {
-        explain(mistake, range_of(mistake, stuck - 1, stuck + 1), "a space splits this operator in two",
+        explain(mistake, range_of(mistake, stuck - 1, stuck + 1),
+                "a space splits this operator in two",
                 words(mistake, "write `%s=`", quote(mistake, stuck - 1, stuck)));
         guess(mistake, stuck - 1, stuck + 1, ":=");
     } else if (!mistake->expected[TOKEN_ASSIGN]) {
         return false;
     } else if (matches(mistake, stuck + 1, "<")) {
-        explain(mistake, range_of(mistake, stuck, stuck + 2), "`=<` is the wrong way round", "write `<=`");
+        explain(mistake, range_of(mistake, stuck, stuck + 2), "`=<` is the wrong way round",
+                "write `<=`");
         repair(mistake, stuck, stuck + 2, "<=");
     } else if (is_in_condition(mistake)) {
-        explain(mistake, range, "`=` does not compare in Ite", "write `==` to compare; `:=` assigns");
+        explain(mistake, range, "`=` does not compare in Ite",
+                "write `==` to compare; `:=` assigns");
         repair(mistake, stuck, stuck + 1, "==");
     } else if (is_in_call(mistake)) {
         explain(mistake, range, "`=` cannot name an argument",
                 "pass the value alone, in its position; or, to compare, write `==`");
         guess(mistake, stuck, stuck + 1, "==");
     } else {
-        explain(mistake, range, "`=` does not assign in Ite", "write `:=` to assign; `==` compares");
+        explain(mistake, range, "`=` does not assign in Ite",
+                "write `:=` to assign; `==` compares");
         repair(mistake, stuck, stuck + 1, ":=");
     }
     return true;

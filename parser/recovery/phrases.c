@@ -6,7 +6,7 @@ typedef bool Condition(const Mistake *mistake);
 static bool wants_value(const Mistake *mistake)
 {
     return mistake->expected[TOKEN_FLOAT] && !mistake->expected[TOKEN_IF] &&
- !starts_line(mistake, mistake->stuck);
+           !starts_line(mistake, mistake->stuck);
 }
 
 static bool follows_value(const Mistake *mistake)
@@ -82,7 +82,8 @@ static const Phrase operators[] = {
     {"", "and", follows_value, "&&", "`and` is not an operator in Ite", "write `&&`"},
     {"", "or", follows_value, "||", "`or` is not an operator in Ite", "write `||`"},
     {"", "mod", follows_value, "%", "`mod` is not an operator in Ite", "write `%`"},
-    {"", "is", follows_value, "==", "`is` is not an operator in Ite", "write `==`, or `!=` for `is not`"},
+    {"", "is", follows_value, "==", "`is` is not an operator in Ite",
+     "write `==`, or `!=` for `is not`"},
     {"", "===", follows_value, "==", "`===` is not an operator in Ite", "write `==`"},
     {"", "!==|<>", follows_value, "!=", "\"not equal\" is spelt `!=`", "write `!=`"},
     {"NAME|this", "-> NAME", follows_value, ".", "`->` is not an operator in Ite",
@@ -96,17 +97,21 @@ static const Phrase phrases[] = {
     {"", "if", is_conditional_value, DROP, "Ite has no `a if condition else b`", ITE_MEND},
     {":=|return|(|,", "if", wants_value, DROP, "`if` is a statement, and has no value", ITE_MEND},
     {"", ")|,", is_in_ite, DROP, "`ite` takes a condition and exactly two values", ITE_MEND},
-    {"seq (", ")", NULL, DROP, "`seq` needs at least one expression", "write `seq(first, ..., last)`"},
+    {"seq (", ")", NULL, DROP, "`seq` needs at least one expression",
+     "write `seq(first, ..., last)`"},
     {"", "not in", follows_value, DROP, "`in` belongs only to `for` loops",
      "to look for a key, write `!has(table, key)`; search a list with a loop"},
     {"", "in", follows_value, DROP, "`in` belongs only to `for` loops",
      "to look for a key, write `has(table, key)`; search a list with a loop"},
-    {"", "instanceof", follows_value, DROP, "Ite has no `instanceof`", "write `type(x) == \"Name\"`"},
+    {"", "instanceof", follows_value, DROP, "Ite has no `instanceof`",
+     "write `type(x) == \"Name\"`"},
     {"lambda", "NAME|:", NULL, DROP, "a function without a name starts with `func`", LAMBDA_MEND},
     {"", "=>|->", NULL, DROP, "Ite has no arrow",
      "a function is `func(x) { return x + 1; }`, and \"at least\" is `>=`"},
-    {"(|:= function ( NAME )", "{", NULL, DROP, "a function without a name starts with `func`", LAMBDA_MEND},
-    {"", "..|...|..=", NULL, DROP, "Ite has no `..`", "for the integers from a up to b, write `range(a, b)`"},
+    {"(|:= function ( NAME )", "{", NULL, DROP, "a function without a name starts with `func`",
+     LAMBDA_MEND},
+    {"", "..|...|..=", NULL, DROP, "Ite has no `..`",
+     "for the integers from a up to b, write `range(a, b)`"},
     {"INTEGER .", "", NULL, DROP, "a float needs a digit after its point", "write it as in `1.0`"},
     {"f", "STRING", NULL, DROP, "Ite has no f-strings",
      "join the parts, as in `\"n = \" + str(n)`, or write `print(\"n =\", n)`"},
@@ -114,7 +119,8 @@ static const Phrase phrases[] = {
      "convert with `int(x)`, `float(x)` or `str(x)`"},
     {":=|return|(|,|[", "{", wants_value, DROP, "braces make a block, not a list or a map",
      "write a list as `[1, 2]`; make a map with `map()`, and fill it with `table[key] := value`"},
-    {"", ":", is_in_square_brackets, DROP, "Ite has no `[from:to]`", "write `slice(items, from, to)`"},
+    {"", ":", is_in_square_brackets, DROP, "Ite has no `[from:to]`",
+     "write `slice(items, from, to)`"},
     {"NAME [", ":", NULL, DROP, "Ite has no `[from:to]`", "write `slice(items, from, to)`"},
     {"", "for", is_in_square_brackets, DROP, "Ite has no list comprehensions",
      "start with `[]`, and `push` to it in a `for` loop"},
@@ -150,7 +156,8 @@ static const Phrase phrases[] = {
      "write `yield value;` by itself"},
     {"", ",", is_in_for_head, DROP, "the parts of `for` are separated by `;`",
      "write `for (start; condition; next)`; to do two things in one part, write `seq(a, b)`"},
-    {"", ",", is_in_return, DROP, "a function gives just one value at a time", "put them in a list: `[a, b]`"},
+    {"", ",", is_in_return, DROP, "a function gives just one value at a time",
+     "put them in a list: `[a, b]`"},
     {"", ",", is_in_parentheses, DROP, "Ite has no tuples, and no comma operator",
      "write a list, `[a, b]`; or, to evaluate one after the other, `seq(a, b)`"},
     {"}", "until", NULL, "while", "a `do` loop ends with `while`",

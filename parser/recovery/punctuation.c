@@ -24,11 +24,13 @@ bool unclosed_bracket(Mistake *mistake)
     bool is_mistyped = matches(mistake, stuck, ")|]") && balance <= 0;
     const char *spelling = token_spelling(closer);
     const char *mend =
-        is_mistyped ? words(mistake, "write `%s` in place of the `%s`", spelling, quote(mistake, stuck, stuck + 1))
+        is_mistyped ? words(mistake, "write `%s` in place of the `%s`", spelling,
+                            quote(mistake, stuck, stuck + 1))
                     : words(mistake, "add `%s` after the `%s` on line %u", spelling,
                             quote(mistake, stuck - 1, stuck), gap_before_stuck(mistake).start.line);
     explain_if_new(mistake, token_at(mistake, opener)->range,
-                   words(mistake, "this `%s` is never closed", quote(mistake, opener, opener + 1)), mend);
+                   words(mistake, "this `%s` is never closed", quote(mistake, opener, opener + 1)),
+                   mend);
     guess(mistake, stuck, stuck + is_mistyped, spelling);
     return true;
 }
@@ -75,7 +77,8 @@ static bool ends_in_floor_division(const Mistake *mistake, Range gap)
 bool missing_semicolon(Mistake *mistake)
 {
     uint32_t stuck = mistake->stuck;
-    bool is_new_statement = starts_line(mistake, stuck) || starts_statement(kind_at(mistake, stuck)) ||
+    bool is_new_statement = starts_line(mistake, stuck) ||
+                            starts_statement(kind_at(mistake, stuck)) ||
                             matches(mistake, stuck, "NAME (|:=|+=|-=");
     if (!mistake->expected[TOKEN_SEMICOLON] || stuck == mistake->start || !is_new_statement ||
         is_in_brackets(mistake) || kind_at(mistake, stuck) == TOKEN_OPEN_BRACE)

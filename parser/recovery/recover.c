@@ -7,11 +7,10 @@ enum { MAX_REPAIRS = 4 * MAX_SYNTAX_ERRORS };
 
 // The more a rule knows about a mistake, the earlier it stands. The last takes anything.
 static Rule *const rules[] = {
-    unclosed_brace,    keyword_as_name,      foreign_class_head, known_opening,
-    decorated_parameters, known_phrase, word_not, misspelt_keyword,   typed_declaration,
-    equals_sign,       increment,            chained_comparison, orphaned_else,
-    unclosed_bracket,  unopened_bracket,     missing_braces,     missing_comma,
-    missing_semicolon, unexpected_token,
+    unclosed_brace, keyword_as_name,    foreign_class_head, known_opening,     decorated_parameters,
+    known_phrase,   word_not,           misspelt_keyword,   typed_declaration, equals_sign,
+    increment,      chained_comparison, orphaned_else,      unclosed_bracket,  unopened_bracket,
+    missing_braces, missing_comma,      missing_semicolon,  unexpected_token,
 };
 
 static void apply_first_rule(Mistake *mistake, const Parse *parse)
@@ -27,7 +26,8 @@ static void apply_first_rule(Mistake *mistake, const Parse *parse)
 static Parse parse_again(const Tokens *tokens, uint32_t first)
 {
     Arena scratch = {0};
-    Parse parse = {.arena = &scratch, .tokens = tokens, .next = first, .statement_ends = {first, first}};
+    Parse parse = {
+        .arena = &scratch, .tokens = tokens, .next = first, .statement_ends = {first, first}};
     parse_tokens(&parse);
     arena_free(&scratch);
     parse.arena = NULL;
