@@ -33,16 +33,32 @@ static AstNode *parse_file(Arena *arena, Tokens *tokens, Diagnostics *diagnostic
     return parse.tree;
 }
 
+static AstNode *read_file(Arena *arena, uint32_t file, Diagnostics *diagnostics)
+{
+    Tokens tokens = {0};
+    bool is_scanned = scan_file(file, &tokens, diagnostics);
+    AstNode *tree = is_scanned ? parse_file(arena, &tokens, diagnostics) : NULL;
+    tokens_free(&tokens);
+    return tree;
+}
+
+bool check_syntax(uint32_t file, Diagnostics *diagnostics)
+{
+    uint32_t earlier_errors = diagnostics->error_count;
+    Arena scratch = {0};
+    read_file(&scratch, file, diagnostics);
+    arena_free(&scratch);
+    diagnostics_sort(diagnostics);
+    return diagnostics->error_count == earlier_errors;
+}
+
 Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics)
 {
     uint32_t earlier_errors = diagnostics->error_count;
     Ast *ast = ARENA_NEW(arena, Ast);
     ast->sources = diagnostics->sources;
     for (uint32_t i = 0; i < file_count; i++) {
-        Tokens tokens = {0};
-        bool is_scanned = scan_file(files[i], &tokens, diagnostics);
-        AstNode *tree = is_scanned ? parse_file(arena, &tokens, diagnostics) : NULL;
-        tokens_free(&tokens);
+        AstNode *tree = read_file(arena, files[i], diagnostics);
         if (tree)
             VECTOR_PUSH(arena, &ast->files, tree);
     }
