@@ -85,9 +85,9 @@ static TokenKind report_character(Scan *scan, size_t offset)
     size_t end = offset;
     int32_t character = utf8_decode(scan->lexeme.text, &end);
     TokenKind meaning = identify(character).meaning;
-    Diagnostic *error =
-        report_error(diagnostics, scan_part(scan, offset, end), "Ite cannot read this: it is %s",
-                     describe_character(diagnostics->arena, character));
+    Diagnostic *error = report_error(diagnostics, scan_part(scan, offset, end),
+                                     "Ite does not know this character: %s",
+                                     describe_character(diagnostics->arena, character));
     if (meaning == NOTHING)
         add_mend(diagnostics, error,
                  "it may be invisible in your editor: delete it, or retype the line");

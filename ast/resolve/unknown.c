@@ -113,7 +113,10 @@ static void report_undeclared(Resolver *resolver, const AstName *name, Use use)
     if (use == USE_CLASS)
         add_mend(diagnostics, error, "declare it at file level: `class %s { ... }`", name->text);
     else if (use == USE_CALL)
-        add_mend(diagnostics, error, "declare it: `func %s(...) { ... }`", name->text);
+        add_mend(
+            diagnostics, error,
+            "declare `func %s(...) { ... }`; inside a block, it must stand before its first use",
+            name->text);
     else
         add_mend(diagnostics, error, "declare it before its first use: `var %s := ...;`",
                  name->text);

@@ -26,7 +26,7 @@ static const Opening openings[] = {
     {"throw|raise NAME|STRING|new", DROP, "Ite has no exceptions", EXCEPTIONS_MEND},
     {"global|nonlocal NAME", DROP, "a function needs no declaration to use an outer variable",
      "remove this line, and just assign with `:=`"},
-    {"struct|interface NAME {", "class", "Ite has only classes",
+    {"struct|interface NAME {", "class", "Ite has classes, but no structs or interfaces",
      "write `class Name { var a, b; }`"},
     {"public|private|protected|static|final|abstract class|func|var", "",
      "Ite has no modifiers such as `public` or `static`", "remove this word"},

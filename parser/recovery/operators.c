@@ -34,7 +34,7 @@ static bool is_in_call(const Mistake *mistake)
 
 bool equals_sign(Mistake *mistake)
 {
-    uint32_t stuck = mistake->stuck;
+    uint32_t stuck = mistake->stuck + matches(mistake, mistake->stuck, ": =");
     Range range = token_at(mistake, stuck)->range;
     if (!matches(mistake, stuck, "="))
         return false;

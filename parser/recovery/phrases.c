@@ -22,7 +22,8 @@ static bool wants_case(const Mistake *mistake)
 
 static bool is_in_case(const Mistake *mistake)
 {
-    return kind_at(mistake, mistake->start) == TOKEN_CASE && mistake->stuck > mistake->start;
+    return kind_at(mistake, mistake->start) == TOKEN_CASE && mistake->stuck > mistake->start &&
+           find_in_line(mistake, mistake->stuck, ":") != NO_INDEX;
 }
 
 static bool is_between_members(const Mistake *mistake)

@@ -84,7 +84,7 @@ bool missing_semicolon(Mistake *mistake)
         is_in_brackets(mistake) || kind_at(mistake, stuck) == TOKEN_OPEN_BRACE)
         return false;
     Range gap = gap_before_stuck(mistake);
-    explain_if_new(mistake, gap, "this statement lacks its `;`",
+    explain_if_new(mistake, gap, "missing `;` at the end of this statement",
                    ends_in_floor_division(mistake, gap)
                        ? "`//` starts a comment; `/` on two ints already gives an int"
                        : words(mistake, "add `;` after `%s`", quote(mistake, stuck - 1, stuck)));
