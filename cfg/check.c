@@ -2,6 +2,7 @@
 #include "cfg/check.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/table.h"
 
@@ -226,6 +227,8 @@ static const char *variable_fault(const Function *function, uint32_t index)
         return "is out of place: parameters come first, then captures";
     if (variable->scope >= function->scope_parents.count)
         return "is in a scope that does not exist";
+    if ((is_parameter || is_capture) && variable->scope != 0)
+        return "is there from the start of the call, so its scope is 0";
     if (is_capture && !variable->is_boxed)
         return "is captured, so it must be boxed";
     bool is_made_up = variable->kind == VARIABLE_TEMPORARY || variable->kind == VARIABLE_LOOP;
@@ -235,8 +238,10 @@ static const char *variable_fault(const Function *function, uint32_t index)
 static const char *signature_fault(const Cfg *cfg, const Function *function)
 {
     bool is_top = function->kind == FUNCTION_TOP;
-    if (is_top != (function == cfg->functions.items[0]))
-        return "the top level is the first function, and the only one of its kind";
+    if (is_top != (function == cfg->functions.items[0]) ||
+        is_top != (strcmp(function->name, "<top>") == 0))
+        return "the top level is the first function, and the only one of its kind and of the name "
+               "`<top>`";
     if (is_top && (function->parameter_count > 0 || function->is_generator))
         return "the top level has no parameters and cannot yield";
     if (function->capture_count > 0 && function->kind != FUNCTION_CLOSURE)
@@ -300,6 +305,10 @@ static void check_methods(const Cfg *cfg, Range file, Diagnostics *diagnostics)
                 report_error(diagnostics, file,
                              "class `%s`: the function of `%s` is no method of this class",
                              class->name, method->name);
+            else if (strcmp(method->name, "init") == 0 &&
+                     cfg->functions.items[method->function]->is_generator)
+                report_error(diagnostics, file, "class `%s`: `init` cannot be a generator",
+                             class->name);
         }
     }
 }

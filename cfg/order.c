@@ -21,11 +21,23 @@ static bool read_number(const char **next, uint32_t *number, char *separator)
     return value >= 1 && value < UINT32_MAX;
 }
 
+// Also reads the separator after it.
+static bool read_position(const char **next, Position *at, char expected)
+{
+    char separator;
+    return read_number(next, &at->line, &separator) && separator == ':' &&
+           read_number(next, &at->column, &separator) && separator == expected;
+}
+
+bool order_read_position(const char *text, Position *at)
+{
+    return read_position(&text, at, '\0');
+}
+
 static bool read_choice(Arena *arena, const char *next, OrderChoice *choice)
 {
     char separator;
-    if (!read_number(&next, &choice->at.line, &separator) || separator != ':' ||
-        !read_number(&next, &choice->at.column, &separator) || separator != '=')
+    if (!read_position(&next, &choice->at, '='))
         return false;
     do {
         uint32_t operand;
@@ -61,6 +73,24 @@ const char *order_add(Arena *arena, Order *order, const char *value)
                             value, choice.operands.count);
     VECTOR_PUSH(arena, &order->choices, choice);
     return NULL;
+}
+
+const char *order_choice_text(Arena *arena, const OrderChoice *choice)
+{
+    Buffer text = {0};
+    buffer_format(&text, "%" PRIu32 ":%" PRIu32, choice->at.line, choice->at.column);
+    for (uint32_t i = 0; i < choice->operands.count; i++)
+        buffer_format(&text, "%c%" PRIu32, i == 0 ? '=' : ',', choice->operands.items[i] + 1);
+    return buffer_finish(&text, arena).bytes;
+}
+
+bool order_choice_is_left_to_right(const OrderChoice *choice)
+{
+    for (uint32_t i = 0; i < choice->operands.count; i++) {
+        if (choice->operands.items[i] != i)
+            return false;
+    }
+    return true;
 }
 
 uint32_t ordered_operand_count(const AstNode *node)

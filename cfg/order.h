@@ -18,6 +18,13 @@ typedef struct {
 // Adds one value of `--order`. Gives NULL, or what is wrong with it.
 const char *order_add(Arena *arena, Order *order, const char *value);
 
+// LINE:COL
+bool order_read_position(const char *text, Position *at);
+
+// As `--order` takes it: "3:14=2,1".
+const char *order_choice_text(Arena *arena, const OrderChoice *choice);
+bool order_choice_is_left_to_right(const OrderChoice *choice);
+
 // The operands whose order is open, in the order in which they are written; none for a node whose
 // order is fixed. The operands of an assignment are its place and its value.
 uint32_t ordered_operand_count(const AstNode *node);
