@@ -13,10 +13,11 @@ struct Object {
     uint8_t tag;
     uint8_t is_watched; // stores into it go through the collector's barrier
     uint8_t colour;     // the collector's; PERMANENT for a string that lives outside the heap
-    uint8_t age;        // the collector's
-    uint32_t count;     // the collector's
-    uint32_t serial;    // from 1 in order of allocation; it stays when the object moves
-    uint32_t site;      // in the observed loop, the instruction that made it; see vm_site()
+    uint8_t age : 7;    // the collector's
+    uint8_t is_being_printed : 1;
+    uint32_t count;  // the collector's
+    uint32_t serial; // from 1 in order of allocation; it stays when the object moves
+    uint32_t site;   // in the observed loop, the instruction that made it; see vm_site()
 };
 
 enum { PERMANENT = 0xFF };

@@ -28,6 +28,7 @@ struct Observer {
 typedef struct {
     uint32_t function;
     const Code *code;
+    const Routine *routine;
     // The instruction about to run; in a frame that waits, the one it waits in (a call, a `next`,
     // a `yield`) or, under a finalizer and in a generator not yet started, the one it waits for.
     uint32_t offset;

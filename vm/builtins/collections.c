@@ -1,0 +1,156 @@
+// The built-ins for lists, maps and ranges.
+#include <inttypes.h>
+
+#include "vm/builtins/builtins.h"
+#include "vm/data/lists.h"
+#include "vm/data/maps.h"
+
+bool builtin_len(Vm *vm, const BuiltinCall *call)
+{
+    Value value = call->arguments[0];
+    switch (value.tag) {
+    case TAG_LIST: return give_result(call, int_value(value.as.list->length));
+    case TAG_MAP: return give_result(call, int_value(value.as.map->count));
+    case TAG_STRING: return give_result(call, int_value(value.as.string->length));
+    case TAG_RANGE:
+        if (value.as.range->length > INT64_MAX)
+            return fail(vm, "the length of %s is too large for an int", shown(vm, value));
+        return give_result(call, int_value((int64_t)value.as.range->length));
+    default: return fail_argument(vm, call, 0, "a list, a map, a string or a range");
+    }
+}
+
+bool builtin_map(Vm *vm, const BuiltinCall *call)
+{
+    return new_map(vm, call->result);
+}
+
+static bool expect_map_and_key(Vm *vm, const BuiltinCall *call)
+{
+    Value key = value_read(&call->arguments[1]);
+    return expect_tag(vm, call, 0, TAG_MAP, "a map") &&
+           (is_cheap_key(key) || (check_key(vm, key) && charge_for_key(vm, key)));
+}
+
+bool builtin_has(Vm *vm, const BuiltinCall *call)
+{
+    return expect_map_and_key(vm, call) &&
+           give_result(call, bool_value(map_find(call->arguments[0].as.map, call->arguments[1])));
+}
+
+bool builtin_remove(Vm *vm, const BuiltinCall *call)
+{
+    if (!expect_map_and_key(vm, call))
+        return false;
+    map_remove(vm, call->arguments[0].as.map, call->arguments[1]);
+    return give_result(call, NIL_VALUE);
+}
+
+bool builtin_keys(Vm *vm, const BuiltinCall *call)
+{
+    if (!expect_tag(vm, call, 0, TAG_MAP, "a map"))
+        return false;
+    const Map *map = call->arguments[0].as.map;
+    List *keys = new_list(vm, map->count);
+    if (!keys)
+        return false;
+    uint32_t cursor = 0;
+    for (const Entry *entry; (entry = map_next_entry(map, &cursor));)
+        list_append(vm, keys, entry_key(entry));
+    return give_result(call, list_value(keys));
+}
+
+bool builtin_iter(Vm *vm, const BuiltinCall *call)
+{
+    Value source = call->arguments[0];
+    if (source.tag != TAG_LIST && source.tag != TAG_STRING && source.tag != TAG_RANGE)
+        return fail_argument(vm, call, 0, "a list, a string or a range");
+    Iterator *iterator = heap_allocate(&vm->heap, TAG_ITERATOR, sizeof(Iterator));
+    if (!iterator)
+        return false;
+    iterator->source = source;
+    iterator->position = 0;
+    heap_filled(&vm->heap, &iterator->header);
+    return give_result(call, object_value(TAG_ITERATOR, iterator));
+}
+
+bool builtin_list(Vm *vm, const BuiltinCall *call)
+{
+    Value length = call->arguments[0], element = value_read(&call->arguments[1]);
+    if (length.tag != TAG_INT || length.as.integer < 0)
+        return fail_argument(vm, call, 0, "a length of 0 or more");
+    List *list = new_list(vm, (uint64_t)length.as.integer);
+    if (!list)
+        return false;
+    for (int64_t i = 0; i < length.as.integer; i++)
+        list_append(vm, list, element);
+    return give_result(call, list_value(list));
+}
+
+bool builtin_push(Vm *vm, const BuiltinCall *call)
+{
+    return expect_tag(vm, call, 0, TAG_LIST, "a list") &&
+           list_push(vm, call->arguments[0].as.list, call->arguments[1]) &&
+           give_result(call, NIL_VALUE);
+}
+
+bool builtin_pop(Vm *vm, const BuiltinCall *call)
+{
+    if (!expect_tag(vm, call, 0, TAG_LIST, "a list"))
+        return false;
+    if (call->arguments[0].as.list->length > 0)
+        return give_result(call, list_pop(vm, call->arguments[0].as.list));
+    fail(vm, "cannot pop from an empty list");
+    return mend(vm, "test `len(list) > 0` first");
+}
+
+bool builtin_slice(Vm *vm, const BuiltinCall *call)
+{
+    Value whole = value_read(&call->arguments[0]);
+    if (whole.tag != TAG_LIST && whole.tag != TAG_STRING)
+        return fail_argument(vm, call, 0, "a list or a string");
+    if (!expect_tag(vm, call, 1, TAG_INT, "an int") || !expect_tag(vm, call, 2, TAG_INT, "an int"))
+        return false;
+    int64_t from = call->arguments[1].as.integer, to = call->arguments[2].as.integer;
+    uint32_t length = whole.tag == TAG_LIST ? whole.as.list->length : whole.as.string->length;
+    if (from < 0 || from > to || to > length) {
+        fail(vm, "the slice from %" PRId64 " to %" PRId64 " is out of range for length %" PRIu32,
+             from, to, length);
+        return mend(vm, "`slice(x, from, to)` needs 0 <= from <= to <= len(x)");
+    }
+    if (whole.tag == TAG_STRING)
+        return new_string(vm, string_part(whole.as.string, (uint32_t)from, (uint32_t)to),
+                          call->result);
+    const Value *first = from < to ? &whole.as.list->items->values[from] : NULL;
+    return list_from_values(vm, first, (uint32_t)(to - from), call->result);
+}
+
+// Unsigned, because the distance between two ints need not be one.
+static uint64_t range_length(int64_t from, int64_t to, int64_t step)
+{
+    if (step > 0 ? from >= to : from <= to)
+        return 0;
+    uint64_t distance = step > 0 ? (uint64_t)to - (uint64_t)from : (uint64_t)from - (uint64_t)to;
+    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
+    return stride == 1 ? distance : (distance - 1) / stride + 1;
+}
+
+bool builtin_range(Vm *vm, const BuiltinCall *call)
+{
+    for (uint32_t i = 0; i < call->count; i++)
+        if (!expect_tag(vm, call, i, TAG_INT, "an int"))
+            return false;
+    int64_t from = call->count > 1 ? call->arguments[0].as.integer : 0;
+    int64_t to = call->arguments[call->count > 1].as.integer;
+    int64_t step = call->count > 2 ? call->arguments[2].as.integer : 1;
+    if (step == 0)
+        return fail(vm, "the step of a range cannot be 0");
+    IntRange *range = heap_allocate(&vm->heap, TAG_RANGE, sizeof(IntRange));
+    if (!range)
+        return false;
+    range->from = from;
+    range->to = to;
+    range->step = step;
+    range->length = range_length(from, to, step);
+    return give_result(call, object_value(TAG_RANGE, range));
+}

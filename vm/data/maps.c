@@ -1,0 +1,131 @@
+#include "vm/data/maps.h"
+
+enum { FIRST_BITS = 2 };
+
+uint32_t string_compute_hash(String *string)
+{
+    uint32_t hash = (uint32_t)text_hash(string_text(string));
+    return string->hash = hash ? hash : 1;
+}
+
+bool check_key(Vm *vm, Value key)
+{
+    if (key.tag == TAG_INT || key.tag == TAG_STRING)
+        return true;
+    fail(vm, "a map's key must be an int or a string, but this is %s", named(vm, key));
+    return key.tag == TAG_LIST && mend(vm, "`str(...)` makes a key of a list");
+}
+
+bool charge_for_key(Vm *vm, Value key)
+{
+    return is_cheap_key(key) || charge_work(vm, key.as.string->size);
+}
+
+bool new_map(Vm *vm, Value *result)
+{
+    Map *map = heap_allocate(&vm->heap, TAG_MAP, sizeof(Map));
+    if (!map)
+        return false;
+    map->table = NULL;
+    map->count = map->used = 0;
+    value_write(result, object_value(TAG_MAP, map));
+    return true;
+}
+
+static void link_entry(Entries *table, uint32_t index)
+{
+    uint32_t *bucket = map_bucket(table, entry_key(&table->entries[index]));
+    table->entries[index].next = *bucket;
+    *bucket = index;
+}
+
+// Moves the entries together and links them. The buckets must be empty.
+static void pack(Map *map)
+{
+    Entries *table = map->table;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < map->used; i++) {
+        if (table->entries[i].key_tag == TAG_NIL)
+            continue;
+        table->entries[kept] = table->entries[i];
+        link_entry(table, kept++);
+    }
+    map->used = kept;
+}
+
+// The time this takes follows the entries in use, not the capacity.
+static void close_holes(Map *map)
+{
+    uint32_t cursor = 0;
+    for (const Entry *entry; (entry = map_next_entry(map, &cursor));)
+        *map_bucket(map->table, entry_key(entry)) = NO_INDEX;
+    pack(map);
+}
+
+static bool grow(Vm *vm, Map *map)
+{
+    uint32_t bits = map->table ? map->table->bits + 1 : FIRST_BITS;
+    Entries *table = heap_grow_storage(&vm->heap, &map->header, (Object *)map->table, TAG_ENTRIES,
+                                       entries_size((uint64_t)1 << bits));
+    if (!table)
+        return false;
+    table->bits = bits;
+    table->capacity = (uint32_t)1 << bits;
+    memset(table->entries + table->capacity, 0xFF, table->capacity * sizeof(uint32_t));
+    map->table = table;
+    pack(map);
+    return true;
+}
+
+static bool make_room(Vm *vm, Map *map)
+{
+    if (!map->table || map->count > map->used / 2)
+        return grow(vm, map);
+    close_holes(map);
+    return true;
+}
+
+bool map_add(Vm *vm, Map *map, Value key, Value value)
+{
+    bool is_full = !map->table || map->used == map->table->capacity;
+    if ((is_full && !make_room(vm, map)) || !charge_for_key(vm, key))
+        return false;
+    heap_note_store(&vm->heap, &map->header, NIL_VALUE, key);
+    heap_note_store(&vm->heap, &map->header, NIL_VALUE, value);
+    map->table->entries[map->used] =
+        (Entry){key.as, value.as, (uint8_t)key.tag, (uint8_t)value.tag, NO_INDEX};
+    link_entry(map->table, map->used++);
+    map->count++;
+    return true;
+}
+
+void map_remove(Vm *vm, Map *map, Value key)
+{
+    if (!map->table)
+        return;
+    Entry *entries = map->table->entries;
+    uint32_t *link = map_bucket(map->table, key);
+    while (*link != NO_INDEX && !entry_has_key(&entries[*link], key))
+        link = &entries[*link].next;
+    if (*link == NO_INDEX)
+        return;
+    Entry *entry = &entries[*link];
+    *link = entry->next;
+    heap_note_store(&vm->heap, &map->header, entry_key(entry), NIL_VALUE);
+    entry->key_tag = TAG_NIL;
+    entry_store(vm, map, entry, NIL_VALUE);
+    map->count--;
+    // Otherwise a map that was once large would stay slow to enumerate.
+    if (map->count < map->used / 4 && map->used > 1U << FIRST_BITS)
+        close_holes(map);
+}
+
+const Entry *map_next_entry(const Map *map, uint32_t *cursor)
+{
+    while (*cursor < map->used) {
+        const Entry *entry = &map->table->entries[(*cursor)++];
+        if (entry->key_tag != TAG_NIL)
+            return entry;
+    }
+    return NULL;
+}

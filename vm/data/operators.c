@@ -1,0 +1,199 @@
+#include "vm/data/operators.h"
+
+#include <math.h>
+
+#include "lang/arithmetic.h"
+#include "vm/data/lists.h"
+
+static bool is_bit_operator(Operator op)
+{
+    return op >= OPERATOR_AND && op <= OPERATOR_SHR;
+}
+
+static bool mend_operands(Vm *vm, Operator op, Value a, Value b)
+{
+    bool has_string = a.tag == TAG_STRING || b.tag == TAG_STRING;
+    if (is_ref(a) || is_ref(b))
+        return mend(vm, "`*r` reads the value that the ref `r` leads to");
+    if (a.tag == TAG_NIL || b.tag == TAG_NIL)
+        return mend(vm, "a variable or field is nil until it gets a value, and so is the result of "
+                        "a function without `return`");
+    if (op == OPERATOR_ADD && (a.tag == TAG_LIST || b.tag == TAG_LIST) && b.tag != a.tag &&
+        a.tag != TAG_STRING)
+        return mend(vm, "`push(list, x)` appends an element, and `list + [x]` makes a longer list");
+    if (op == OPERATOR_ADD && has_string)
+        return mend(vm, "turn it into text first: `str(%s)`",
+                    shown(vm, a.tag == TAG_STRING ? b : a));
+    if (op == OPERATOR_MUL && (a.tag == TAG_LIST || b.tag == TAG_LIST))
+        return mend(vm, "`list(n, x)` makes a list of n times x");
+    if (op == OPERATOR_MOD && a.tag == TAG_STRING)
+        return mend(vm, "build text with `+`, `str(x)` and `fixed(x, digits)`");
+    if (has_string && (is_number(a) || is_number(b)))
+        return mend(vm, "`int(text)` and `float(text)` read a number from a string");
+    if (a.tag == TAG_BOOL && b.tag == TAG_BOOL && is_bit_operator(op))
+        return mend(vm, "bools are combined with `&&`, `||` and `!=`");
+    if (is_bit_operator(op) && is_number(a) && is_number(b))
+        return mend(vm, "`int(x)` cuts a float down to an int");
+    return false;
+}
+
+static bool fail_operands(Vm *vm, Operator op, Value a, Value b)
+{
+    const char *needs = op == OPERATOR_ADD           ? "two numbers, two strings or two lists"
+                        : operator_is_comparison(op) ? "two numbers or two strings"
+                        : is_bit_operator(op)        ? "two ints"
+                                                     : "two numbers";
+    fail(vm, "`%s` needs %s, but got %s and %s", operator_spelling(op), needs, named(vm, a),
+         named(vm, b));
+    return mend_operands(vm, op, a, b);
+}
+
+static int64_t int_arithmetic(Operator op, int64_t a, int64_t b)
+{
+    switch (op) {
+    case OPERATOR_ADD: return int_add(a, b);
+    case OPERATOR_SUB: return int_sub(a, b);
+    case OPERATOR_MUL: return int_mul(a, b);
+    case OPERATOR_DIV: return int_div(a, b);
+    case OPERATOR_MOD: return int_mod(a, b);
+    case OPERATOR_AND: return a & b;
+    case OPERATOR_OR: return a | b;
+    case OPERATOR_XOR: return a ^ b;
+    case OPERATOR_SHL: return int_shl(a, b);
+    default: return int_shr(a, b);
+    }
+}
+
+static double float_arithmetic(Operator op, double a, double b)
+{
+    switch (op) {
+    case OPERATOR_ADD: return a + b;
+    case OPERATOR_SUB: return a - b;
+    case OPERATOR_MUL: return a * b;
+    case OPERATOR_DIV: return a / b;
+    default: return fmod(a, b);
+    }
+}
+
+bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
+{
+    if (a.tag == TAG_INT && b.tag == TAG_INT) {
+        if (b.as.integer == 0 && (op == OPERATOR_DIV || op == OPERATOR_MOD))
+            return fail(vm, "division by zero: %s %s 0", shown(vm, a), operator_spelling(op));
+        value_write(result, int_value(int_arithmetic(op, a.as.integer, b.as.integer)));
+        return true;
+    }
+    if (is_number(a) && is_number(b) && !is_bit_operator(op)) {
+        value_write(result,
+                    float_value(float_arithmetic(op, number_as_float(a), number_as_float(b))));
+        return true;
+    }
+    if (op == OPERATOR_ADD && a.tag == TAG_STRING && b.tag == TAG_STRING)
+        return strings_join(vm, a.as.string, b.as.string, result);
+    if (op == OPERATOR_ADD && a.tag == TAG_LIST && b.tag == TAG_LIST)
+        return lists_join(vm, a.as.list, b.as.list, result);
+    return fail_operands(vm, op, a, b);
+}
+
+static bool same_place(const Place *a, const Place *b)
+{
+    if (a->container.as.object != b->container.as.object || a->key.tag != b->key.tag)
+        return false;
+    return a->key.tag == TAG_STRING ? strings_equal(a->key.as.string, b->key.as.string)
+                                    : a->key.as.integer == b->key.as.integer;
+}
+
+bool values_equal(Value a, Value b)
+{
+    if (is_number(a) && is_number(b))
+        return compare_numbers(a, b) == IS_EQUAL;
+    if (a.tag != b.tag)
+        return false;
+    switch (a.tag) {
+    case TAG_NIL:
+    case TAG_DONE: return true;
+    case TAG_BOOL:
+    case TAG_BUILTIN:
+    case TAG_GLOBAL_REF: return a.as.integer == b.as.integer;
+    case TAG_FUNCTION: return a.as.routine == b.as.routine;
+    case TAG_STRING: return strings_equal(a.as.string, b.as.string);
+    case TAG_PLACE: return same_place(a.as.place, b.as.place);
+    default: return a.as.object == b.as.object;
+    }
+}
+
+static unsigned true_outcomes(Operator op)
+{
+    switch (op) {
+    case OPERATOR_EQ: return IS_EQUAL;
+    case OPERATOR_NE: return IS_LESS | IS_GREATER | IS_UNORDERED;
+    case OPERATOR_LT: return IS_LESS;
+    case OPERATOR_LE: return IS_LESS | IS_EQUAL;
+    case OPERATOR_GT: return IS_GREATER;
+    default: return IS_GREATER | IS_EQUAL;
+    }
+}
+
+static bool charge_for_comparing(Vm *vm, Value a, Value b)
+{
+    if (a.tag != TAG_STRING || b.tag != TAG_STRING)
+        return true;
+    uint32_t size = a.as.string->size < b.as.string->size ? a.as.string->size : b.as.string->size;
+    return size <= SHORT_STRING || charge_work(vm, size);
+}
+
+bool apply_comparison(Vm *vm, Operator op, Value a, Value b, Value *result)
+{
+    Outcome outcome = IS_UNORDERED;
+    if (!charge_for_comparing(vm, a, b))
+        return false;
+    if (op == OPERATOR_EQ || op == OPERATOR_NE)
+        outcome = values_equal(a, b) ? IS_EQUAL : IS_UNORDERED;
+    else if (is_number(a) && is_number(b))
+        outcome = compare_numbers(a, b);
+    else if (a.tag == TAG_STRING && b.tag == TAG_STRING)
+        outcome =
+            compare_numbers(int_value(strings_compare(a.as.string, b.as.string)), int_value(0));
+    else
+        return fail_operands(vm, op, a, b);
+    value_write(result, bool_value(outcome & true_outcomes(op)));
+    return true;
+}
+
+static bool mend_condition(Vm *vm, Value condition)
+{
+    switch (condition.tag) {
+    case TAG_INT:
+    case TAG_FLOAT: return mend(vm, "compare it, as in `n != 0`");
+    case TAG_STRING:
+    case TAG_LIST:
+    case TAG_MAP: return mend(vm, "to ask whether it holds anything, write `len(x) > 0`");
+    case TAG_FUNCTION:
+    case TAG_CLOSURE: return mend(vm, "to call the function, add `(...)`");
+    default: return mend(vm, "compare it, as in `x != nil`");
+    }
+}
+
+bool fail_condition(Vm *vm, Value condition)
+{
+    fail(vm, "a condition must be a bool, but this is %s", named(vm, condition));
+    return mend_condition(vm, condition);
+}
+
+bool apply_unary(Vm *vm, Operator op, Value a, Value *result)
+{
+    if (op == OPERATOR_NOT && a.tag == TAG_BOOL) {
+        value_write(result, bool_value(!a.as.integer));
+    } else if (op == OPERATOR_NOT) {
+        fail(vm, "`!` needs a bool, but got %s", named(vm, a));
+        return mend_condition(vm, a);
+    } else if (a.tag == TAG_INT) {
+        value_write(result, int_value(op == OPERATOR_NEG ? int_neg(a.as.integer) : ~a.as.integer));
+    } else if (op == OPERATOR_NEG && a.tag == TAG_FLOAT) {
+        value_write(result, float_value(-a.as.real));
+    } else {
+        return fail(vm, "`%s` needs %s, but got %s", operator_spelling(op),
+                    op == OPERATOR_NEG ? "a number" : "an int", named(vm, a));
+    }
+    return true;
+}

@@ -1,0 +1,194 @@
+#include "vm/data/places.h"
+
+#include <inttypes.h>
+
+#include "vm/data/maps.h"
+#include "vm/data/members.h"
+#include "vm/inspect.h"
+
+static bool check_index(Vm *vm, Value container, Value index, uint32_t length)
+{
+    if (index.tag == TAG_INT && (uint64_t)index.as.integer < length)
+        return true;
+    const char *type = value_type_name(container);
+    if (index.tag != TAG_INT) {
+        fail(vm, "a %s's index must be an int, but this is %s", type, named(vm, index));
+        return index.tag == TAG_FLOAT && mend(vm, "`int(x)` cuts a float down to an int");
+    }
+    fail(vm, "index %" PRId64 " is out of range for a %s of length %" PRIu32, index.as.integer,
+         type, length);
+    if (container.tag == TAG_LIST && length == 0)
+        return mend(vm, "`push(list, x)` makes a list longer, and `list(n, x)` makes one of n");
+    if (index.as.integer < 0)
+        return mend(vm, "indexes do not count from the end; the last one is `len(x) - 1`");
+    return length > 0 && mend(vm, "its indexes go from 0 to %" PRIu32, length - 1);
+}
+
+static bool fail_container(Vm *vm, Value container)
+{
+    if (container.tag == TAG_STRING) {
+        fail(vm, "a string cannot be changed, so its characters are no places");
+        return mend(vm, "build a new string with `slice` and `+`");
+    }
+    fail(vm, "only a list, a string or a map can be indexed, but this is %s", named(vm, container));
+    return is_ref(container) && mend(vm, "to index what a ref leads to, write `(*r)[i]`");
+}
+
+static bool get_entry(Vm *vm, const Map *map, Value key, Value *result)
+{
+    if (!check_key(vm, key))
+        return false;
+    const Entry *entry = map_find(map, key);
+    if (!entry) {
+        fail(vm, "the map has no key %s", shown(vm, key));
+        return mend(vm, "`has(map, key)` tells whether a key is there");
+    }
+    if (!charge_for_key(vm, key))
+        return false;
+    value_write(result, entry_value(entry));
+    return true;
+}
+
+static bool set_entry(Vm *vm, Map *map, Value key, Value value)
+{
+    if (!check_key(vm, key))
+        return false;
+    Entry *entry = map_find(map, key);
+    if (!entry)
+        return map_add(vm, map, key, value);
+    if (!charge_for_key(vm, key))
+        return false;
+    entry_store(vm, map, entry, value);
+    return true;
+}
+
+bool get_index(Vm *vm, Value container, Value index, Value *result)
+{
+    switch (container.tag) {
+    case TAG_LIST:
+        if (!check_index(vm, container, index, container.as.list->length))
+            return false;
+        value_write(result, value_read(&container.as.list->items->values[index.as.integer]));
+        return true;
+    case TAG_STRING:
+        return check_index(vm, container, index, container.as.string->length) &&
+               string_character(vm, container.as.string, (uint32_t)index.as.integer, result);
+    case TAG_MAP: return get_entry(vm, container.as.map, index, result);
+    default: return fail_container(vm, container);
+    }
+}
+
+bool set_index(Vm *vm, Value container, Value index, Value value)
+{
+    if (container.tag == TAG_MAP)
+        return set_entry(vm, container.as.map, index, value);
+    if (container.tag != TAG_LIST)
+        return fail_container(vm, container);
+    List *list = container.as.list;
+    if (!check_index(vm, container, index, list->length))
+        return false;
+    heap_store(&vm->heap, &list->header, &list->items->values[index.as.integer], value);
+    return true;
+}
+
+static bool new_place(Vm *vm, Value container, Value key, Value *result)
+{
+    Place *place = heap_allocate(&vm->heap, TAG_PLACE, sizeof(Place));
+    if (!place)
+        return false;
+    place->container = container;
+    place->key = key;
+    heap_filled(&vm->heap, &place->header);
+    value_write(result, object_value(TAG_PLACE, place));
+    return true;
+}
+
+bool ref_index(Vm *vm, Value container, Value index, Value *result)
+{
+    if (container.tag == TAG_STRING)
+        return fail_container(vm, container);
+    Value unused;
+    return heap_reserve(&vm->heap, sizeof(Place)) && get_index(vm, container, index, &unused) &&
+           new_place(vm, container, index, result);
+}
+
+// The field's offset, or NO_INDEX after failing.
+static uint32_t find_field(Vm *vm, Value object, uint32_t name)
+{
+    const Selector *selector =
+        object.tag == TAG_INSTANCE ? layout_find(object.as.instance->layout, name) : NULL;
+    if (selector && !selector->method)
+        return selector->field;
+    fail_field(vm, object, name);
+    return NO_INDEX;
+}
+
+static void field_store(Vm *vm, Instance *instance, int64_t field, Value value)
+{
+    heap_store(&vm->heap, &instance->header, &instance->fields[field], value);
+}
+
+bool get_field(Vm *vm, Value object, uint32_t name, Value *result)
+{
+    uint32_t field = find_field(vm, object, name);
+    if (field != NO_INDEX)
+        value_write(result, value_read(&object.as.instance->fields[field]));
+    return field != NO_INDEX;
+}
+
+bool set_field(Vm *vm, Value object, uint32_t name, Value value)
+{
+    uint32_t field = find_field(vm, object, name);
+    if (field != NO_INDEX)
+        field_store(vm, object.as.instance, field, value);
+    return field != NO_INDEX;
+}
+
+bool ref_field(Vm *vm, Value object, uint32_t name, Value *result)
+{
+    uint32_t field = find_field(vm, object, name);
+    return field != NO_INDEX && new_place(vm, object, int_value(field), result);
+}
+
+static bool fail_ref(Vm *vm, Value value)
+{
+    fail(vm, "`*` needs a ref, but got %s", named(vm, value));
+    return mend(vm, value.tag == TAG_WEAK ? "`w.get()` reads a weak reference"
+                                          : "a ref is made with `&`, as in `&x`");
+}
+
+bool get_ref(Vm *vm, Value ref, Value *result)
+{
+    if (ref.tag == TAG_BOX)
+        value_write(result, value_read(&ref.as.box->value));
+    else if (ref.tag == TAG_GLOBAL_REF)
+        value_write(result, value_read(&vm->stack[ref.as.integer]));
+    else if (ref.tag != TAG_PLACE)
+        return fail_ref(vm, ref);
+    else if (ref.as.place->container.tag == TAG_INSTANCE)
+        *result = ref.as.place->container.as.instance->fields[ref.as.place->key.as.integer];
+    else
+        return get_index(vm, ref.as.place->container, ref.as.place->key, result);
+    return true;
+}
+
+bool set_ref(Vm *vm, Value ref, Value value)
+{
+    if (ref.tag == TAG_BOX)
+        box_store(vm, ref.as.box, value);
+    else if (ref.tag == TAG_GLOBAL_REF)
+        value_write(&vm->stack[ref.as.integer], value);
+    else if (ref.tag != TAG_PLACE)
+        return fail_ref(vm, ref);
+    else if (ref.as.place->container.tag == TAG_INSTANCE)
+        field_store(vm, ref.as.place->container.as.instance, ref.as.place->key.as.integer, value);
+    else
+        return set_index(vm, ref.as.place->container, ref.as.place->key, value);
+    return true;
+}
+
+bool check_ref(Vm *vm, Value ref)
+{
+    Value unused;
+    return get_ref(vm, ref, &unused);
+}

@@ -1,0 +1,101 @@
+#include "vm/data/strings.h"
+
+static bool starts_character(char byte)
+{
+    return ((uint8_t)byte & 0xC0) != 0x80;
+}
+
+static uint64_t count_characters(Text text)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += starts_character(text.bytes[i]);
+    return count;
+}
+
+// Sets everything but the header and the bytes, which are there already.
+static void finish_string(String *string, uint32_t size, uint32_t length)
+{
+    string->size = size;
+    string->length = length;
+    string->hash = 0;
+    string->bytes[size] = '\0';
+    if (size == length)
+        return;
+    uint32_t *offsets = (uint32_t *)((char *)string + string_offsets_start(size));
+    for (uint32_t offset = 0, index = 0; offset <= size; offset++)
+        if (starts_character(string->bytes[offset]) && index++ % STRING_STRIDE == 0)
+            *offsets++ = offset;
+}
+
+static uint32_t character_offset(const String *string, uint32_t index)
+{
+    if (string_is_ascii(string))
+        return index;
+    const char *table = (const char *)string + string_offsets_start(string->size);
+    uint32_t offset = ((const uint32_t *)table)[index / STRING_STRIDE];
+    for (uint32_t left = index % STRING_STRIDE; left > 0;)
+        left -= starts_character(string->bytes[++offset]);
+    return offset;
+}
+
+Text string_part(const String *string, uint32_t from, uint32_t to)
+{
+    uint32_t start = character_offset(string, from);
+    return (Text){string->bytes + start, character_offset(string, to) - start};
+}
+
+int strings_compare(const String *a, const String *b)
+{
+    int order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
+    return order ? order : (a->size > b->size) - (a->size < b->size);
+}
+
+String *permanent_string(Arena *arena, Text text)
+{
+    uint64_t length = count_characters(text);
+    String *string = arena_allocate(arena, 1, string_object_size(text.length, length));
+    string->header = (Object){.tag = TAG_STRING, .colour = PERMANENT};
+    if (text.length)
+        memcpy(string->bytes, text.bytes, text.length);
+    finish_string(string, (uint32_t)text.length, (uint32_t)length);
+    return string;
+}
+
+uint64_t string_room(Text text)
+{
+    return text.length <= 1 ? 0 : string_object_size(text.length, count_characters(text));
+}
+
+static bool build_string(Vm *vm, Text first, Text second, uint64_t length, Value *result)
+{
+    uint64_t size = first.length + second.length;
+    String *string = heap_allocate(&vm->heap, TAG_STRING, string_object_size(size, length));
+    if (!string)
+        return false;
+    memcpy(string->bytes, first.bytes, first.length);
+    if (second.length)
+        memcpy(string->bytes + first.length, second.bytes, second.length);
+    finish_string(string, (uint32_t)size, (uint32_t)length);
+    if (!charge_work(vm, size))
+        return false;
+    value_write(result, string_value(string));
+    return true;
+}
+
+bool new_string(Vm *vm, Text text, Value *result)
+{
+    if (text.length > 1)
+        return build_string(vm, text, (Text){0}, count_characters(text), result);
+    value_write(result, string_value(text.length ? vm->program.characters[(uint8_t)text.bytes[0]]
+                                                 : vm->program.empty_string));
+    return true;
+}
+
+bool strings_join(Vm *vm, const String *a, const String *b, Value *result)
+{
+    if (a->size + (uint64_t)b->size <= 1)
+        return new_string(vm, string_text(a->size ? a : b), result);
+    return build_string(vm, string_text(a), string_text(b), (uint64_t)a->length + b->length,
+                        result);
+}

@@ -1,0 +1,131 @@
+#include "vm/failure.h"
+
+#include <inttypes.h>
+
+#include "vm/inspect.h"
+
+enum { LONGEST_SHOWN = 60, WORK_PER_STEP = 100, LEAST_WORK = 1000000 };
+
+bool fail(Vm *vm, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    stop(vm, RUN_FAILED);
+    vm->message = arena_vformat(&vm->arena, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool mend(Vm *vm, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vm->mend = arena_vformat(&vm->arena, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+// As it would be typed after --max-heap.
+static const char *size_text(Vm *vm, uint64_t size)
+{
+    static const char *const units[] = {" bytes", "K", "M", "G"};
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && size > 0 && size % 1024 == 0; unit++)
+        size /= 1024;
+    return arena_format(&vm->arena, "%" PRIu64 "%s", size, units[unit]);
+}
+
+static void explain_heap_limit(Vm *vm)
+{
+    if (vm->heap.is_exhausted) {
+        fail(vm, "out of memory below the heap limit of %s", size_text(vm, vm->options.max_heap));
+        mend(vm,
+             "the machine has no more memory to give, or one list, map or string would pass 2G");
+        return;
+    }
+    fail(vm, "the program needs more memory than the heap limit of %s",
+         size_text(vm, vm->options.max_heap));
+    mend(vm, "look for data that grows without end, or raise the limit with --max-heap");
+}
+
+static void explain_limit(Vm *vm, RunEnd end)
+{
+    switch (end) {
+    case RUN_STEP_LIMIT:
+        fail(vm, "the program did not finish within the step limit of %" PRIu64,
+             vm->options.max_steps);
+        mend(vm, "look for a loop that never ends, or raise the limit with --max-steps");
+        break;
+    case RUN_DEPTH_LIMIT:
+        fail(vm, "calls are nested beyond the depth limit of %" PRIu64, vm->options.max_depth);
+        mend(vm, "look for recursion that never reaches its base case, or raise the limit with "
+                 "--max-depth");
+        break;
+    case RUN_OUTPUT_LIMIT:
+        fail(vm, "the program printed more than the output limit of %s",
+             size_text(vm, vm->options.max_output));
+        mend(vm, "look for a loop that never ends, or raise the limit with --max-output");
+        break;
+    case RUN_HEAP_LIMIT: explain_heap_limit(vm); break;
+    default: break;
+    }
+}
+
+bool stop(Vm *vm, RunEnd end)
+{
+    vm->message = vm->mend = NULL;
+    explain_limit(vm, end);
+    vm->has_ended = true;
+    vm->end = end;
+    return false;
+}
+
+uint64_t work_allowed(const RunOptions *options)
+{
+    if (options->max_steps > NO_LIMIT / WORK_PER_STEP)
+        return NO_LIMIT;
+    uint64_t work = options->max_steps * WORK_PER_STEP;
+    return work > LEAST_WORK ? work : LEAST_WORK;
+}
+
+bool stop_at_work_limit(Vm *vm)
+{
+    fail(vm, "the program did more work than the step limit of %" PRIu64 " allows",
+         vm->options.max_steps);
+    vm->end = RUN_STEP_LIMIT;
+    return mend(vm,
+                "it may copy, compare, print or collect %" PRIu64
+                " bytes and elements; --max-steps raises that too",
+                work_allowed(&vm->options));
+}
+
+const char *shown(Vm *vm, Value value)
+{
+    Buffer text = {0};
+    value_describe(&text, vm, value, LONGEST_SHOWN);
+    return buffer_finish(&text, &vm->arena).bytes;
+}
+
+const char *named(Vm *vm, Value value)
+{
+    const char *type = value_type_name(value);
+    switch (value.tag) {
+    case TAG_NIL:
+    case TAG_DONE: return type;
+    case TAG_INSTANCE: return arena_format(&vm->arena, "an instance of %s", type);
+    case TAG_ITERATOR: return "an iterator";
+    case TAG_WEAK: return "a weak reference";
+    case TAG_RANGE: return shown(vm, value);
+    case TAG_FUNCTION:
+    case TAG_BUILTIN:
+    case TAG_CLOSURE: return arena_format(&vm->arena, "the function %s", shown(vm, value));
+    default:
+        return is_ref(value) ? "a ref"
+                             : arena_format(&vm->arena, "the %s %s", type, shown(vm, value));
+    }
+}
+
+const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}

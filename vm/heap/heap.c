@@ -1,0 +1,183 @@
+// The heap's policy, which is the same under every collector: when to collect, and when to give up.
+#include <stdlib.h>
+#include <string.h>
+
+#include "vm/heap/collector.h"
+#include "vm/roots.h"
+
+enum {
+    SMALLEST_GROWTH = 256 * 1024, // small enough for young garbage to stay in the cache
+    STRESS_ALWAYS_BELOW = 1000,   // live objects and frames
+    STRESS_SHARE = 8,
+};
+
+static const Collector *const collectors[] = {&mark_sweep_collector};
+
+const char *collector_name(size_t index)
+{
+    return index < COUNT_OF(collectors) ? collectors[index]->name : NULL;
+}
+
+static const Collector *find_collector(const char *name)
+{
+    for (size_t i = 0; name && i < COUNT_OF(collectors); i++)
+        if (strcmp(collectors[i]->name, name) == 0)
+            return collectors[i];
+    return collectors[0];
+}
+
+// Under stress the threshold leaves room for one reservation, so that the next comes back here.
+static void settle_threshold(Heap *heap, uint64_t wanted)
+{
+    if (heap->is_stressed || heap->threshold < heap->used + wanted)
+        heap->threshold = heap->used + wanted;
+    if (heap->threshold > heap->limit)
+        heap->threshold = heap->limit;
+}
+
+void heap_allow_growth(Heap *heap)
+{
+    heap->threshold = heap->used + (heap->used > SMALLEST_GROWTH ? heap->used : SMALLEST_GROWTH);
+}
+
+void heap_start(Heap *heap, Vm *vm, const RunOptions *options)
+{
+    *heap = (Heap){.limit = options->max_heap < INT64_MAX ? options->max_heap : INT64_MAX,
+                   .collector = find_collector(options->collector),
+                   .vm = vm,
+                   .is_stressed = options->gc_stress};
+    heap_allow_growth(heap);
+    heap->collector->start(heap);
+    settle_threshold(heap, 0);
+}
+
+void heap_end(Heap *heap)
+{
+    heap->collector->end(heap);
+    free(heap->weaks.items);
+    free(heap->finalizable.items);
+    free(heap->finalizing.items);
+}
+
+uint64_t heap_peak(const Heap *heap)
+{
+    return heap->used > heap->peak ? heap->used : heap->peak;
+}
+
+static bool fits(const Heap *heap, uint64_t size)
+{
+    return heap->used + size <= heap->limit;
+}
+
+static void collect(Heap *heap, CollectReason reason)
+{
+    heap->peak = heap_peak(heap);
+    heap->collections++;
+    heap->collector->collect(heap, reason);
+    uint64_t live = heap->live_objects + vm_frame_count(heap->vm);
+    heap->stress_pause = heap->is_stressed && live >= STRESS_ALWAYS_BELOW ? live / STRESS_SHARE : 0;
+}
+
+bool heap_make_room(Heap *heap)
+{
+    uint64_t wanted = heap->wanted;
+    heap->wanted = 0;
+    if (fits(heap, wanted))
+        collect(heap, heap->is_stressed ? COLLECT_STRESS : COLLECT_THRESHOLD);
+    if (!fits(heap, wanted))
+        collect(heap, COLLECT_LIMIT);
+    settle_threshold(heap, wanted);
+    return fits(heap, wanted);
+}
+
+void heap_collect_all(Heap *heap)
+{
+    collect(heap, COLLECT_REQUEST);
+    settle_threshold(heap, 0);
+}
+
+bool heap_free(Heap *heap, Object *object)
+{
+    return !heap->collector->free || heap->collector->free(heap, object);
+}
+
+void heap_count_stacks(Heap *heap, uint64_t old_size, uint64_t new_size)
+{
+    heap->peak = heap_peak(heap);
+    heap->used += new_size - old_size;
+}
+
+bool heap_reserve_slowly(Heap *heap, uint64_t size)
+{
+    if (heap->stress_pause > 0 && fits(heap, size)) {
+        heap->stress_pause--;
+        settle_threshold(heap, size);
+        return true;
+    }
+    heap->wanted = size;
+    return false;
+}
+
+Object *heap_allocate_slowly(Heap *heap, Tag tag, uint64_t size)
+{
+    Object *object = size <= LARGEST_OBJECT ? heap->collector->allocate(heap, tag, size) : NULL;
+    if (!object)
+        heap->is_exhausted = true;
+    return object;
+}
+
+void *heap_grow_storage(Heap *heap, Object *owner, Object *storage, Tag tag, uint64_t size)
+{
+    if (!heap_reserve(heap, size))
+        return NULL;
+    if (storage && heap->collector->resize && size <= LARGEST_OBJECT) {
+        Object *resized = heap->collector->resize(heap, storage, size);
+        if (resized)
+            return resized;
+    }
+    Object *grown = heap_allocate(heap, tag, size);
+    if (grown && storage)
+        memcpy(grown + 1, storage + 1, object_size(storage) - sizeof(Object));
+    if (grown && owner->is_watched)
+        heap_barrier(heap, owner, storage, grown);
+    return grown;
+}
+
+void heap_barrier(Heap *heap, Object *owner, Object *old_child, Object *new_child)
+{
+    heap->collector->barrier(heap, owner, old_child, new_child);
+}
+
+typedef struct {
+    Heap *heap;
+    Object *owner;
+    bool gained;
+} ChildChange;
+
+static void report_child(void *context, Object **child)
+{
+    const ChildChange *change = context;
+    heap_barrier(change->heap, change->owner, change->gained ? NULL : *child,
+                 change->gained ? *child : NULL);
+}
+
+void heap_barrier_for_children(Heap *heap, Object *owner, bool gained)
+{
+    object_visit_children(owner, (Visitor){report_child, &(ChildChange){heap, owner, gained}});
+}
+
+void heap_visit_roots(Heap *heap, Visitor visitor)
+{
+    vm_visit_roots(heap->vm, visitor);
+    for (size_t i = 0; i < heap->finalizing.count; i++)
+        visitor.visit(visitor.context, &heap->finalizing.items[i]);
+}
+
+void object_stack_push(ObjectStack *stack, Object *object)
+{
+    if (stack->count == stack->capacity) {
+        stack->capacity = stack->capacity * 2 + 64;
+        stack->items = memory_resize(stack->items, stack->capacity, sizeof(Object *));
+    }
+    stack->items[stack->count++] = object;
+}

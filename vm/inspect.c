@@ -1,0 +1,160 @@
+#include "vm/inspect.h"
+
+#include <inttypes.h>
+
+#include "vm/data/maps.h"
+
+enum { LONGEST_KEY = 24 };
+
+static const char *const type_names[] = {
+    [TAG_NIL] = "nil",
+    [TAG_DONE] = "done",
+    [TAG_BOOL] = "bool",
+    [TAG_INT] = "int",
+    [TAG_FLOAT] = "float",
+    [TAG_FUNCTION] = "func",
+    [TAG_BUILTIN] = "func",
+    [TAG_GLOBAL_REF] = "ref",
+    [TAG_STRING] = "string",
+    [TAG_LIST] = "list",
+    [TAG_MAP] = "map",
+    [TAG_RANGE] = "range",
+    [TAG_ITERATOR] = "iterator",
+    [TAG_CLOSURE] = "func",
+    [TAG_GENERATOR] = "generator",
+    [TAG_INSTANCE] = "instance",
+    [TAG_BOX] = "ref",
+    [TAG_PLACE] = "ref",
+    [TAG_WEAK] = "weak",
+    [TAG_ITEMS] = "list storage",
+    [TAG_ENTRIES] = "map storage",
+    [TAG_UNUSED] = "unused",
+};
+
+const char *value_type_name(Value value)
+{
+    return value.tag == TAG_INSTANCE ? value.as.instance->layout->class->name
+                                     : type_names[value.tag];
+}
+
+const char *object_kind_name(const Object *object)
+{
+    return object->tag == TAG_BOX       ? "box"
+           : object->tag == TAG_CLOSURE ? "closure"
+                                        : type_names[object->tag];
+}
+
+uint32_t value_serial(Value value)
+{
+    return is_object(value) ? value.as.object->serial : 0;
+}
+
+static bool give(Child *child, Value value, Buffer *label, const char *name)
+{
+    child->value = value;
+    if (label)
+        buffer_add_string(label, name);
+    return true;
+}
+
+static bool give_keyed(const Vm *vm, Child *child, Value value, Buffer *label, Value key)
+{
+    child->value = value;
+    child->key = key;
+    if (label)
+        value_describe(label, vm, key, LONGEST_KEY);
+    return true;
+}
+
+static bool list_child(const List *list, uint32_t index, Child *child, Buffer *label)
+{
+    if (index >= list->length)
+        return false;
+    child->value = list->items->values[index];
+    if (label)
+        buffer_format(label, "%" PRIu32, index);
+    return true;
+}
+
+static bool place_child(const Vm *vm, const Place *place, Child *child, Buffer *label)
+{
+    if (place->container.tag != TAG_INSTANCE)
+        return give_keyed(vm, child, place->container, label, place->key);
+    const Class *class = place->container.as.instance->layout->class;
+    return give(child, place->container, label, class->fields.items[place->key.as.integer].name);
+}
+
+// The saved values come first, and then the closure.
+static bool generator_child(const Vm *vm, Value generator, uint32_t *cursor, Child *child,
+                            Buffer *label)
+{
+    FrameView frame;
+    if (!vm_paused_frame(vm, generator, &frame))
+        return false;
+    uint32_t slot_count = frame.code->slots.count;
+    while (*cursor < slot_count && !frame_slot_in_scope(&frame, *cursor))
+        ++*cursor;
+    uint32_t index = (*cursor)++;
+    if (index < slot_count)
+        return give(child, frame.slots[index], label, frame.code->slots.items[index].name);
+    if (index < slot_count + frame.stack_depth)
+        return give(child, frame.slots[index], label, "(operand)");
+    return index == slot_count + frame.stack_depth && frame.closure.tag != TAG_NIL &&
+           give(child, frame.closure, label, "(closure)");
+}
+
+static bool numbered_child(const Vm *vm, Value value, uint32_t index, Child *child, Buffer *label)
+{
+    switch (value.tag) {
+    case TAG_LIST: return list_child(value.as.list, index, child, label);
+    case TAG_INSTANCE: {
+        const Members *fields = &value.as.instance->layout->class->fields;
+        return index < fields->count &&
+               give(child, value.as.instance->fields[index], label, fields->items[index].name);
+    }
+    case TAG_CLOSURE: {
+        const Names *names = &value.as.closure->routine->code->captures;
+        return index < names->count &&
+               give(child, (Value){value.as.closure->captures[index], TAG_BOX}, label,
+                    names->items[index]);
+    }
+    case TAG_BOX: return index == 0 && give(child, value.as.box->value, label, "");
+    case TAG_ITERATOR: return index == 0 && give(child, value.as.iterator->source, label, "");
+    case TAG_PLACE: return index == 0 && place_child(vm, value.as.place, child, label);
+    case TAG_WEAK:
+        child->is_weak = true;
+        return index == 0 && give(child, value.as.weak->target, label, "");
+    default: return false;
+    }
+}
+
+bool value_next_child(const Vm *vm, Value value, uint32_t *cursor, Child *child, Buffer *label)
+{
+    *child = (Child){0};
+    if (label)
+        buffer_clear(label);
+    if (value.tag == TAG_GENERATOR)
+        return generator_child(vm, value, cursor, child, label);
+    if (value.tag != TAG_MAP)
+        return numbered_child(vm, value, (*cursor)++, child, label);
+    const Entry *entry = map_next_entry(value.as.map, cursor);
+    return entry && give_keyed(vm, child, entry_value(entry), label, entry_key(entry));
+}
+
+const Site *vm_site(const Vm *vm, uint32_t site, const Code **code)
+{
+    if (site == 0)
+        return NULL;
+    const Routine *routines = vm->program.routines;
+    uint32_t low = 0, high = vm->program.bytecode->functions.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        if (routines[middle].first_site <= site)
+            low = middle;
+        else
+            high = middle;
+    }
+    if (code)
+        *code = routines[low].code;
+    return routine_site(&routines[low], site - routines[low].first_site);
+}

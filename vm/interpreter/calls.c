@@ -1,0 +1,207 @@
+#include "vm/interpreter/calls.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "vm/builtins/builtins.h"
+#include "vm/data/members.h"
+#include "vm/data/places.h"
+#include "vm/interpreter/generators.h"
+#include "vm/interpreter/iteration.h"
+
+static bool fail_count(Vm *vm, const char *name, uint32_t fewest, uint32_t most, uint32_t count)
+{
+    if (fewest == most)
+        return fail(vm, "`%s` takes %" PRIu32 " argument%s, but got %" PRIu32, name, most,
+                    plural(most), count);
+    return fail(vm, "`%s` takes %" PRIu32 " to %" PRIu32 " arguments, but got %" PRIu32, name,
+                fewest, most, count);
+}
+
+// `count` leaves out a method's `this`.
+static bool check_count(Vm *vm, const Routine *routine, uint32_t count)
+{
+    bool is_method = routine->code->kind == CODE_METHOD;
+    uint32_t declared = routine->parameter_count - is_method;
+    if (count == declared)
+        return true;
+    fail_count(vm, routine->code->name, declared, declared, count);
+    return is_method && declared == count + 1 &&
+           strcmp(routine->code->slots.items[1].name, "self") == 0 &&
+           mend(vm, "a method declares no `self`; it reaches its object as `this`");
+}
+
+bool box_parameters(Vm *vm, const Routine *routine, Value *parameters)
+{
+    for (uint32_t i = 0; routine->boxed_parameter_count > 0 && i < routine->parameter_count; i++)
+        if (routine->code->slots.items[i].is_boxed &&
+            !new_box(vm, value_read(&parameters[i]), &parameters[i]))
+            return false;
+    return true;
+}
+
+// There is room for the frame and the boxes. `subject` is the closure, or the new instance.
+static bool enter(Vm *vm, const Routine *routine, Value *slots, FrameKind kind, Payload subject)
+{
+    if (!box_parameters(vm, routine, slots))
+        return false;
+    clear_locals(routine, slots);
+    Frame *frame = push_frame(vm, routine, slots, kind);
+    frame->closure = frame->owner = subject;
+    settle_top(vm);
+    announce(vm, kind == FRAME_FINALIZER ? TRANSFER_FINALIZE : TRANSFER_CALL, NIL_VALUE);
+    return true;
+}
+
+static bool call_routine(Vm *vm, const Routine *routine, Closure *closure, Value *arguments,
+                         FrameKind kind)
+{
+    Value generator;
+    if (routine->is_generator)
+        return new_generator(vm, routine, closure, arguments, &generator) &&
+               deliver_result(vm, kind, generator);
+    return make_frame_room(vm, routine, &arguments, boxes_room(routine)) &&
+           enter(vm, routine, arguments, kind, (Payload){.closure = closure});
+}
+
+bool call_function(Vm *vm, const Routine *routine, uint32_t count)
+{
+    return check_count(vm, routine, count) &&
+           call_routine(vm, routine, NULL, vm->top - count, FRAME_CALL);
+}
+
+bool call_builtin(Vm *vm, Builtin builtin, uint32_t count, FrameKind kind)
+{
+    const BuiltinSignature *signature = builtin_signature(builtin);
+    if (!builtin_accepts(builtin, count))
+        return fail_count(vm, signature->name, signature->fewest_arguments,
+                          signature->most_arguments, count);
+    Value result;
+    return builtin_code(builtin)(vm, &(BuiltinCall){builtin, count, vm->top - count, &result}) &&
+           deliver_result(vm, kind, result);
+}
+
+static bool is_function(Value value)
+{
+    return value.tag == TAG_FUNCTION || value.tag == TAG_CLOSURE || value.tag == TAG_BUILTIN;
+}
+
+static bool call_callee(Vm *vm, Value callee, uint32_t count, FrameKind kind)
+{
+    if (callee.tag == TAG_BUILTIN)
+        return call_builtin(vm, (Builtin)callee.as.integer, count, kind);
+    Closure *closure = callee.tag == TAG_CLOSURE ? callee.as.closure : NULL;
+    const Routine *routine = closure ? closure->routine : callee.as.routine;
+    return check_count(vm, routine, count) &&
+           call_routine(vm, routine, closure, vm->top - count, kind);
+}
+
+bool call_value(Vm *vm, uint32_t count)
+{
+    Value callee = *(vm->top - count - 1);
+    if (is_function(callee))
+        return call_callee(vm, callee, count, FRAME_CALL);
+    fail(vm, "only a function can be called, but this is %s", named(vm, callee));
+    if (callee.tag == TAG_LIST || callee.tag == TAG_MAP || callee.tag == TAG_STRING)
+        return mend(vm, "indexing is written with square brackets, as in `x[i]`");
+    return callee.tag == TAG_GENERATOR && mend(vm, "`g.next()` runs a generator");
+}
+
+bool call_routine_on(Vm *vm, const Routine *method, Value *receiver, uint32_t count, FrameKind kind)
+{
+    return check_count(vm, method, count) && call_routine(vm, method, NULL, receiver, kind);
+}
+
+static bool call_member(Vm *vm, Value *receiver, uint32_t name, uint32_t count, FrameKind kind)
+{
+    const Instance *instance = receiver->as.instance;
+    const Selector *selector = layout_find(instance->layout, name);
+    if (!selector)
+        return fail_method(vm, *receiver, name);
+    if (selector->method)
+        return call_routine_on(vm, selector->method, receiver, count, kind);
+    Value callee = instance->fields[selector->field];
+    if (is_function(callee))
+        return call_callee(vm, callee, count, kind);
+    return fail(vm, "the field `%s` of class %s holds %s, which cannot be called",
+                member_name(vm, name), instance->layout->class->name, named(vm, callee));
+}
+
+bool call_method(Vm *vm, Value *receiver, uint32_t name, uint32_t count, FrameKind kind)
+{
+    Value object = *receiver, item;
+    if (object.tag == TAG_INSTANCE)
+        return call_member(vm, receiver, name, count, kind);
+    bool has_next = object.tag == TAG_GENERATOR || object.tag == TAG_ITERATOR;
+    if (!(has_next && name == vm->program.next_name) &&
+        !(object.tag == TAG_WEAK && name == vm->program.get_name))
+        return fail_method(vm, object, name);
+    if (count != 0)
+        return fail_count(vm, member_name(vm, name), 0, 0, count);
+    if (object.tag == TAG_GENERATOR)
+        return resume_generator(vm, object.as.generator, receiver, kind);
+    if (object.tag == TAG_WEAK)
+        return deliver_result(vm, kind, object.as.weak->target);
+    return iterator_next(vm, object.as.iterator, &item) && deliver_result(vm, kind, item);
+}
+
+const Routine *find_super_method(const Vm *vm, const Routine *routine, const Layout *actual,
+                                 uint32_t name)
+{
+    const Member *method =
+        class_find_super_method(&vm->program.bytecode->classes, actual->index,
+                                routine->code->class_index, member_name(vm, name));
+    return method ? &vm->program.routines[method->function] : NULL;
+}
+
+bool call_super(Vm *vm, uint32_t name, uint32_t count)
+{
+    Value *receiver = vm->top - count - 1;
+    if (receiver->tag != TAG_INSTANCE)
+        return fail(vm, "`super` needs an instance as `this`, but got %s", named(vm, *receiver));
+    const Routine *running = vm->frame->routine;
+    const Layout *actual = receiver->as.instance->layout;
+    const Routine *method = find_super_method(vm, running, actual, name);
+    if (method)
+        return call_routine_on(vm, method, receiver, count, FRAME_CALL);
+    return fail(vm, "no class after %s in the order of class %s has a method `%s`",
+                vm->program.layouts[running->code->class_index].class->name, actual->class->name,
+                member_name(vm, name));
+}
+
+// The instance goes below the arguments, as the `this` of `init`.
+bool call_new(Vm *vm, const Layout *layout, uint32_t count)
+{
+    const Routine *init = layout->init;
+    Value *slots = vm->top - count;
+    if (!init && count > 0)
+        return fail_count(vm, layout->class->name, 0, 0, count);
+    if (init && !(check_count(vm, init, count) &&
+                  make_frame_room(vm, init, &slots, layout->instance_size + boxes_room(init))))
+        return false;
+    Value instance = object_value(TAG_INSTANCE, new_instance(vm, layout));
+    if (!instance.as.instance)
+        return false;
+    if (!init)
+        return deliver_result(vm, FRAME_CALL, instance);
+    memmove(slots + 1, slots, count * sizeof(Value));
+    slots[0] = instance;
+    return enter(vm, init, slots, FRAME_INIT, instance.as);
+}
+
+bool new_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result)
+{
+    for (uint32_t i = 0; i < routine->capture_count; i++)
+        if (boxes[i].tag != TAG_BOX)
+            return fail(vm, "`closure` needs a box for `%s`, but got %s",
+                        routine->code->captures.items[i], named(vm, boxes[i]));
+    Closure *closure = heap_allocate(&vm->heap, TAG_CLOSURE, closure_size(routine));
+    if (!closure)
+        return false;
+    closure->routine = routine;
+    for (uint32_t i = 0; i < routine->capture_count; i++)
+        closure->captures[i] = boxes[i].as;
+    heap_filled(&vm->heap, &closure->header);
+    value_write(result, object_value(TAG_CLOSURE, closure));
+    return true;
+}

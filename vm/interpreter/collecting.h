@@ -1,0 +1,18 @@
+// Where the interpreter meets the collector: between instructions it makes room, and between steps
+// it starts the finalizers that collections have queued.
+#pragma once
+
+#include "vm/failure.h"
+
+// After an instruction gave false. True if there is room now, so that it can be tried again.
+bool recover(Vm *vm);
+
+// gc()
+bool collect_on_request(Vm *vm);
+
+ALWAYS_INLINE bool finalizer_is_due(const Vm *vm)
+{
+    return vm->heap.finalizing.count > vm->finalizer_floor;
+}
+
+bool start_finalizer(Vm *vm);

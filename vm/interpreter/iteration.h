@@ -1,0 +1,19 @@
+// `for ... in`. A loop has two slots: its source, and for a list, a string or a range the index of
+// the next item. Every other source keeps its position itself.
+#pragma once
+
+#include "vm/interpreter/frames.h"
+
+// The instructions `iterate` and `next`.
+bool iterate(Vm *vm, Value source);
+bool next_item(Vm *vm, Value *loop);
+
+// Ends the `iterate` that the innermost frame is in, also after an `iter` method has returned.
+bool start_loop(Vm *vm, Value source);
+
+bool iterator_next(Vm *vm, Iterator *iterator, Value *item);
+
+ALWAYS_INLINE Value range_item(const IntRange *range, uint64_t index)
+{
+    return int_value((int64_t)((uint64_t)range->from + index * (uint64_t)range->step));
+}

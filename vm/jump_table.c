@@ -1,0 +1,92 @@
+// A `switch` finds its target in constant time, however many cases it has.
+#include "vm/data/strings.h"
+#include "vm/program.h"
+
+// A dense table may have this many places for each case.
+enum { SPARSENESS = 4 };
+
+static Text int_key(const int64_t *integer)
+{
+    return (Text){(const char *)integer, sizeof *integer};
+}
+
+static void make_dense_part(JumpTable *jumps, Arena *arena, const Bytecode *bytecode,
+                            const SwitchTable *table)
+{
+    int64_t lowest = INT64_MAX, highest = INT64_MIN;
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < table->cases.count; i++) {
+        Constant constant = bytecode->constants.items[table->cases.items[i].constant];
+        if (constant.kind != CONSTANT_INT)
+            continue;
+        count++;
+        lowest = constant.integer < lowest ? constant.integer : lowest;
+        highest = constant.integer > highest ? constant.integer : highest;
+    }
+    uint64_t span = (uint64_t)highest - (uint64_t)lowest;
+    if (span >= count * SPARSENESS)
+        return;
+    jumps->lowest = lowest;
+    jumps->dense_count = (uint32_t)span + 1;
+    jumps->dense = ARENA_ARRAY(arena, uint32_t, jumps->dense_count);
+    for (uint32_t i = 0; i < jumps->dense_count; i++)
+        jumps->dense[i] = table->default_target;
+}
+
+static void add_case(JumpTable *jumps, Arena *arena, Constant constant, uint32_t target)
+{
+    switch (constant.kind) {
+    case CONSTANT_NIL: jumps->nil_target = target; break;
+    case CONSTANT_BOOL: jumps->bool_targets[constant.boolean] = target; break;
+    case CONSTANT_INT:
+        if (jumps->dense)
+            jumps->dense[constant.integer - jumps->lowest] = target;
+        else
+            *table_at(arena, &jumps->ints, int_key(&constant.integer)) = target;
+        break;
+    case CONSTANT_STRING:
+        *table_at(arena, &jumps->strings, constant.string) = target;
+        if (constant.string.length > jumps->longest_string)
+            jumps->longest_string = constant.string.length;
+        break;
+    default: break;
+    }
+}
+
+JumpTable jump_table_build(Arena *arena, const Bytecode *bytecode, const SwitchTable *table)
+{
+    uint32_t otherwise = table->default_target;
+    JumpTable jumps = {.default_target = otherwise,
+                       .nil_target = otherwise,
+                       .bool_targets = {otherwise, otherwise}};
+    make_dense_part(&jumps, arena, bytecode, table);
+    for (uint32_t i = 0; i < table->cases.count; i++) {
+        SwitchCase arm = table->cases.items[i];
+        add_case(&jumps, arena, bytecode->constants.items[arm.constant], arm.target);
+    }
+    return jumps;
+}
+
+static uint32_t find_case(const JumpTable *table, Value value)
+{
+    switch (value.tag) {
+    case TAG_NIL: return table->nil_target;
+    case TAG_BOOL: return table->bool_targets[value.as.integer];
+    case TAG_INT: {
+        uint64_t index = (uint64_t)value.as.integer - (uint64_t)table->lowest;
+        return index < table->dense_count ? table->dense[index]
+                                          : table_get(&table->ints, int_key(&value.as.integer));
+    }
+    case TAG_STRING:
+        return value.as.string->size <= table->longest_string
+                   ? table_get(&table->strings, string_text(value.as.string))
+                   : NO_INDEX;
+    default: return NO_INDEX;
+    }
+}
+
+uint32_t jump_table_target(const JumpTable *table, Value value)
+{
+    uint32_t target = find_case(table, value);
+    return target == NO_INDEX ? table->default_target : target;
+}

@@ -1,0 +1,100 @@
+// What a collector needs to know about each kind of object: its size and its children.
+#include "vm/object.h"
+
+#include "vm/program.h"
+
+uint64_t object_size(const Object *object)
+{
+    switch ((Tag)object->tag) {
+    case TAG_STRING:
+        return string_object_size(((const String *)object)->size, ((const String *)object)->length);
+    case TAG_LIST: return sizeof(List);
+    case TAG_MAP: return sizeof(Map);
+    case TAG_RANGE: return sizeof(IntRange);
+    case TAG_ITERATOR: return sizeof(Iterator);
+    case TAG_CLOSURE: return closure_size(((const Closure *)object)->routine);
+    case TAG_GENERATOR: return generator_size(((const Generator *)object)->routine);
+    case TAG_INSTANCE: return ((const Instance *)object)->layout->instance_size;
+    case TAG_BOX: return sizeof(Box);
+    case TAG_PLACE: return sizeof(Place);
+    case TAG_WEAK: return sizeof(Weak);
+    case TAG_ITEMS: return items_size(((const Items *)object)->capacity);
+    case TAG_ENTRIES: return entries_size(((const Entries *)object)->capacity);
+    default: return 0;
+    }
+}
+
+static void visit_payload(Tag tag, Payload *payload, Visitor visitor)
+{
+    if (tag >= TAG_STRING && value_heap_object((Value){*payload, tag}))
+        visitor.visit(visitor.context, &payload->object);
+}
+
+void visit_values(Value *values, size_t count, Visitor visitor)
+{
+    for (size_t i = 0; i < count; i++)
+        visit_payload(values[i].tag, &values[i].as, visitor);
+}
+
+// For a pointer of another type than `Object *`. Gives where the object is afterwards.
+static void *visit_pointer(void *pointer, Visitor visitor)
+{
+    Object *object = pointer;
+    if (object)
+        visitor.visit(visitor.context, &object);
+    return object;
+}
+
+static void visit_list(List *list, Visitor visitor)
+{
+    list->items = visit_pointer(list->items, visitor);
+    if (list->items)
+        visit_values(list->items->values, list->length, visitor);
+}
+
+static void visit_map(Map *map, Visitor visitor)
+{
+    map->table = visit_pointer(map->table, visitor);
+    for (uint32_t i = 0; map->table && i < map->used; i++) {
+        Entry *entry = &map->table->entries[i];
+        visit_payload(entry->key_tag, &entry->key, visitor);
+        visit_payload(entry->value_tag, &entry->value, visitor);
+    }
+}
+
+static void visit_closure(Closure *closure, Visitor visitor)
+{
+    for (uint32_t i = 0; i < closure->routine->capture_count; i++)
+        visitor.visit(visitor.context, &closure->captures[i].object);
+}
+
+static void visit_generator(Generator *generator, Visitor visitor)
+{
+    if (generator->state != GENERATOR_NEW && generator->state != GENERATOR_PAUSED)
+        return;
+    generator->closure = visit_pointer(generator->closure, visitor);
+    routine_clear_dead_slots(generator->routine, generator->offset, generator->saved);
+    visit_values(generator->saved, generator->saved_count, visitor);
+}
+
+void object_visit_children(Object *object, Visitor visitor)
+{
+    switch ((Tag)object->tag) {
+    case TAG_LIST: visit_list((List *)object, visitor); break;
+    case TAG_MAP: visit_map((Map *)object, visitor); break;
+    case TAG_ITERATOR: visit_values(&((Iterator *)object)->source, 1, visitor); break;
+    case TAG_CLOSURE: visit_closure((Closure *)object, visitor); break;
+    case TAG_GENERATOR: visit_generator((Generator *)object, visitor); break;
+    case TAG_BOX: visit_values(&((Box *)object)->value, 1, visitor); break;
+    case TAG_INSTANCE: {
+        Instance *instance = (Instance *)object;
+        visit_values(instance->fields, instance->layout->field_count, visitor);
+        break;
+    }
+    case TAG_PLACE:
+        visit_values(&((Place *)object)->container, 1, visitor);
+        visit_values(&((Place *)object)->key, 1, visitor);
+        break;
+    default: break;
+    }
+}

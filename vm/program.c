@@ -1,0 +1,183 @@
+#include "vm/program.h"
+
+#include <string.h>
+
+#include "codegen/fuse/depths.h"
+#include "vm/data/strings.h"
+#include "vm/inspect.h"
+
+static void load_permanent_strings(Program *program, Arena *arena)
+{
+    program->empty_string = permanent_string(arena, text_of(""));
+    for (int code = 0; code < ASCII_COUNT; code++)
+        program->characters[code] = permanent_string(arena, (Text){&(char){(char)code}, 1});
+    for (int tag = 0; tag < TAG_ITEMS; tag++)
+        if (tag != TAG_INSTANCE)
+            program->type_names[tag] =
+                permanent_string(arena, text_of(value_type_name((Value){.tag = (Tag)tag})));
+}
+
+static Value load_constant(const Program *program, Arena *arena, Constant constant)
+{
+    switch (constant.kind) {
+    case CONSTANT_BOOL: return bool_value(constant.boolean);
+    case CONSTANT_DONE: return DONE_VALUE;
+    case CONSTANT_INT: return int_value(constant.integer);
+    case CONSTANT_FLOAT: return float_value(constant.real);
+    case CONSTANT_STRING:
+        if (constant.string.length == 1)
+            return string_value(program->characters[(uint8_t)constant.string.bytes[0]]);
+        return string_value(permanent_string(arena, constant.string));
+    default: return NIL_VALUE;
+    }
+}
+
+// A parent comes before its children, so sizes add up backwards and numbers are dealt forwards.
+static ScopeInterval *number_scopes(Arena *arena, const Indexes *parents)
+{
+    ScopeInterval *scopes = ARENA_ARRAY(arena, ScopeInterval, parents->count);
+    uint32_t *dealt = ARENA_ARRAY(arena, uint32_t, parents->count);
+    for (uint32_t i = parents->count; i-- > 0;) {
+        scopes[i].count++;
+        if (i > 0)
+            scopes[parents->items[i]].count += scopes[i].count;
+    }
+    for (uint32_t i = 1; i < parents->count; i++) {
+        uint32_t parent = parents->items[i];
+        scopes[i].first = scopes[parent].first + 1 + dealt[parent];
+        dealt[parent] += scopes[i].count;
+    }
+    return scopes;
+}
+
+static void load_depths(Routine *routine, Arena *arena, const Bytecode *bytecode)
+{
+    const Code *code = routine->code;
+    uint32_t *depths = stack_depths(arena, bytecode, code);
+    uint32_t *below = ARENA_ARRAY(arena, uint32_t, code->instructions.count);
+    uint32_t deepest = 0;
+    for (uint32_t i = 0; i < code->instructions.count; i++) {
+        if (depths[i] == NO_INDEX)
+            continue;
+        below[i] = depths[i] - instruction_pops(bytecode, &code->instructions.items[i]);
+        deepest = depths[i] > deepest ? depths[i] : deepest;
+    }
+    routine->depths = depths;
+    routine->depths_below = below;
+    routine->frame_size = routine->slot_count + deepest + 1;
+}
+
+static Routine load_routine(Arena *arena, const Bytecode *bytecode, uint32_t index)
+{
+    const Code *code = bytecode->functions.items[index];
+    JumpTable *tables = ARENA_ARRAY(arena, JumpTable, code->tables.count);
+    for (uint32_t i = 0; i < code->tables.count; i++)
+        tables[i] = jump_table_build(arena, bytecode, &code->tables.items[i]);
+    Routine routine = {.parameter_count = code->parameter_count,
+                       .slot_count = code->slots.count,
+                       .capture_count = code->captures.count,
+                       .is_generator = code->is_generator,
+                       .is_closure = code->kind == CODE_CLOSURE,
+                       .code = code,
+                       .index = index,
+                       .scopes = number_scopes(arena, &code->scope_parents),
+                       .tables = tables};
+    for (uint32_t i = 0; i < code->parameter_count; i++)
+        routine.boxed_parameter_count += code->slots.items[i].is_boxed;
+    routine.is_simple = !routine.is_generator && routine.boxed_parameter_count == 0;
+    load_depths(&routine, arena, bytecode);
+    return routine;
+}
+
+static void add_selector(Selector *selectors, uint32_t mask, Selector selector)
+{
+    uint32_t i = selector.name;
+    while (selectors[i & mask].name != NO_INDEX)
+        i++;
+    selectors[i & mask] = selector;
+}
+
+static void load_selectors(Layout *layout, const Program *program, Arena *arena, const Table *names)
+{
+    const Members *fields = &layout->class->fields, *methods = &layout->class->methods;
+    uint32_t capacity = 1;
+    while (capacity <= 2 * (fields->count + methods->count))
+        capacity *= 2;
+    Selector *selectors = ARENA_ARRAY(arena, Selector, capacity);
+    for (uint32_t i = 0; i < capacity; i++)
+        selectors[i].name = NO_INDEX;
+    for (uint32_t i = 0; i < fields->count; i++)
+        add_selector(selectors, capacity - 1,
+                     (Selector){table_get(names, text_of(fields->items[i].name)), i, NULL});
+    for (uint32_t i = 0; i < methods->count; i++)
+        add_selector(selectors, capacity - 1,
+                     (Selector){table_get(names, text_of(methods->items[i].name)), 0,
+                                &program->routines[methods->items[i].function]});
+    layout->selectors = selectors;
+    layout->selector_mask = capacity - 1;
+}
+
+static const Routine *find_method(const Program *program, const Class *class, const char *name)
+{
+    uint32_t index = members_find(&class->methods, name);
+    return index == NO_INDEX ? NULL : &program->routines[class->methods.items[index].function];
+}
+
+static void load_classes(Program *program, Arena *arena)
+{
+    const Bytecode *bytecode = program->bytecode;
+    Table names = {0};
+    for (uint32_t i = 0; i < bytecode->names.count; i++)
+        *table_at(arena, &names, text_of(bytecode->names.items[i])) = i;
+    program->next_name = table_get(&names, text_of("next"));
+    program->get_name = table_get(&names, text_of("get"));
+
+    program->layouts = ARENA_ARRAY(arena, Layout, bytecode->classes.count);
+    for (uint32_t i = 0; i < bytecode->classes.count; i++) {
+        const Class *class = &bytecode->classes.items[i];
+        program->layouts[i] =
+            (Layout){.field_count = class->fields.count,
+                     .instance_size = sizeof(Instance) + class->fields.count * sizeof(Value),
+                     .init = find_method(program, class, "init"),
+                     .iter = find_method(program, class, "iter"),
+                     .finalize = find_method(program, class, "finalize"),
+                     .class = class,
+                     .index = i,
+                     .name = permanent_string(arena, text_of(class->name))};
+        load_selectors(&program->layouts[i], program, arena, &names);
+    }
+}
+
+void program_load(Program *program, Arena *arena, const Bytecode *bytecode)
+{
+    *program = (Program){.bytecode = bytecode,
+                         .routines = ARENA_ARRAY(arena, Routine, bytecode->functions.count),
+                         .constants = ARENA_ARRAY(arena, Value, bytecode->constants.count)};
+    load_permanent_strings(program, arena);
+    for (uint32_t i = 0; i < bytecode->constants.count; i++)
+        program->constants[i] = load_constant(program, arena, bytecode->constants.items[i]);
+    for (uint32_t i = 0, site = 1; i < bytecode->functions.count; i++) {
+        program->routines[i] = load_routine(arena, bytecode, i);
+        program->routines[i].first_site = site;
+        site += bytecode->functions.items[i]->instructions.count;
+    }
+    load_classes(program, arena);
+}
+
+const Site *routine_site(const Routine *routine, uint32_t offset)
+{
+    return &routine->code->sites.items[routine->code->instructions.items[offset].site];
+}
+
+bool routine_slot_in_scope(const Routine *routine, uint32_t offset, uint32_t slot)
+{
+    ScopeInterval outer = routine->scopes[routine->code->slots.items[slot].scope];
+    return routine->scopes[routine_site(routine, offset)->scope].first - outer.first < outer.count;
+}
+
+void routine_clear_dead_slots(const Routine *routine, uint32_t offset, Value *slots)
+{
+    for (uint32_t slot = 0; slot < routine->slot_count; slot++)
+        if (is_object(slots[slot]) && !routine_slot_in_scope(routine, offset, slot))
+            slots[slot] = NIL_VALUE;
+}

@@ -1,0 +1,107 @@
+// A loaded program: the bytecode, and the tables that the VM derives from it once so that each
+// instruction takes constant time. None of it is in the heap, and none of it moves.
+#pragma once
+
+#include "base/table.h"
+#include "codegen/bytecode.h"
+#include "vm/object.h"
+
+typedef struct {
+    uint32_t default_target;
+    uint32_t nil_target, bool_targets[2];
+    // Ints that lie close together index `dense`; others are hashed, as strings are.
+    int64_t lowest;
+    uint32_t dense_count, *dense;
+    Table ints, strings;
+    size_t longest_string;
+} JumpTable;
+
+// A scope encloses those whose `first` lies in its interval: they are numbered in preorder.
+typedef struct {
+    uint32_t first, count;
+} ScopeInterval;
+
+typedef struct FusedRoutine FusedRoutine;
+
+// One function's code.
+struct Routine {
+    uint32_t parameter_count, slot_count;
+    uint32_t frame_size; // the slots, the deepest operand stack, and one spare value
+    uint32_t capture_count;
+    uint32_t boxed_parameter_count;
+    bool is_generator, is_closure;
+    bool is_simple;            // a call has nothing to allocate
+    struct Op *entry;          // the first superinstruction, and
+    const FusedRoutine *fused; // all of them; both are NULL without fusing
+
+    const Code *code;
+    uint32_t index;
+    uint32_t first_site; // the number that an object made by its first instruction carries
+    // For each instruction, the depth of the operand stack before it, and without its operands.
+    const uint32_t *depths, *depths_below;
+    const ScopeInterval *scopes;
+    const JumpTable *tables;
+};
+
+// What a name means in one class.
+typedef struct {
+    uint32_t name; // NO_INDEX in an empty place of the table
+    uint32_t field;
+    const Routine *method; // NULL for a field
+} Selector;
+
+struct Layout {
+    uint32_t field_count, instance_size;
+    const Selector *selectors; // a hash table by name, with linear probing
+    uint32_t selector_mask;
+    const Routine *init, *iter, *finalize; // or NULL
+    const Class *class;
+    uint32_t index;
+    String *name;
+};
+
+enum { ASCII_COUNT = 128 };
+
+typedef struct {
+    const Bytecode *bytecode;
+    Routine *routines;
+    Layout *layouts;
+    Value *constants;
+    uint32_t next_name, get_name; // NO_INDEX where the program does not mention them
+
+    // Permanent strings, so that the commonest ones cost no allocation.
+    String *empty_string, *characters[ASCII_COUNT], *type_names[TAG_ITEMS];
+} Program;
+
+void program_load(Program *program, Arena *arena, const Bytecode *bytecode);
+
+JumpTable jump_table_build(Arena *arena, const Bytecode *bytecode, const SwitchTable *table);
+uint32_t jump_table_target(const JumpTable *table, Value value);
+
+const Site *routine_site(const Routine *routine, uint32_t offset);
+bool routine_slot_in_scope(const Routine *routine, uint32_t offset, uint32_t slot);
+
+// Writes nil into the slots that hold nothing for a frame that stands at `offset`.
+void routine_clear_dead_slots(const Routine *routine, uint32_t offset, Value *slots);
+
+ALWAYS_INLINE uint64_t closure_size(const Routine *routine)
+{
+    return sizeof(Closure) + routine->capture_count * sizeof(Payload);
+}
+
+ALWAYS_INLINE uint64_t generator_size(const Routine *routine)
+{
+    return sizeof(Generator) + routine->frame_size * sizeof(Value);
+}
+
+// NULL where the class has no such field or method.
+ALWAYS_INLINE const Selector *layout_find(const Layout *layout, uint32_t name)
+{
+    for (uint32_t i = name;; i++) {
+        const Selector *selector = &layout->selectors[i & layout->selector_mask];
+        if (selector->name == NO_INDEX)
+            return NULL;
+        if (selector->name == name)
+            return selector;
+    }
+}
