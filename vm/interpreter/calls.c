@@ -189,7 +189,7 @@ bool call_new(Vm *vm, const Layout *layout, uint32_t count)
     return enter(vm, init, slots, FRAME_INIT, instance.as);
 }
 
-bool new_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result)
+bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result)
 {
     for (uint32_t i = 0; i < routine->capture_count; i++)
         if (boxes[i].tag != TAG_BOX)

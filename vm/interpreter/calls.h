@@ -29,7 +29,7 @@ ALWAYS_INLINE uint64_t boxes_room(const Routine *routine)
 // That room is reserved.
 bool box_parameters(Vm *vm, const Routine *routine, Value *parameters);
 
-bool new_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result);
+bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result);
 
 ALWAYS_INLINE Instance *new_instance(Vm *vm, const Layout *layout)
 {

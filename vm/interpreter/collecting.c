@@ -22,7 +22,7 @@ static bool charge_for_collection(Vm *vm)
     return charge_work(vm, vm->heap.live_objects + vm_frame_count(vm));
 }
 
-bool recover(Vm *vm)
+bool make_room_to_retry(Vm *vm)
 {
     Heap *heap = &vm->heap;
     if (vm->has_ended)

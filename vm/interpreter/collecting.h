@@ -5,7 +5,7 @@
 #include "vm/failure.h"
 
 // After an instruction gave false. True if there is room now, so that it can be tried again.
-bool recover(Vm *vm);
+bool make_room_to_retry(Vm *vm);
 
 // gc()
 bool collect_on_request(Vm *vm);

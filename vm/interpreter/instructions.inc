@@ -41,7 +41,7 @@ fetch:
     b = instruction->b;
     goto execute;
 failed:
-    if (!recover(vm))
+    if (!make_room_to_retry(vm))
         return;
 execute:
     slots = vm->frame->slots;
@@ -93,7 +93,7 @@ execute:
     // Objects and their places
     INSTRUCTION(LIST)          TRY(list_from_values(vm, vm->top - a, a, vm->top - a), 1 - (int64_t)a);
     INSTRUCTION(CLOSURE)       b = program->routines[a].capture_count;
-                               TRY(new_closure(vm, &program->routines[a], vm->top - b, vm->top - b), 1 - (int64_t)b);
+                               TRY(make_closure(vm, &program->routines[a], vm->top - b, vm->top - b), 1 - (int64_t)b);
     INSTRUCTION(GET_INDEX)     TRY(get_index(vm, peek(vm, 1), peek(vm, 0), vm->top - 2), -1);
     INSTRUCTION(SET_INDEX)     TRY(set_index(vm, peek(vm, 2), peek(vm, 1), peek(vm, 0)), -3);
     INSTRUCTION(REF_INDEX)     TRY(ref_index(vm, peek(vm, 1), peek(vm, 0), vm->top - 2), -1);

@@ -91,7 +91,7 @@ ALWAYS_INLINE const Instruction *fetch(Vm *vm, bool is_observed)
         if (is_observed && !tell_collector(vm, instruction))
             return NULL;
         if (instruction->starts_step && UNLIKELY(finalizer_is_due(vm))) {
-            if (start_finalizer(vm) || recover(vm))
+            if (start_finalizer(vm) || make_room_to_retry(vm))
                 continue;
             return NULL;
         }
