@@ -137,13 +137,13 @@ static void write_cluster(FILE *out, const View *view, uint32_t index)
     fputs(cluster->name ? "  }\n" : "", out);
 }
 
-static void write_edges(FILE *out, const View *view, uint32_t from)
+static void write_edges(FILE *out, const View *view, uint32_t from, const uint32_t *order)
 {
     const ViewNode *node = &view->nodes.items[from];
     for (uint32_t i = 0; i < node->edges.count; i++) {
         const ViewEdge *edge = &node->edges.items[i];
         if (!((node->marks | edge->marks | view->nodes.items[edge->to].marks) & MARK_OMITTED))
-            dot_write_edge(out, view, from, i);
+            dot_write_edge(out, view, from, i, order && order[edge->to] < order[from]);
     }
 }
 
@@ -157,8 +157,9 @@ void view_write_dot(FILE *out, const View *view)
         fputs("  graph [nslimit=2, mclimit=0.2];\n", out);
     for (uint32_t i = 0; i < view->clusters.count; i++)
         write_cluster(out, view, i);
+    const uint32_t *order = view->kind == VIEW_ICFG ? dot_order_nodes(view) : NULL;
     for (uint32_t i = 0; i < view->nodes.count; i++)
-        write_edges(out, view, i);
+        write_edges(out, view, i, order);
     write_footer(out, view); // last, or the clusters would inherit its label
     dot_end(out);
 }

@@ -1,6 +1,7 @@
 // An edge's kind shows in its line and its arrowhead as well as in its colour, so that it survives
 // grey print. The legend spells each kind in characters that look like its arrow.
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/dot.h"
 #include "cfg/view/write.h"
@@ -72,22 +73,25 @@ static void write_identity(FILE *out, const View *view, const ViewNode *from, ui
     putc('"', out);
 }
 
-static void write_style(FILE *out, EdgeStyle style)
+// Graphviz lets an arrowhead grow with the width of its line, which is too much.
+static void write_style(FILE *out, EdgeStyle style, bool leads_up)
 {
     const EdgeStyle *plain = &link_styles[LINK_LOCAL];
-    if (style.colour != plain->colour)
+    if (strcmp(style.colour, plain->colour) != 0)
         fprintf(out, ", color=\"%s\"", style.colour);
-    if (style.line != plain->line)
+    if (strcmp(style.line, plain->line) != 0)
         fprintf(out, ", style=%s", style.line);
-    if (style.head != plain->head)
+    if (leads_up)
+        fprintf(out, ", dir=back, arrowtail=%s", style.head);
+    else if (strcmp(style.head, plain->head) != 0)
         fprintf(out, ", arrowhead=%s", style.head);
-    if (style.width != plain->width)
-        fprintf(out, ", penwidth=%s", style.width);
+    if (strcmp(style.width, plain->width) != 0)
+        fprintf(out, ", penwidth=%s%s", style.width, style.width[0] > '1' ? ", arrowsize=0.6" : "");
 }
 
 // The legend explains the links, which leaves only branches, counts and notes to be labelled. The
 // table's padding keeps the words off the line.
-static void write_label(FILE *out, const View *view, const ViewEdge *edge, const char *attribute)
+static void write_label(FILE *out, const View *view, const ViewEdge *edge)
 {
     Buffer text = {0};
     if (edge->link == LINK_LOCAL)
@@ -95,7 +99,7 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge, const
     if (view_counts_edge(view, edge) && !(edge->marks & MARK_UNREACHABLE))
         buffer_format(&text, "%s×%" PRIu64, text.length ? " " : "", edge->count);
     if (text.length > 0 || edge->note) {
-        fprintf(out, ", %s=<<table border=\"0\" cellpadding=\"1\"><tr><td> </td><td>", attribute);
+        fputs(", label=<<table border=\"0\" cellpadding=\"1\"><tr><td>", out);
         if (text.length > 0)
             dot_write_wrapped(out, buffer_string(&text), LABEL_COLUMNS, LINES_OF_A_LABEL);
         if (edge->note) {
@@ -108,37 +112,34 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge, const
     buffer_free(&text);
 }
 
-// Only a function's own edges rank its blocks. So functions stand side by side, each with its
-// entry at the top.
-static bool ranks_its_ends(const View *view, const ViewEdge *edge)
+static void write_layout(FILE *out, const View *view, const ViewEdge *edge)
 {
-    if (view->kind == VIEW_CALLS)
-        return true;
-    if ((edge->marks & MARK_UNREACHABLE) && (view->nodes.items[edge->to].marks & MARK_ENTRY))
-        return false;
-    return edge->link == LINK_LOCAL || edge->link == LINK_SUMMARY;
+    bool is_own = edge->link == LINK_LOCAL || edge->link == LINK_SUMMARY;
+    bool is_to_entry = view->nodes.items[edge->to].marks & MARK_ENTRY;
+    if (edge->at > 0 && !view->is_brief)
+        fprintf(out, ", headport=\"o%u:e\"", edge->at);
+    if (is_own && is_to_entry && (edge->marks & MARK_UNREACHABLE))
+        fputs(", constraint=false", out); // nothing stands above the entry
+    else if (is_own && view->kind == VIEW_ICFG && !(edge->marks & MARK_BACK))
+        fputs(", weight=4", out); // straighter than the links
 }
 
-void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index)
+void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, bool leads_up)
 {
     const ViewNode *node = &view->nodes.items[from];
     const ViewEdge *edge = &node->edges.items[index];
-    unsigned marks =
-        edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
+    unsigned marks = edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
     fputs("  ", out);
-    dot_id(out, text_of(view_node_name(view, from)));
+    dot_id(out, text_of(view_node_name(view, leads_up ? edge->to : from)));
     fputs(" -> ", out);
-    dot_id(out, text_of(view_node_name(view, edge->to)));
+    dot_id(out, text_of(view_node_name(view, leads_up ? from : edge->to)));
     fputs(" [", out);
     write_identity(out, view, node, index);
-    write_style(out, edge_style(edge, marks));
+    write_style(out, edge_style(edge, marks), leads_up);
     if (marks & (MARK_UNREACHABLE | MARK_NEVER_RAN | MARK_MISSING | MARK_WRONG))
         fprintf(out, ", fontcolor=\"%s\"", marks & MARK_UNREACHABLE ? DOT_GREY : DOT_RED);
-    if (edge->at > 0 && !view->is_brief)
-        fprintf(out, ", headport=\"o%u:e\"", edge->at);
-    if (!ranks_its_ends(view, edge))
-        fputs(", constraint=false", out);
-    write_label(out, view, edge, "label");
+    write_layout(out, view, edge);
+    write_label(out, view, edge);
     fputs("];\n", out);
 }
 

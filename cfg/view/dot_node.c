@@ -126,8 +126,8 @@ static void write_lines(FILE *out, const View *view, const ViewNode *node)
         fprintf(out, "><font color=\"%s\">%s",
                 line_colour(node, line, line->is_remark ? FAINT : text_colour),
                 line->is_remark ? "<i>" : "");
-        dot_write_wrapped(out, line->text, CODE_COLUMNS, LINES_OF_CODE);
-        fprintf(out, "%s</font></td>", line->is_remark ? "</i>" : "");
+        bool is_long = dot_write_wrapped(out, line->text, CODE_COLUMNS, LINES_OF_CODE) > 1;
+        fprintf(out, "%s%s</font></td>", is_long ? "" : " ", line->is_remark ? "</i>" : "");
         if (with_notes)
             write_note_cell(out, &line->note, line->note != NULL, "valign=\"top\"");
         fputs("</tr>", out);

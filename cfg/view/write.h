@@ -14,7 +14,12 @@ Text take_wrapped_line(Text *rest, uint32_t width);
 uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t most_lines);
 
 void dot_write_node(FILE *out, const View *view, uint32_t index);
-void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index);
+
+// An edge that leads up is written from its head to its tail, with `dir=back`.
+void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, bool leads_up);
+
+// For each node of an ICFG, its place from the top; 0 for an unreachable one.
+uint32_t *dot_order_nodes(const View *view);
 
 // Whether there is anything to explain, and the cells that do.
 bool dot_has_legend(const View *view);
