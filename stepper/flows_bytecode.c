@@ -6,9 +6,10 @@
 static void add_instructions(View *view, uint32_t node, const Bytecode *bytecode, const Code *code)
 {
     uint32_t first = view->nodes.items[node].first, end = first + view->nodes.items[node].length;
+    int digits = snprintf(NULL, 0, "%u", code->instructions.count - 1);
     for (uint32_t offset = first; offset < end; offset++) {
         Buffer text = {0};
-        buffer_format(&text, "%u: ", offset);
+        buffer_format(&text, "%*u: ", digits, offset);
         instruction_write_with_offsets(&text, bytecode, code, offset);
         view_add_line(
             view, node,

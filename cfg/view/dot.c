@@ -120,6 +120,39 @@ static void begin_cluster(FILE *out, const ViewCluster *cluster, uint32_t index,
     fputs("</b>>;\n", out);
 }
 
+// Whether an unreachable node is tied to the reachable ones, just above which it will then stand.
+static bool leads_only_to_reachable(const View *view, const ViewNode *node)
+{
+    for (uint32_t i = 0; i < node->edges.count; i++) {
+        if (view->nodes.items[node->edges.items[i].to].marks & (MARK_UNREACHABLE | MARK_OMITTED))
+            return false;
+    }
+    return node->edges.count > 0;
+}
+
+// Other unreachable code would float up past the entry, so it starts level with it.
+static void write_dead_starts(FILE *out, const View *view, const ViewCluster *cluster)
+{
+    const ViewNode *nodes = &view->nodes.items[cluster->first_node];
+    bool *is_led_to = ARENA_ARRAY(view->arena, bool, cluster->node_count);
+    for (uint32_t n = 1; n < cluster->node_count; n++) {
+        if ((nodes[n].marks & (MARK_UNREACHABLE | MARK_OMITTED)) != MARK_UNREACHABLE)
+            continue;
+        if (!is_led_to[n] && !leads_only_to_reachable(view, &nodes[n])) {
+            fputs("    {rank=same; ", out);
+            dot_id(out, text_of(view_node_name(view, cluster->first_node)));
+            fputs("; ", out);
+            dot_id(out, text_of(view_node_name(view, cluster->first_node + n)));
+            fputs("}\n", out);
+        }
+        for (uint32_t i = 0; i < nodes[n].edges.count; i++) {
+            uint32_t to = nodes[n].edges.items[i].to - cluster->first_node;
+            if (to < cluster->node_count)
+                is_led_to[to] = true;
+        }
+    }
+}
+
 static void write_cluster(FILE *out, const View *view, uint32_t index)
 {
     const ViewCluster *cluster = &view->clusters.items[index];
@@ -134,6 +167,9 @@ static void write_cluster(FILE *out, const View *view, uint32_t index)
             next++;
         write_group(out, view, first, next);
     }
+    const ViewNode *entry = &view->nodes.items[cluster->first_node];
+    if (cluster->name && !(entry->marks & MARK_OMITTED))
+        write_dead_starts(out, view, cluster);
     fputs(cluster->name ? "  }\n" : "", out);
 }
 

@@ -128,7 +128,8 @@ void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, 
 {
     const ViewNode *node = &view->nodes.items[from];
     const ViewEdge *edge = &node->edges.items[index];
-    unsigned marks = edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
+    unsigned marks =
+        edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
     fputs("  ", out);
     dot_id(out, text_of(view_node_name(view, leads_up ? edge->to : from)));
     fputs(" -> ", out);

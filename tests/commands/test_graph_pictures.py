@@ -1,0 +1,110 @@
+"""Pictures: Graphviz reads them without a warning, and they show what the program says."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+from graph_support import GCD, GraphTest, arrows
+from support import programs
+
+VARIANTS = [
+    ["cfg"],
+    ["icfg"],
+    ["cfg", "--blocks=minimal"],
+    ["cfg", "--from=bytecode"],
+    ["cfg", "--from=run"],
+    ["icfg", "--counts", "--no-summary", "--brief"],
+    ["icfg", "--calls", "--from=run"],
+    ["cfg", "--around=<top>:B0", "--path=<top>:B0,B0"],
+]
+
+HOSTILE = r"""
+func node(edge, graph) { subgraph: if edge { goto subgraph; } return "\"\\<{|}>]&amp;\u{1}\\N"; }
+func größe() { switch "" { case "<b>\\", "\u{0}\n": {} } return; print("</td>"); }
+print(node(false, 1), größe(), func() {}, "a    b");
+"""
+
+DEAD_CODE = """
+func f(x) { if x { print(1); } return; print(2); if x { print(3); } while x { g(); } }
+func g() { top: print(1); goto top; print(2); if f(1) { print(3); } goto top; }
+for i in range(0) { f(g()); }
+for i in range(0) { f(false); }
+"""
+
+
+class Pictures(GraphTest):
+    def svg(self, source, *command):
+        dot = self.ite(*command, self.write("p.ite", source)).stdout
+        return ElementTree.fromstring(self.graphviz(dot, "-Tsvg"))
+
+    def words(self, svg):
+        texts = svg.iterfind(".//{*}text")
+        return [text.text.replace("\xa0", " ").strip() for text in texts]
+
+    def test_graphviz_reads_every_dump_without_a_warning(self):
+        everything = programs("tests/conformance", "tests/language", "examples")
+        dumps = "".join(self.ite("icfg", path).stdout for path in everything)
+        self.graphviz(dumps, "-Kosage", "-Tplain")  # it reads the labels, and is quick
+
+    def test_graphviz_lays_out_every_variant_without_a_warning(self):
+        awkward = [self.write(f"{i}.ite", s) for i, s in enumerate([HOSTILE, DEAD_CODE, ""])]
+        for path in [*programs("tests/conformance"), *awkward]:
+            with self.subTest(path):
+                self.graphviz("".join(self.ite(*v, path).stdout for v in VARIANTS), "-Tplain")
+
+    def test_a_programs_text_stays_text(self):
+        words = self.words(self.svg(HOSTILE, "icfg"))
+        self.assertIn("node(edge, graph)", words)
+        self.assertIn(r'return "\"\\<{|}>]&amp;\u{1}\\N"', words)
+        self.assertIn(r'case "<b>\\"', words)
+        self.assertIn('call print("</td>")', words)
+        self.assertIn("subgraph:", words)
+        self.assertIn("goto subgraph", words)
+
+    def test_very_long_names_and_strings_are_cut_short(self):
+        name = "é" * 20000
+        source = f'func {name}({name}) {{ {name}: return "{"&" * 20000}"; }} {name}(1);'
+        for command in (["icfg", "--from=run"], ["icfg", "--calls"]):
+            self.assertLess(max(map(len, self.words(self.svg(source, *command)))), 100)
+
+    def test_blocks_operations_and_edges_have_ids(self):
+        groups = {g.get("id"): g.get("class") for g in self.svg(GCD, "icfg").iterfind(".//{*}g")}
+        self.assertEqual(groups["f1-b1"], "node block")
+        self.assertEqual(groups["f1-b1-e0"], "edge flow next from-f1-b1 to-f1-b0 back")
+        self.assertEqual(groups["f1-b2-e0"], "edge flow return from-f1-b2 to-f0-b0-p1")
+        self.assertLessEqual({"a_f1-b1-o2", "a_f0-b0-o1"}, set(groups))
+
+    def test_nothing_stands_above_an_entry(self):
+        for command in (["cfg"], ["icfg"], ["icfg", "--no-summary"], ["cfg", "--blocks=minimal"]):
+            dot = self.ite(*command, self.write("p.ite", DEAD_CODE)).stdout
+            heights = {}
+            for node in json.loads(self.graphviz(dot, "-Tjson"))["objects"]:
+                if "pos" in node:
+                    height = float(node["pos"].split(",")[1])
+                    heights.setdefault(node["name"].rpartition(":")[0], []).append(height)
+            for function, found in heights.items():
+                self.assertEqual(found[0], max(found), (command, function))
+
+    def test_dot_has_the_edges_of_the_json(self):
+        for command in ("cfg", "icfg"):
+            expected = {(a, b) for a, _, b in arrows(self.graph(command, DEAD_CODE))}
+            edges = re.findall(r'"(.*)" -> "(.*?)" \[(.*)', self.ite(command, "p.ite").stdout)
+            drawn = {(b, a) if "dir=back" in rest else (a, b) for a, b, rest in edges}
+            self.assertEqual(drawn, expected)
+
+    def test_the_legend_names_the_kinds_of_edge(self):
+        words = self.words(self.svg(GCD + "func g() { yield 1; } g().next();", "icfg"))
+        self.assertLessEqual({"call", "return", "resume", "yield", "summary", "back"}, set(words))
+
+    def test_each_format_is_what_it_says(self):
+        self.write("p.ite", GCD)
+        for name, start in [("a.png", b"\x89PNG"), ("a.pdf", b"%PDF"), ("a.svg", b"<?xml")]:
+            self.ite("cfg", "p.ite", "-o", name)
+            self.assertTrue((self.folder / name).read_bytes().startswith(start))
+
+    def test_without_graphviz_dot_and_text_still_work(self):
+        self.write("p.ite", GCD)
+        bare = {"PATH": str(self.folder)}
+        self.assertIn("digraph", self.ite("icfg", "p.ite", env=bare).stdout)
+        self.assertIn("install", self.ite("cfg", "p.ite", "-o", "a.svg", env=bare, status=2).stderr)
+        self.assertFalse((self.folder / "a.svg").exists())
