@@ -24,7 +24,9 @@ _Noreturn void out_of_memory(void)
     output_abandon();
     fflush(stdout);
     if (current && current->message_style == MESSAGES_JSON)
-        fputs("{\"severity\": \"error\", \"message\": \"out of memory\"}\n", stderr);
+        fputs("{\"severity\": \"error\", \"file\": null, \"message\": \"out of memory\", "
+              "\"help\": null, \"notes\": []}\n",
+              stderr);
     else
         fputs("ite: error: out of memory\n", stderr);
     fflush(stderr);

@@ -77,17 +77,17 @@ static void write_statuses(const Writer *writer)
         writer->markup->item(writer->out, statuses[i].status, statuses[i].meaning);
 }
 
-static void write_group(const Writer *writer, const OptionGroup *group, Commands commands)
+static void name_shared_options(const Writer *writer, const Command *command)
 {
-    writer->markup->heading(writer->out, 2, group->title);
-    const char *takers = NULL;
-    for (uint32_t i = 0; group->takes && i < commands.count; i++)
-        if (command_takes(commands.items[i], group))
-            takers = arena_format(writer->arena, "%s%s `%s`", takers ? takers : "For",
-                                  takers ? "," : "", commands.items[i]->name);
-    if (takers)
-        write_paragraphs(writer, arena_format(writer->arena, "%s:", takers));
-    write_options(writer, group_options(writer->arena, group, NULL));
+    const char *list = NULL;
+    for (size_t i = 0; option_group(i); i++) {
+        const OptionGroup *group = option_group(i);
+        if (group->takes && command_takes(command, group))
+            list = arena_format(writer->arena, "%s%s%s", list ? list : "", list ? ", " : "",
+                                group->title);
+    }
+    if (list)
+        write_paragraphs(writer, arena_format(writer->arena, "Shared options: %s.", list));
 }
 
 static void write_command(const Writer *writer, const Command *command)
@@ -98,6 +98,7 @@ static void write_command(const Writer *writer, const Command *command)
         writer, arena_format(arena, "`%s`: %s.", command_form(arena, command), command->summary));
     write_paragraphs(writer, command->details);
     write_options(writer, command_own_options(arena, command));
+    name_shared_options(writer, command);
     writer->markup->listing(writer->out, split(arena, command->examples, '\n'));
 }
 
@@ -111,8 +112,10 @@ void write_reference(Arena *arena, FILE *out, const Markup *markup)
     }
     write_statuses(&writer);
     markup->heading(out, 1, "Shared options");
-    for (size_t i = 0; option_group(i); i++)
-        write_group(&writer, option_group(i), commands);
+    for (size_t i = 0; option_group(i); i++) {
+        markup->heading(out, 2, option_group(i)->title);
+        write_options(&writer, group_options(arena, option_group(i), NULL));
+    }
     markup->heading(out, 1, "Commands");
     for (uint32_t i = 0; i < commands.count; i++)
         write_command(&writer, commands.items[i]);
