@@ -163,7 +163,7 @@ static bool complete(Reader *reader)
     for (uint32_t i = 0; i < cfg->functions.count; i++)
         function_widen_scopes(reader->arena, cfg->functions.items[i]);
     return classes_lay_out(reader->arena, &cfg->classes, reader->diagnostics) &&
-           cfg_check(cfg, reader->diagnostics);
+           cfg_check(cfg, reader->json_file, reader->diagnostics);
 }
 
 Cfg *cfg_read_json(Arena *arena, uint32_t file, Diagnostics *diagnostics)
