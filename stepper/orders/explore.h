@@ -9,11 +9,11 @@ enum { DEFAULT_ORDER_BUDGET = 2000 };
 
 typedef struct {
     const Ast *ast;
-    const Order *held; // its choices are not varied; or NULL
+    const Order *held;     // its choices are not varied; or NULL
     const AstNode *within; // only the operations of this expression are varied; or NULL
     const RunOptions *options;
-    Host input;      // read at most once; every run gets the same input
-    uint64_t budget; // of runs
+    Host input;              // read at most once; every run gets the same input
+    uint64_t budget;         // of runs
     bool tells_errors_apart; // run-time errors with another place or message are other outcomes
 } OrderSearch;
 
@@ -44,3 +44,6 @@ typedef struct {
 } Exploration;
 
 Exploration explore_orders(Arena *arena, const OrderSearch *search);
+
+// Whether the search tries other orders for this operation.
+bool order_search_varies(const OrderSearch *search, const AstNode *operation);

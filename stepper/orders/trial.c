@@ -1,0 +1,72 @@
+#include "stepper/orders/trial.h"
+
+#include <inttypes.h>
+
+#include "cfg/lower.h"
+#include "codegen/generate.h"
+
+void trial_prepare(Trial *trial, Series *series, const Order *order)
+{
+    const Ast *ast = series->search->ast;
+    *trial = (Trial){.series = series, .order = order};
+    trial->diagnostics = (Diagnostics){.arena = &trial->arena, .sources = ast->sources};
+    trial->cfg = lower_program(&trial->arena, ast, order, NULL);
+    trial->bytecode = generate_bytecode(&trial->arena, trial->cfg);
+}
+
+static bool keep_output(void *context, const Vm *vm, Text text)
+{
+    (void)vm;
+    Trial *trial = context;
+    buffer_add(&trial->output, text);
+    return true;
+}
+
+static Text replay_input(void *context, const Vm *vm)
+{
+    Trial *trial = context;
+    Series *series = trial->series;
+    if (trial->input_used == series->input.length && !series->input_has_ended) {
+        Text more = series->search->input.read(series->search->input.context, vm);
+        buffer_add(&series->input, more);
+        series->input_has_ended = more.length == 0;
+    }
+    Text unread = text_slice(buffer_text(&series->input), trial->input_used, series->input.length);
+    trial->input_used = series->input.length;
+    return unread;
+}
+
+void trial_run(Trial *trial, const Observer *observer)
+{
+    Host host = {.context = trial, .write = keep_output, .read = replay_input};
+    Vm *vm = vm_new(trial->bytecode, trial->series->search->options, host, observer);
+    trial->end = vm_run(vm, &trial->diagnostics);
+    vm_free(vm);
+}
+
+void trial_free(Trial *trial)
+{
+    buffer_free(&trial->output);
+    arena_free(&trial->arena);
+}
+
+const Operation *trial_operation(const Trial *trial, const FrameView *frame)
+{
+    const Code *code = frame->code;
+    const Site *site = &code->sites.items[code->instructions.items[frame->offset].site];
+    const Block *block = &trial->cfg->functions.items[frame->function]->blocks.items[site->block];
+    return block->operations.count > 0 ? block->operations.items[site->operation] : NULL;
+}
+
+Text trial_outcome_key(Trial *trial)
+{
+    Buffer key = {0};
+    buffer_format(&key, "%d", run_end_status(trial->end));
+    if (trial->series->search->tells_errors_apart && trial->diagnostics.list.count > 0) {
+        const Diagnostic *error = trial->diagnostics.list.items[0];
+        buffer_format(&key, " %" PRIu32 " %s", error->at.line, error->message);
+    }
+    buffer_add_character(&key, '\0');
+    buffer_add(&key, buffer_text(&trial->output));
+    return buffer_finish(&key, &trial->arena);
+}
