@@ -30,13 +30,15 @@ typedef struct Sharing Sharing;
 typedef struct {
     const Analysis *analysis;
     const Function *function;
-    Indexes rows; // the reachable blocks
+    uint32_t function_index;
+    Indexes rows, unreachable; // blocks
     VECTOR(Column) columns;
 
     // What the columns were made from; NULL where the analysis has no such thing.
     const DominatorTree *tree;
     const Loops *loops;
     Dataflow *flow;
+    const char *const *fact_names;
 } AnalysisTable;
 
 // Start with `{.arena = &arena, .cfg = cfg}`.
@@ -61,6 +63,11 @@ const Analysis *analysis_at(size_t index);
 // `with_rounds` keeps each round of the solver in the table's `flow`.
 AnalysisTable *analyze(Analyzer *analyzer, const Analysis *analysis, uint32_t function,
                        bool with_rounds);
+
+// A column of sets of the facts of the table's `flow`.
+Column fact_column(const AnalysisTable *table, const char *title, const Indexes *cells);
+
+void set_write(Buffer *buffer, const char *const *names, const Indexes *set);
 
 // As the text format shows it: `B0`, `-`, `{a, b}` or `2`.
 void cell_write(Buffer *buffer, const Column *column, uint32_t block);

@@ -1,0 +1,99 @@
+// The one dataflow solver. An analysis computes a set of *facts* at each point: "x is live",
+// "a + b is available", "n = 3". It says in which direction they flow, whether a fact must hold on
+// some path or on every path, and which facts each operation makes (gen) and ends (kill).
+//
+// A fact is about up to two places (effects.h), and killing a place ends every fact about it. So no
+// kill set is ever built, sets are plain lists, and the cost follows the size of the result.
+//
+// To write another analysis, copy live.c, and add a line to the table in analysis.c.
+#pragma once
+
+#include "cfg/analysis/digraph.h"
+#include "cfg/analysis/effects.h"
+
+typedef struct Dataflow Dataflow;
+typedef struct DataflowProblem DataflowProblem;
+
+typedef enum {
+    ON_SOME_PATH,  // sets meet by union, and start empty
+    ON_EVERY_PATH, // sets meet by intersection, and start full
+} Meet;
+
+// Any function may be NULL. More facts before an operation must never give fewer after it.
+struct DataflowProblem {
+    Direction direction;
+    Meet meet;
+    bool has_gen_and_kill;            // what an operation does is the same whatever holds before it
+    void (*boundary)(Dataflow *flow); // what holds at the entry or, backwards, at the exit
+    void (*enter_block)(Dataflow *flow, uint32_t block);
+    void (*transfer)(Dataflow *flow, const Effect *effect);
+};
+
+typedef struct {
+    const char *name;
+    uint32_t places[2];          // NO_INDEX for each that it lacks
+    const Operation *definition; // for the analysis to fill in, like `value`
+    Constant value;
+    uint64_t made_at, listed_at; // the solver's clock
+} Fact;
+
+// Each has a set of facts for each block, ascending.
+typedef struct {
+    Indexes *in, *out;
+} BlockFacts;
+
+struct Dataflow {
+    Arena *arena;
+    const DataflowProblem *problem;
+    const Cfg *cfg;
+    const Function *function;
+    Effects *effects;
+    void *context; // the analysis's own
+    Digraph graph;
+
+    VECTOR(Fact) facts; // in the order in which the blocks first mention them
+    BlockFacts result;
+    // Only if the rounds are kept. The last round is the one that changes nothing.
+    VECTOR(BlockFacts) rounds;
+    Indexes *gen, *kill; // NULL unless the problem has them
+
+    // The working set, as it is pushed through a block.
+    Table fact_numbers;
+    Indexes listed; // holds all of it, and also facts that were killed since
+    uint64_t clock, cleared_at;
+    uint64_t *killed_at; // of each place
+    uint32_t *latest;    // of each place, the last fact made with it as the first place
+    Buffer name;         // for the analysis to build a fact's name in
+};
+
+Dataflow *dataflow_new(Arena *arena, const DataflowProblem *problem, Effects *effects);
+void dataflow_solve(Dataflow *flow, bool keep_rounds);
+
+// After solving: the facts that hold just before an operation, ascending. Where `index` is the
+// number of operations, at the block's end.
+Indexes dataflow_facts_before(Dataflow *flow, Arena *arena, uint32_t block, uint32_t index);
+
+// After solving, calls `visit` for each operation in the direction of the flow, while the working
+// set holds what flows into that operation.
+void dataflow_visit_block(Dataflow *flow, uint32_t block,
+                          void (*visit)(Dataflow *flow, const Effect *effect));
+
+// For an analysis (facts.c).
+
+// The same name and places always give the same number.
+uint32_t dataflow_fact(Dataflow *flow, Text name, uint32_t place, uint32_t other_place);
+void dataflow_gen(Dataflow *flow, uint32_t fact);
+void dataflow_kill(Dataflow *flow, uint32_t place); // NO_INDEX kills nothing
+void dataflow_kill_all(Dataflow *flow, const Indexes *places);
+bool dataflow_holds(const Dataflow *flow, uint32_t fact);
+
+// For an analysis with at most one fact about a place at a time: that fact, or NULL.
+const Fact *dataflow_fact_about(const Dataflow *flow, uint32_t place);
+
+// For the solver.
+
+// Replaces the working set.
+void dataflow_load(Dataflow *flow, const Indexes *facts);
+
+// Copies the working set, in no particular order, over what `facts` held.
+void dataflow_save(const Dataflow *flow, Arena *arena, Indexes *facts);

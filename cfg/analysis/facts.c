@@ -1,0 +1,76 @@
+// The working set. Nothing is ever removed from it: a fact holds if it was made after the set was
+// last cleared and after each of its places was last killed. So gen and kill take constant time.
+#include "cfg/analysis/dataflow.h"
+
+uint32_t dataflow_fact(Dataflow *flow, Text name, uint32_t place, uint32_t other_place)
+{
+    Fact fact = {.places = {place, other_place}};
+    Buffer key = {0};
+    buffer_add(&key, (Text){(const char *)fact.places, sizeof fact.places});
+    buffer_add(&key, name);
+    uint32_t *number = table_at(flow->arena, &flow->fact_numbers, buffer_text(&key));
+    buffer_free(&key);
+    if (*number == NO_INDEX) {
+        *number = flow->facts.count;
+        fact.name = arena_copy(flow->arena, name.bytes, name.length);
+        VECTOR_PUSH(flow->arena, &flow->facts, fact);
+    }
+    return *number;
+}
+
+void dataflow_gen(Dataflow *flow, uint32_t fact)
+{
+    Fact *made = &flow->facts.items[fact];
+    made->made_at = ++flow->clock;
+    if (made->places[0] != NO_INDEX)
+        flow->latest[made->places[0]] = fact;
+    if (made->listed_at <= flow->cleared_at) {
+        made->listed_at = flow->clock;
+        VECTOR_PUSH(flow->arena, &flow->listed, fact);
+    }
+}
+
+void dataflow_kill(Dataflow *flow, uint32_t place)
+{
+    if (place != NO_INDEX)
+        flow->killed_at[place] = ++flow->clock;
+}
+
+void dataflow_kill_all(Dataflow *flow, const Indexes *places)
+{
+    for (uint32_t i = 0; i < places->count; i++)
+        dataflow_kill(flow, places->items[i]);
+}
+
+bool dataflow_holds(const Dataflow *flow, uint32_t fact)
+{
+    const Fact *made = &flow->facts.items[fact];
+    for (size_t i = 0; i < COUNT_OF(made->places); i++) {
+        if (made->places[i] != NO_INDEX && flow->killed_at[made->places[i]] > made->made_at)
+            return false;
+    }
+    return made->made_at > flow->cleared_at;
+}
+
+const Fact *dataflow_fact_about(const Dataflow *flow, uint32_t place)
+{
+    uint32_t fact = place == NO_INDEX ? NO_INDEX : flow->latest[place];
+    return fact != NO_INDEX && dataflow_holds(flow, fact) ? &flow->facts.items[fact] : NULL;
+}
+
+void dataflow_load(Dataflow *flow, const Indexes *facts)
+{
+    flow->cleared_at = flow->clock;
+    flow->listed.count = 0;
+    for (uint32_t i = 0; i < facts->count; i++)
+        dataflow_gen(flow, facts->items[i]);
+}
+
+void dataflow_save(const Dataflow *flow, Arena *arena, Indexes *facts)
+{
+    facts->count = 0;
+    for (uint32_t i = 0; i < flow->listed.count; i++) {
+        if (dataflow_holds(flow, flow->listed.items[i]))
+            VECTOR_PUSH(arena, facts, flow->listed.items[i]);
+    }
+}

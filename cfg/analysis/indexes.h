@@ -1,0 +1,9 @@
+// Sets as ascending lists of indexes.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/vector.h"
+
+void indexes_sort(Indexes *indexes);
+bool indexes_contain(const Indexes *ascending, uint32_t index);

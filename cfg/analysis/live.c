@@ -1,0 +1,35 @@
+// Live variables. A variable is live where some path leads to a read of it before any store.
+//
+//   out[B] = the union of in[S] over the successors S
+//   in[B]  = gen[B] ∪ (out[B] − kill[B])
+#include "cfg/analysis/problems.h"
+
+static void make_live(Dataflow *flow, const Indexes *places)
+{
+    for (uint32_t i = 0; i < places->count; i++)
+        dataflow_gen(flow, places->items[i]);
+}
+
+// One fact for each place, made in order, so that both have the same number.
+static void at_exit(Dataflow *flow)
+{
+    const Names *names = &flow->effects->names;
+    for (uint32_t place = 0; place < names->count; place++)
+        dataflow_fact(flow, text_of(names->items[place]), place, NO_INDEX);
+    make_live(flow, &flow->effects->read_after_exit);
+}
+
+// Backwards, the store comes first: `x := x + 1` leaves x live.
+static void transfer(Dataflow *flow, const Effect *effect)
+{
+    if (!effect->may_skip_store)
+        dataflow_kill(flow, effect->store);
+    make_live(flow, &effect->may_read);
+    make_live(flow, &effect->reads);
+}
+
+const DataflowProblem live_variables = {.direction = BACKWARD,
+                                        .meet = ON_SOME_PATH,
+                                        .has_gen_and_kill = true,
+                                        .boundary = at_exit,
+                                        .transfer = transfer};

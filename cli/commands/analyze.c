@@ -1,0 +1,119 @@
+// `ite analyze`: dominators, loops and dataflow.
+#include "base/suggest.h"
+#include "cfg/analysis/picture.h"
+#include "cli/load.h"
+#include "cli/picture.h"
+
+static Status unknown_analysis(Invocation *invocation, const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    Buffer names = {0};
+    for (size_t i = 0; analysis_at(i); i++) {
+        suggestion_offer(&suggestion, analysis_at(i)->name);
+        buffer_format(&names, "%s%s", i > 0 ? ", " : "", analysis_at(i)->name);
+    }
+    const char *all = buffer_finish(&names, invocation->arena).bytes;
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    Diagnostic *error = report_error(diagnostics, NOWHERE, "there is no analysis `%s`", name);
+    if (suggestion.best)
+        add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
+    else
+        add_mend(diagnostics, error, "choose one of %s", all);
+    return STATUS_USAGE;
+}
+
+static Status check_options(Invocation *invocation, const Analysis *analysis)
+{
+    bool has_rounds = option_given(invocation, "rounds"),
+         is_tree = option_given(invocation, "tree");
+    if (has_rounds && !analysis->problem)
+        return usage_error(invocation, "`%s` is not found in rounds", analysis->name);
+    if (has_rounds && (is_tree || format_is_picture(invocation)))
+        return usage_error(invocation, "--rounds prints tables: use it with text or json, and "
+                                       "without --tree");
+    if (is_tree && !(analysis->tabulate && analysis->problem))
+        return usage_error(invocation, "--tree is for `dominators` and `postdominators`");
+    return STATUS_FINE;
+}
+
+static Status draw(Invocation *invocation, const Cfg *cfg, const AnalysisTables *tables)
+{
+    const View *view = option_given(invocation, "tree")
+                           ? view_of_trees(invocation->arena, cfg, tables)
+                           : view_of_analysis(invocation->arena, cfg, tables);
+    Capture dot;
+    view_write_dot(capture_open(&dot), view);
+    return write_picture(invocation, &dot,
+                         "draw one function with --function, or use --format text");
+}
+
+static void print(Invocation *invocation, const AnalysisTables *tables)
+{
+    for (uint32_t i = 0; i < tables->count; i++) {
+        if (i > 0)
+            putc('\n', invocation->out);
+        if (option_given(invocation, "tree"))
+            analysis_write_tree(invocation->out, tables->items[i]);
+        else
+            analysis_write_text(invocation->out, tables->items[i]);
+    }
+}
+
+static Status report(Invocation *invocation, const Analysis *analysis, const Cfg *cfg,
+                     uint32_t function)
+{
+    Analyzer analyzer = {.arena = invocation->arena, .cfg = cfg};
+    AnalysisTables tables = {0};
+    bool with_rounds = option_given(invocation, "rounds");
+    for (uint32_t i = 0; i < cfg->functions.count; i++) {
+        if (function == NO_INDEX || function == i)
+            VECTOR_PUSH(invocation->arena, &tables, analyze(&analyzer, analysis, i, with_rounds));
+    }
+    if (format_is_picture(invocation))
+        return draw(invocation, cfg, &tables);
+    if (format_is(invocation, "json"))
+        analysis_write_json(invocation->out, analysis, &tables);
+    else
+        print(invocation, &tables);
+    return STATUS_FINE;
+}
+
+static Status run_analyze(Invocation *invocation)
+{
+    const Analysis *analysis = analysis_find(invocation->operands.items[0]);
+    if (!analysis)
+        return unknown_analysis(invocation, invocation->operands.items[0]);
+    Program program;
+    uint32_t function;
+    Status status = check_options(invocation, analysis);
+    if (status == STATUS_FINE)
+        status =
+            load_program(invocation, invocation->operands.items[1], STAGE_CFG, STAGE_CFG, &program);
+    if (status == STATUS_FINE)
+        status = chosen_function(invocation, program.cfg, &function);
+    return status == STATUS_FINE ? report(invocation, analysis, program.cfg, function) : status;
+}
+
+static const Option options[] = {
+    {.name = "function", .value = "NAME", .help = "only this function"},
+    {.name = "rounds", .help = "show gen, kill and each round of the solver"},
+    {.name = "tree", .help = "show dominators or post-dominators as a tree"},
+    {0},
+};
+
+const Command analyze_command = {
+    .name = "analyze",
+    .rank = 60,
+    .operands = "WHAT FILE",
+    .summary = "compute dominators, loops or dataflow facts",
+    .details = "WHAT is dominators, postdominators, frontiers, loops, live, reaching, available or "
+               "constants. The result is a table for each function, with a row for each reachable "
+               "block; a picture puts it beside the blocks.",
+    .examples = "ite analyze live program.ite\n"
+                "ite analyze reaching program.ite --function f --rounds\n"
+                "ite analyze dominators program.ite --tree -o tree.svg",
+    .formats = "text|json|dot|svg|png|pdf",
+    .takes = TAKES_ORDER | TAKES_OUTPUT,
+    .options = options,
+    .run = run_analyze,
+};
