@@ -10,7 +10,8 @@ enum {
     MANY_NODES = 200,
 };
 
-Text take_wrapped_line(Text *rest, uint32_t width)
+// Takes off `rest` the words that fit into `width` characters, or as much of a longer word.
+static Text take_wrapped_line(Text *rest, uint32_t width)
 {
     size_t end = 0, last_space = 0;
     for (uint32_t taken = 0; end < rest->length && taken < width; taken++) {
@@ -140,9 +141,9 @@ static void write_dead_starts(FILE *out, const View *view, const ViewCluster *cl
             continue;
         if (!is_led_to[n] && !leads_only_to_reachable(view, &nodes[n])) {
             fputs("    {rank=same; ", out);
-            dot_id(out, text_of(view_node_name(view, cluster->first_node)));
+            dot_write_name(out, view, cluster->first_node);
             fputs("; ", out);
-            dot_id(out, text_of(view_node_name(view, cluster->first_node + n)));
+            dot_write_name(out, view, cluster->first_node + n);
             fputs("}\n", out);
         }
         for (uint32_t i = 0; i < nodes[n].edges.count; i++) {
@@ -173,13 +174,27 @@ static void write_cluster(FILE *out, const View *view, uint32_t index)
     fputs(cluster->name ? "  }\n" : "", out);
 }
 
+// Without its summary edge, what follows a call could float to the top of its function.
+static void write_tie(FILE *out, const View *view, uint32_t from, uint32_t to)
+{
+    fputs("  ", out);
+    dot_write_name(out, view, from);
+    fputs(" -> ", out);
+    dot_write_name(out, view, to);
+    fputs(" [style=invis, weight=4];\n", out);
+}
+
 static void write_edges(FILE *out, const View *view, uint32_t from, const uint32_t *order)
 {
     const ViewNode *node = &view->nodes.items[from];
     for (uint32_t i = 0; i < node->edges.count; i++) {
         const ViewEdge *edge = &node->edges.items[i];
-        if (!((node->marks | edge->marks | view->nodes.items[edge->to].marks) & MARK_OMITTED))
+        if ((node->marks | view->nodes.items[edge->to].marks) & MARK_OMITTED)
+            continue;
+        if (!(edge->marks & MARK_OMITTED))
             dot_write_edge(out, view, from, i, order && order[edge->to] < order[from]);
+        else if (edge->link == LINK_SUMMARY && !(edge->marks & MARK_BACK))
+            write_tie(out, view, from, edge->to);
     }
 }
 

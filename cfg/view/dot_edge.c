@@ -131,9 +131,9 @@ void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, 
     unsigned marks =
         edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
     fputs("  ", out);
-    dot_id(out, text_of(view_node_name(view, leads_up ? edge->to : from)));
+    dot_write_name(out, view, leads_up ? edge->to : from);
     fputs(" -> ", out);
-    dot_id(out, text_of(view_node_name(view, leads_up ? from : edge->to)));
+    dot_write_name(out, view, leads_up ? from : edge->to);
     fputs(" [", out);
     write_identity(out, view, node, index);
     write_style(out, edge_style(edge, marks), leads_up);

@@ -48,7 +48,7 @@ static void write_heading_part(FILE *out, const char *attributes, const char *te
     if (!text || !*text)
         return;
     fprintf(out, "<font %s>&#160;&#160;", attributes);
-    dot_html(out, take_wrapped_line((Text[]){text_of(text)}, CODE_COLUMNS));
+    dot_write_wrapped(out, text, CODE_COLUMNS, 1);
     fputs("</font>", out);
 }
 
@@ -59,7 +59,7 @@ static void write_heading(FILE *out, const View *view, const ViewNode *node, int
     fprintf(out, "<tr><td colspan=\"%d\" align=\"left\" cellpadding=\"%d\" bgcolor=\"%s\"><b>",
             columns, view->is_brief || node->lines.count == 0 ? 5 : 3,
             node->marks & MARK_JOINED ? style->body : style->heading);
-    dot_html(out, text_of(node->id));
+    dot_write_wrapped(out, node->id, CODE_COLUMNS, 1);
     fputs("</b>", out);
     write_heading_part(out, "point-size=\"11\"", node->title);
     Buffer tags = {0};
@@ -80,15 +80,16 @@ static const char *line_colour(const ViewNode *node, const ViewLine *line, const
     return usual;
 }
 
-// Graphviz gives a cell's id to the SVG only if the cell is an anchor, which a target makes it.
+// Graphviz gives a cell's id to the SVG only if the cell is an anchor. A target and a tooltip make
+// it one that leads nowhere.
 static void write_operation_attributes(FILE *out, const View *view, const ViewNode *node,
                                        uint32_t index)
 {
     uint32_t function = view->clusters.items[node->cluster].function;
     fprintf(out, " port=\"o%u\"", index);
     if (function != NO_INDEX && node->block != NO_INDEX && index < node->length)
-        fprintf(out, " target=\"_self\" id=\"f%u-b%u-o%u\"", function, node->block,
-                node->first + index);
+        fprintf(out, " id=\"f%u-b%u-o%u\" target=\"_self\" tooltip=\"operation %u\"", function,
+                node->block, node->first + index, node->first + index);
 }
 
 static void write_margin(FILE *out, const ViewNode *node, const ViewLine *line)
@@ -167,12 +168,17 @@ static void write_annotated_table(FILE *out, const View *view, const ViewNode *n
     fputs("</tr></table>", out);
 }
 
+void dot_write_name(FILE *out, const View *view, uint32_t node)
+{
+    dot_id(out, text_of(view_node_name(view, node)));
+}
+
 void dot_write_node(FILE *out, const View *view, uint32_t index)
 {
     const ViewNode *node = &view->nodes.items[index];
     const NodeStyle *style = node_style(node->marks);
     fputs("    ", out);
-    dot_id(out, text_of(view_node_name(view, index)));
+    dot_write_name(out, view, index);
     fprintf(out, " [id=\"%s\", class=\"block%s\", fontcolor=\"%s\", %slabel=<", node->svg_id,
             style->class_name, style->text, node->marks & MARK_HIDDEN ? "style=invis, " : "");
     if (node->notes[NOTE_TOP].count + node->notes[NOTE_BOTTOM].count > 0)

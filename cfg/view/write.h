@@ -7,12 +7,10 @@
 // marks by colour instead, because words would change the node's size.
 void node_write_tags(Buffer *buffer, const View *view, const ViewNode *node, bool for_picture);
 
-// Takes off `rest` the words that fit into `width` characters, or as much of a longer word.
-Text take_wrapped_line(Text *rest, uint32_t width);
-
 // Writes the inside of an HTML-like label on at most `most_lines` lines, and gives their number.
 uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t most_lines);
 
+void dot_write_name(FILE *out, const View *view, uint32_t node);
 void dot_write_node(FILE *out, const View *view, uint32_t index);
 
 // An edge that leads up is written from its head to its tail, with `dir=back`.

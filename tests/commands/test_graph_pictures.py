@@ -41,16 +41,22 @@ class Pictures(GraphTest):
         texts = svg.iterfind(".//{*}text")
         return [text.text.replace("\xa0", " ").strip() for text in texts]
 
+    def lay_out(self, dumps, *options):
+        # Graphviz 2.43 mixes up the graphs of one input unless they all declare these.
+        declared = ["-Edir=forward", "-Earrowhead=normal", "-Earrowtail=normal"]
+        layouts = self.graphviz("".join(dumps), "-Tplain", *declared, *options)
+        self.assertEqual(layouts.count("\nstop\n"), len(dumps))
+
     def test_graphviz_reads_every_dump_without_a_warning(self):
         everything = programs("tests/conformance", "tests/language", "examples")
-        dumps = "".join(self.ite("icfg", path).stdout for path in everything)
-        self.graphviz(dumps, "-Kosage", "-Tplain")  # it reads the labels, and is quick
+        dumps = [self.ite("icfg", path).stdout for path in everything]
+        self.lay_out(dumps, "-Kosage")  # it reads the labels too, and is quick
 
     def test_graphviz_lays_out_every_variant_without_a_warning(self):
         awkward = [self.write(f"{i}.ite", s) for i, s in enumerate([HOSTILE, DEAD_CODE, ""])]
         for path in [*programs("tests/conformance"), *awkward]:
             with self.subTest(path):
-                self.graphviz("".join(self.ite(*v, path).stdout for v in VARIANTS), "-Tplain")
+                self.lay_out([self.ite(*v, path, status=None).stdout for v in VARIANTS])
 
     def test_a_programs_text_stays_text(self):
         words = self.words(self.svg(HOSTILE, "icfg"))

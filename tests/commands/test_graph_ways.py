@@ -1,6 +1,7 @@
 """The other ways to a graph: minimal blocks, bytecode, runs, counts, paths and neighbourhoods."""
 
 import json
+import re
 
 from graph_support import GCD, TWO_TESTS, GraphTest, arrows, blocks_of, edges_of
 from support import programs
@@ -18,11 +19,14 @@ class Minimal(GraphTest):
     def test_the_json_runs_with_the_same_output_and_steps(self):
         for path in programs("tests/conformance"):
             with self.subTest(path):
-                minimal = self.ite("cfg", path, "--blocks=minimal", "--counts", "--format=json")
-                again = self.ite("run", self.write("q.json", minimal.stdout), "--stats")
-                first = self.ite("run", path, "--stats")
-                self.assertEqual(again.stdout, first.stdout)
-                self.assertEqual(again.stderr.split("\n")[0], first.stderr.split("\n")[0])
+                options = ["--blocks=minimal", "--counts", "--format=json"]
+                minimal = self.write("q.json", self.ite("cfg", path, *options, status=None).stdout)
+                runs = [self.ite("run", file, "--stats", status=None) for file in (path, minimal)]
+                first, again = (
+                    (run.returncode, run.stdout, re.search("steps: .*", run.stderr)[0])
+                    for run in runs
+                )
+                self.assertEqual(again, first)
 
     def test_an_edge_into_the_middle_of_a_block_finds_its_operation(self):
         source = "print(1); goto on; print(2); on: print(3);"
