@@ -144,7 +144,8 @@ static bool is_skipped(const Widening *widening, const Mention *mention, uint32_
 // Follows a value that is needed at the point `to` back to the mention before it in the block.
 static void follow(Widening *widening, uint32_t block, const Mention *before, uint32_t to)
 {
-    need(widening, before ? before->point + 1 : widening->first_point[block], to);
+    uint32_t from = before ? before->point + 1 : widening->first_point[block];
+    need(widening, from, to);
     if (!before)
         make_live_in(widening, block);
 }
@@ -177,9 +178,10 @@ static bool follow_variable(Widening *widening, uint32_t variable)
         const Mention *mention = &mentions->items[i];
         widening->mention_mark[mention->block] = widening->mark;
         widening->last_mention[mention->block] = mention;
+        if (!mention->is_use || !widening->function->blocks.items[mention->block].is_reachable)
+            continue;
         need(widening, mention->point, mention->point + 1);
-        if (mention->is_use && widening->function->blocks.items[mention->block].is_reachable)
-            follow(widening, mention->block, mention_before(mentions, mention), mention->point);
+        follow(widening, mention->block, mention_before(mentions, mention), mention->point);
     }
     while (widening->pending.count > 0)
         follow_into_predecessors(widening, mentions, VECTOR_POP(&widening->pending));

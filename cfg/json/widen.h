@@ -4,7 +4,7 @@
 
 #include "cfg/cfg.h"
 
-// Moves each variable out to the innermost scope around all that mention it or pass its value on.
+// Moves each variable out to the innermost scope around all that use it or pass its value on.
 // Where a boxed variable can be reached without its declaration, a new entry block declares it.
 // Neither changes a CFG that lowering made. Needs `is_reachable`.
 void function_widen_scopes(Arena *arena, Function *function);

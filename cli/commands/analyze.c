@@ -103,8 +103,9 @@ static const Option options[] = {
 
 const Command analyze_command = {
     .name = "analyze",
-    .rank = 60,
+    .rank = 70,
     .operands = "WHAT FILE",
+    .first_operands = "dominators|postdominators|frontiers|loops|live|reaching|available|constants",
     .summary = "compute dominators, loops or dataflow facts",
     .details = "WHAT is dominators, postdominators, frontiers, loops, live, reaching, available or "
                "constants. The result is a table for each function, with a row for each reachable "

@@ -1,10 +1,13 @@
 // `ite check`: every message that can be given without running.
+#include "cfg/analysis/warnings.h"
 #include "cli/load.h"
 
 static Status check_file(Invocation *invocation, const char *path)
 {
     Program program;
     Status status = load_program(invocation, path, STAGE_BYTECODE, STAGE_CFG, &program);
+    if (status == STATUS_FINE && program.ast)
+        cfg_warn_of_variables(program.cfg, &invocation->diagnostics);
     flush_diagnostics(invocation);
     return status;
 }
