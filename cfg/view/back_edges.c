@@ -1,33 +1,53 @@
 // A back edge leads to a node that the depth-first search has entered and not yet left. Every cycle
-// has one, also in an irreducible graph. The search stays within a function.
+// has one. In an irreducible graph it depends on the search which edge that is, so successors are
+// taken in source order. Graphviz does the same when it chooses the edges to draw upwards.
+#include <stdlib.h>
+
 #include "cfg/view/view.h"
 
+typedef enum { UNSEEN, ENTERED, LEFT } Progress;
+
 typedef struct {
-    bool is_entered;
-    uint32_t next_edge; // past the last once the node is left
-} Progress;
+    uint32_t node;
+    VECTOR(ViewEdge *) edges; // those still to follow, the next one last
+} Visit;
+
+static int compare_targets_downwards(const void *left, const void *right)
+{
+    uint32_t a = (*(ViewEdge *const *)left)->to, b = (*(ViewEdge *const *)right)->to;
+    return (a < b) - (a > b);
+}
+
+// The search stays within a function.
+static Visit enter(View *view, Progress *progress, uint32_t index)
+{
+    Visit visit = {.node = index};
+    const ViewNode *node = &view->nodes.items[index];
+    for (uint32_t i = 0; i < node->edges.count; i++) {
+        ViewEdge *edge = &node->edges.items[i];
+        if (view_edge_is_own(edge))
+            VECTOR_PUSH(view->arena, &visit.edges, edge);
+    }
+    if (visit.edges.count > 1)
+        qsort(visit.edges.items, visit.edges.count, sizeof(ViewEdge *), compare_targets_downwards);
+    progress[index] = ENTERED;
+    return visit;
+}
 
 static void search_from(View *view, Progress *progress, uint32_t entry)
 {
-    Indexes stack = {0};
-    progress[entry].is_entered = true;
-    VECTOR_PUSH(view->arena, &stack, entry);
+    VECTOR(Visit) stack = {0};
+    VECTOR_PUSH(view->arena, &stack, enter(view, progress, entry));
     while (stack.count > 0) {
-        const ViewNode *node = &view->nodes.items[VECTOR_LAST(&stack)];
-        uint32_t index = progress[VECTOR_LAST(&stack)].next_edge++;
-        if (index == node->edges.count) {
-            stack.count--;
+        if (VECTOR_LAST(&stack).edges.count == 0) {
+            progress[VECTOR_POP(&stack).node] = LEFT;
             continue;
         }
-        ViewEdge *edge = &node->edges.items[index];
-        if (edge->link != LINK_LOCAL && edge->link != LINK_SUMMARY)
-            continue;
-        if (!progress[edge->to].is_entered) {
-            progress[edge->to].is_entered = true;
-            VECTOR_PUSH(view->arena, &stack, edge->to);
-        } else if (progress[edge->to].next_edge <= view->nodes.items[edge->to].edges.count) {
+        ViewEdge *edge = VECTOR_POP(&VECTOR_LAST(&stack).edges);
+        if (progress[edge->to] == UNSEEN)
+            VECTOR_PUSH(view->arena, &stack, enter(view, progress, edge->to));
+        else if (progress[edge->to] == ENTERED)
             edge->marks |= MARK_BACK;
-        }
     }
 }
 
@@ -35,7 +55,7 @@ void view_mark_back_edges(View *view)
 {
     Progress *progress = ARENA_ARRAY(view->arena, Progress, view->nodes.count);
     for (uint32_t i = 0; i < view->nodes.count; i++) {
-        if ((view->nodes.items[i].marks & MARK_ENTRY) && !progress[i].is_entered)
+        if ((view->nodes.items[i].marks & MARK_ENTRY) && progress[i] == UNSEEN)
             search_from(view, progress, i);
     }
 }

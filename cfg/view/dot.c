@@ -7,7 +7,6 @@ enum {
     CAPTION_COLUMNS = 72,
     CAPTION_POINTS = 460, // what so many characters take
     LINES_OF_A_CAPTION = 3,
-    MANY_NODES = 200,
 };
 
 // Takes off `rest` the words that fit into `width` characters, or as much of a longer word.
@@ -121,11 +120,12 @@ static void begin_cluster(FILE *out, const ViewCluster *cluster, uint32_t index,
     fputs("</b>>;\n", out);
 }
 
-// Whether an unreachable node is tied to the reachable ones, just above which it will then stand.
-static bool leads_only_to_reachable(const View *view, const ViewNode *node)
+// An unreachable node that leads only to reachable ones below the entry will stand just above them.
+static bool is_tied_to_reachable(const View *view, const ViewNode *node)
 {
     for (uint32_t i = 0; i < node->edges.count; i++) {
-        if (view->nodes.items[node->edges.items[i].to].marks & (MARK_UNREACHABLE | MARK_OMITTED))
+        unsigned marks = view->nodes.items[node->edges.items[i].to].marks;
+        if (marks & (MARK_UNREACHABLE | MARK_OMITTED | MARK_ENTRY))
             return false;
     }
     return node->edges.count > 0;
@@ -139,7 +139,7 @@ static void write_dead_starts(FILE *out, const View *view, const ViewCluster *cl
     for (uint32_t n = 1; n < cluster->node_count; n++) {
         if ((nodes[n].marks & (MARK_UNREACHABLE | MARK_OMITTED)) != MARK_UNREACHABLE)
             continue;
-        if (!is_led_to[n] && !leads_only_to_reachable(view, &nodes[n])) {
+        if (!is_led_to[n] && !is_tied_to_reachable(view, &nodes[n])) {
             fputs("    {rank=same; ", out);
             dot_write_name(out, view, cluster->first_node);
             fputs("; ", out);
@@ -184,7 +184,7 @@ static void write_tie(FILE *out, const View *view, uint32_t from, uint32_t to)
     fputs(" [style=invis, weight=4];\n", out);
 }
 
-static void write_edges(FILE *out, const View *view, uint32_t from, const uint32_t *order)
+static void write_edges(FILE *out, const View *view, const Plan *plan, uint32_t from)
 {
     const ViewNode *node = &view->nodes.items[from];
     for (uint32_t i = 0; i < node->edges.count; i++) {
@@ -192,7 +192,7 @@ static void write_edges(FILE *out, const View *view, uint32_t from, const uint32
         if ((node->marks | view->nodes.items[edge->to].marks) & MARK_OMITTED)
             continue;
         if (!(edge->marks & MARK_OMITTED))
-            dot_write_edge(out, view, from, i, order && order[edge->to] < order[from]);
+            dot_write_edge(out, view, plan, from, i);
         else if (edge->link == LINK_SUMMARY && !(edge->marks & MARK_BACK))
             write_tie(out, view, from, edge->to);
     }
@@ -204,13 +204,13 @@ void view_write_dot(FILE *out, const View *view)
     dot_begin(out, names[view->kind]);
     fputs("  graph [nodesep=0.4, ranksep=0.3, pad=0.1, newrank=true];\n  node [shape=plain];\n",
           out);
-    if (view->nodes.count > MANY_NODES) // settle for a rougher layout, which is much quicker
+    Plan plan = dot_plan(view);
+    if (plan.is_rough)
         fputs("  graph [nslimit=2, mclimit=0.2];\n", out);
     for (uint32_t i = 0; i < view->clusters.count; i++)
         write_cluster(out, view, i);
-    const uint32_t *order = view->kind == VIEW_ICFG ? dot_order_nodes(view) : NULL;
     for (uint32_t i = 0; i < view->nodes.count; i++)
-        write_edges(out, view, i, order);
+        write_edges(out, view, &plan, i);
     write_footer(out, view); // last, or the clusters would inherit its label
     dot_end(out);
 }

@@ -112,22 +112,43 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge)
     buffer_free(&text);
 }
 
-static void write_layout(FILE *out, const View *view, const ViewEdge *edge)
+// Nothing stands above the entry, and the gap in a path does not bend the graph to fit. Of two
+// nodes that lead to each other Graphviz puts the earlier on top, which is wrong after a jump into
+// a loop.
+static bool ranks_its_ends(const View *view, const ViewNode *from, const ViewEdge *edge)
 {
-    bool is_own = edge->link == LINK_LOCAL || edge->link == LINK_SUMMARY;
-    bool is_to_entry = view->nodes.items[edge->to].marks & MARK_ENTRY;
-    if (edge->at > 0 && !view->is_brief)
-        fprintf(out, ", headport=\"o%u:e\"", edge->at);
-    if (is_own && is_to_entry && (edge->marks & MARK_UNREACHABLE))
-        fputs(", constraint=false", out); // nothing stands above the entry
-    else if (is_own && view->kind == VIEW_ICFG && !(edge->marks & MARK_BACK))
-        fputs(", weight=4", out); // straighter than the links
+    if (view->kind == VIEW_CFG && (edge->marks & MARK_BACK))
+        return &view->nodes.items[edge->to] <= from;
+    if (edge->marks & MARK_MISSING)
+        return view->path.count == 0;
+    return !view_edge_is_own(edge) || !(edge->marks & MARK_UNREACHABLE) ||
+           !(view->nodes.items[edge->to].marks & MARK_ENTRY);
 }
 
-void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, bool leads_up)
+static bool is_kept_straight(const View *view, const ViewNode *from, const ViewEdge *edge)
+{
+    if (!view_edge_is_own(edge) || (edge->marks & MARK_BACK))
+        return false;
+    return view->kind == VIEW_ICFG ||
+           (from->group && from->group == view->nodes.items[edge->to].group);
+}
+
+static void write_layout(FILE *out, const View *view, const Plan *plan, const ViewNode *from,
+                         const ViewEdge *edge)
+{
+    if (edge->at > 0 && !view->is_brief)
+        fprintf(out, ", headport=\"o%u:w\"", edge->at);
+    if (!ranks_its_ends(view, from, edge) || (plan->is_side_by_side && !view_edge_is_own(edge)))
+        fputs(", constraint=false", out);
+    else if (is_kept_straight(view, from, edge))
+        fputs(", weight=4", out);
+}
+
+void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from, uint32_t index)
 {
     const ViewNode *node = &view->nodes.items[from];
     const ViewEdge *edge = &node->edges.items[index];
+    bool leads_up = plan->order && plan->order[edge->to] < plan->order[from];
     unsigned marks =
         edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
     fputs("  ", out);
@@ -139,7 +160,7 @@ void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, 
     write_style(out, edge_style(edge, marks), leads_up);
     if (marks & (MARK_UNREACHABLE | MARK_NEVER_RAN | MARK_MISSING | MARK_WRONG))
         fprintf(out, ", fontcolor=\"%s\"", marks & MARK_UNREACHABLE ? DOT_GREY : DOT_RED);
-    write_layout(out, view, edge);
+    write_layout(out, view, plan, node, edge);
     write_label(out, view, edge);
     fputs("];\n", out);
 }

@@ -91,6 +91,11 @@ const char *view_edge_kind(const ViewEdge *edge)
     return edge->link == LINK_LOCAL ? edge_kind_name(edge->kind) : link_name(edge->link);
 }
 
+bool view_edge_is_own(const ViewEdge *edge)
+{
+    return edge->link == LINK_LOCAL || edge->link == LINK_SUMMARY;
+}
+
 void view_edge_write_label(Buffer *buffer, const ViewEdge *edge)
 {
     if (edge->link != LINK_LOCAL || edge->kind != EDGE_NEXT)

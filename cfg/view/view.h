@@ -181,6 +181,9 @@ uint32_t view_find_function(const View *view, uint32_t function);
 const char *view_node_name(const View *view, uint32_t node);
 const char *view_edge_kind(const ViewEdge *edge);
 
+// Whether it stays in one call: a local edge or a summary.
+bool view_edge_is_own(const ViewEdge *edge);
+
 // Just the id where no other cluster than that of `from` is meant.
 const char *view_name_from(const View *view, uint32_t from, uint32_t node);
 

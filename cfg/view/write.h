@@ -13,11 +13,17 @@ uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t
 void dot_write_name(FILE *out, const View *view, uint32_t node);
 void dot_write_node(FILE *out, const View *view, uint32_t index);
 
-// An edge that leads up is written from its head to its tail, with `dir=back`.
-void dot_write_edge(FILE *out, const View *view, uint32_t from, uint32_t index, bool leads_up);
+// How Graphviz is to lay out a view.
+typedef struct {
+    const uint32_t *order; // each node's place from the top; NULL leaves that to Graphviz
+    bool is_rough;         // settle for a worse layout, which is much quicker
+    bool is_side_by_side;  // links have no say in how high a function stands
+} Plan;
 
-// For each node of an ICFG, its place from the top; 0 for an unreachable one.
-uint32_t *dot_order_nodes(const View *view);
+Plan dot_plan(const View *view);
+
+// An edge against the plan's order is written from its head to its tail, with `dir=back`.
+void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from, uint32_t index);
 
 // Whether there is anything to explain, and the cells that do.
 bool dot_has_legend(const View *view);

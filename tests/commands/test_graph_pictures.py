@@ -58,6 +58,14 @@ class Pictures(GraphTest):
             with self.subTest(path):
                 self.lay_out([self.ite(*v, path, status=None).stdout for v in VARIANTS])
 
+    def test_a_hundred_functions_that_call_each_other_are_drawn(self):
+        body = "{{ for j in range(x) {{ if j > 0 {{ f{}(j); }} else {{ f{}(j); }} }} }}\n"
+        source = "".join(
+            f"func f{i}(x) " + body.format((7 * i + 1) % 100, (i + 1) % 100) for i in range(100)
+        )
+        svg = self.ite("icfg", self.write("p.ite", source + "f0(0);"), "--format=svg").stdout
+        self.assertEqual(svg.count('class="cluster function"'), 101)
+
     def test_a_programs_text_stays_text(self):
         words = self.words(self.svg(HOSTILE, "icfg"))
         self.assertIn("node(edge, graph)", words)
@@ -90,6 +98,17 @@ class Pictures(GraphTest):
                     heights.setdefault(node["name"].rpartition(":")[0], []).append(height)
             for function, found in heights.items():
                 self.assertEqual(found[0], max(found), (command, function))
+
+    def test_back_edges_and_no_others_lead_upwards(self):
+        for path in programs("tests/conformance"):
+            layout = json.loads(self.graphviz(self.ite("cfg", path).stdout, "-Tjson"))
+            for edge in layout.get("edges", []):
+                tail, head = (
+                    float(layout["objects"][edge[end]]["pos"].split(",")[1])
+                    for end in ("tail", "head")
+                )
+                if "unreachable" not in edge["class"]:
+                    self.assertEqual("back" in edge["class"], head >= tail, (path, edge["id"]))
 
     def test_dot_has_the_edges_of_the_json(self):
         for command in ("cfg", "icfg"):

@@ -1,8 +1,12 @@
 // Graphviz puts the tail of an edge above its head, and where a cycle forbids that, it turns round
 // whichever edge its search meets last. In one function that is a back edge. In an ICFG the search
 // can come into a function by a return edge, and would then stand it on its head. So we choose the
-// order there: each function topologically, and each callee just after its first call.
+// order there: each function topologically, and each callee just after its first call. That
+// makes edges long, so the functions of a big program stand side by side instead.
 #include "cfg/view/write.h"
+
+// Graphviz's time follows the number of nodes and the summed length of the edges.
+enum { MANY_NODES = 200, LONG_EDGES = 2000, TOO_LONG_EDGES = 20000 };
 
 typedef struct {
     const View *view;
@@ -15,7 +19,7 @@ typedef struct {
 
 static bool leads_down(const ViewEdge *edge)
 {
-    return (edge->link == LINK_LOCAL || edge->link == LINK_SUMMARY) &&
+    return view_edge_is_own(edge) &&
            !(edge->marks & (MARK_BACK | MARK_UNREACHABLE | MARK_MISSING | MARK_WRONG));
 }
 
@@ -44,7 +48,7 @@ static void place_node(Ordering *ordering, uint32_t index)
     }
 }
 
-uint32_t *dot_order_nodes(const View *view)
+static uint32_t *order_nodes(const View *view)
 {
     Ordering ordering = {.view = view,
                          .heights = ARENA_ARRAY(view->arena, uint32_t, view->nodes.count),
@@ -61,4 +65,32 @@ uint32_t *dot_order_nodes(const View *view)
             place_node(&ordering, VECTOR_POP(&ordering.ready));
     }
     return ordering.heights;
+}
+
+static uint64_t summed_edge_length(const View *view, const uint32_t *order)
+{
+    uint64_t sum = 0;
+    for (uint32_t from = 0; from < view->nodes.count; from++) {
+        const ViewNode *node = &view->nodes.items[from];
+        for (uint32_t i = 0; i < node->edges.count; i++) {
+            uint32_t to = node->edges.items[i].to;
+            if (!((node->marks | view->nodes.items[to].marks) & (MARK_OMITTED | MARK_UNREACHABLE)))
+                sum += order[from] > order[to] ? order[from] - order[to] : order[to] - order[from];
+        }
+    }
+    return sum;
+}
+
+Plan dot_plan(const View *view)
+{
+    uint32_t drawn = 0;
+    for (uint32_t i = 0; i < view->nodes.count; i++)
+        drawn += !(view->nodes.items[i].marks & MARK_OMITTED);
+    if (view->kind != VIEW_ICFG)
+        return (Plan){.is_rough = drawn > MANY_NODES};
+    const uint32_t *order = order_nodes(view);
+    uint64_t length = summed_edge_length(view, order);
+    if (length > TOO_LONG_EDGES)
+        return (Plan){.is_rough = true, .is_side_by_side = true};
+    return (Plan){.order = order, .is_rough = drawn > MANY_NODES || length > LONG_EDGES};
 }
