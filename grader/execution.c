@@ -8,6 +8,7 @@
 #include "codegen/generate.h"
 #include "grader/difference.h"
 #include "parser/front_end.h"
+#include "stepper/orders/explore.h"
 
 enum { SHOWN_ERRORS = 5 };
 
@@ -26,24 +27,27 @@ Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, con
     return compiled;
 }
 
-Outcome run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
-                   const Observer *observer)
+Execution run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
+                     const Observer *observer)
 {
     Diagnostics diagnostics = {.arena = arena, .sources = bytecode->sources};
     Vm *vm = vm_new(bytecode, options, host, observer);
-    Outcome outcome = {.end = vm_run(vm, &diagnostics), .sources = bytecode->sources};
+    Execution outcome = {.end = vm_run(vm, &diagnostics), .sources = bytecode->sources};
     outcome.output = text_of("");
     outcome.stats = vm_stats(vm);
     outcome.problem = diagnostics.list.count ? diagnostics.list.items[0] : NULL;
+    const Site *site = vm_top_level_site(vm);
+    outcome.top_level_file = site->range.file;
+    outcome.top_level_line = site->at.line;
     vm_free(vm);
     return outcome;
 }
 
-Outcome run_with_input(Arena *arena, const Bytecode *bytecode, const RunOptions *options,
-                       Text input, const Observer *observer)
+Execution run_with_input(Arena *arena, const Bytecode *bytecode, const RunOptions *options,
+                         Text input, const Observer *observer)
 {
     MemoryHost memory = {.input = input};
-    Outcome outcome = run_hosted(arena, bytecode, options, memory_host(&memory), observer);
+    Execution outcome = run_hosted(arena, bytecode, options, memory_host(&memory), observer);
     outcome.output = buffer_finish(&memory.output, arena);
     return outcome;
 }
@@ -117,11 +121,26 @@ bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t fi
     return agree;
 }
 
-bool ending_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback)
+// An error inside a student's function counts for the test's line that called it.
+static bool fails_as_announced(const Execution *outcome, const Directive *expected, uint32_t file)
+{
+    const Diagnostic *problem = outcome->problem;
+    if (!problem || file == NO_INDEX || problem->range.file == file)
+        return problem && is_announced_by(problem, expected, file);
+    uint32_t line = expected->comment.range.start.line;
+    bool is_called_there = outcome->top_level_file == file && outcome->top_level_line == line;
+    for (uint32_t i = 0; i < problem->notes.count; i++) {
+        Range call = problem->notes.items[i].range;
+        is_called_there |= call.file == file && call.start.line <= line && line <= call.end.line;
+    }
+    return is_called_there && is_announced_by(problem, expected, NO_INDEX);
+}
+
+bool ending_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback)
 {
     const Directive *expected = directive_find(&test->directives, DIRECTIVE_EXPECT_FAILURE);
     const Diagnostic *problem = outcome->problem;
-    if (expected ? problem && is_announced_by(problem, expected, file) : !problem)
+    if (expected ? fails_as_announced(outcome, expected, file) : !problem)
         return true;
     if (expected)
         print_missing(feedback, "a run-time error", expected, file);
@@ -130,7 +149,7 @@ bool ending_is_expected(const Test *test, const Outcome *outcome, uint32_t file,
     return false;
 }
 
-bool outcome_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback)
+bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback)
 {
     bool ends_well = ending_is_expected(test, outcome, file, feedback);
     if (outputs_agree(test->output, outcome->output, test->is_exact))
@@ -142,4 +161,34 @@ bool outcome_is_expected(const Test *test, const Outcome *outcome, uint32_t file
     if (!is_cut_short)
         print_difference(feedback, test->output, outcome->output, test->is_exact);
     return false;
+}
+
+bool all_orders_are_expected(const Test *test, const Compiled *compiled, const RunOptions *options,
+                             uint64_t budget, bool *is_complete, FILE *feedback)
+{
+    MemoryHost input = {.input = test->input};
+    OrderSearch search = {.ast = compiled->ast,
+                          .held = &test->options.order,
+                          .options = options,
+                          .input = memory_host(&input),
+                          .budget = budget,
+                          .tells_errors_apart = true};
+    Exploration found = explore_orders(compiled->diagnostics->arena, &search);
+    *is_complete = found.is_complete;
+    bool is_own_program = text_equals(compiled->ast->sources->items[0]->text, test->source.text);
+    for (uint32_t i = 0; i < found.outcomes.count; i++) {
+        const Outcome *each = &found.outcomes.items[i];
+        Execution outcome = {each->end, each->output, each->error,
+                             .sources = compiled->ast->sources};
+        if (outcome_is_expected(test, &outcome, is_own_program ? 0 : NO_INDEX, feedback))
+            continue;
+        fputs(each->order_values.count ? "this is under" : "this is from left to right", feedback);
+        for (uint32_t k = 0; k < each->order_values.count; k++)
+            fprintf(feedback, " --order %s", each->order_values.items[k]);
+        fputc('\n', feedback);
+        for (uint32_t k = 0; k < each->causes.count; k++)
+            fprintf(feedback, "because %s\n", each->causes.items[k].cause);
+        return false;
+    }
+    return true;
 }

@@ -23,13 +23,15 @@ typedef struct {
     const Diagnostic *problem; // the run-time error or the limit; NULL after a run that finished
     const Sources *sources;
     RunStats stats;
-} Outcome;
+    // Where the top level stood at the end.
+    uint32_t top_level_file, top_level_line;
+} Execution;
 
 // The host keeps its own output, so the outcome has none.
-Outcome run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
-                   const Observer *observer);
-Outcome run_with_input(Arena *arena, const Bytecode *bytecode, const RunOptions *options,
-                       Text input, const Observer *observer);
+Execution run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
+                     const Observer *observer);
+Execution run_with_input(Arena *arena, const Bytecode *bytecode, const RunOptions *options,
+                         Text input, const Observer *observer);
 
 // The first few errors, without the warnings.
 void print_errors(FILE *out, Diagnostics *diagnostics);
@@ -37,5 +39,10 @@ void print_errors(FILE *out, Diagnostics *diagnostics);
 // Each tells `feedback` what is not as expected. `file` is the test's place among the program's
 // files, or NO_INDEX where the test is no part of it and a failure may stand on any line.
 bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t file, FILE *feedback);
-bool ending_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback);
-bool outcome_is_expected(const Test *test, const Outcome *outcome, uint32_t file, FILE *feedback);
+bool ending_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
+bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
+
+// Holds the outcome of each operand order against a test that is its own program, or that of a
+// student's. `is_complete` says whether `budget` runs were enough to find them all.
+bool all_orders_are_expected(const Test *test, const Compiled *compiled, const RunOptions *options,
+                             uint64_t budget, bool *is_complete, FILE *feedback);

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
 
 typedef struct {
     Arena *arena;
@@ -68,7 +71,7 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void sort_names(Names *names)
+void sort_names(Names *names)
 {
     if (names->count > 1)
         qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
@@ -102,4 +105,21 @@ Names listed_programs(Arena *arena, const Listing *listing)
     add_programs(arena, &programs, listing->links);
     sort_names(&programs);
     return programs;
+}
+
+int file_replace(Arena *arena, const char *path, Text contents)
+{
+    char *resolved = realpath(path, NULL);
+    const char *target = arena_format(arena, "%s", resolved ? resolved : path);
+    free(resolved);
+    const char *draft = arena_format(arena, "%s.%ld.new", target, (long)getpid());
+    struct stat status;
+    int error = file_write(draft, contents);
+    if (!error && stat(target, &status) == 0 && chmod(draft, status.st_mode) != 0)
+        error = errno;
+    if (!error && rename(draft, target) != 0)
+        error = errno;
+    if (error)
+        unlink(draft);
+    return error;
 }

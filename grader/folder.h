@@ -1,4 +1,5 @@
-// Lists the files under a folder, in an order that is the same on every machine.
+// The files of tests and submissions. They are listed in an order that is the same on every
+// machine.
 #pragma once
 
 #include "base/text.h"
@@ -20,3 +21,8 @@ Names listed_programs(Arena *arena, const Listing *listing);
 
 bool is_folder(const char *path);
 const char *path_join(Arena *arena, const char *folder, const char *name);
+void sort_names(Names *names);
+
+// Writes a file whole or not at all, and gives 0 or an errno value. A link keeps pointing at the
+// file, and the file keeps its mode.
+int file_replace(Arena *arena, const char *path, Text contents);

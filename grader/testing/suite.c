@@ -7,6 +7,7 @@
 #include "grader/execution.h"
 #include "grader/testing/update.h"
 #include "grader/workers.h"
+#include "stepper/orders/explore.h"
 
 typedef struct {
     Arena *arena;
@@ -26,6 +27,19 @@ static Names collectors_to_try(Arena *arena, const Suite *suite, const Test *tes
     return chosen;
 }
 
+static bool passes_all_orders(const Test *test, const Compiled *compiled, const RunOptions *options,
+                              FILE *feedback)
+{
+    bool is_complete;
+    if (!all_orders_are_expected(test, compiled, options, DEFAULT_ORDER_BUDGET, &is_complete,
+                                 feedback))
+        return false;
+    if (!is_complete)
+        fprintf(feedback, "%d runs were not enough to try all orders; split the test\n",
+                DEFAULT_ORDER_BUDGET);
+    return is_complete;
+}
+
 static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE *feedback)
 {
     Compiled compiled = compile_files(arena, &test->source, 1, &test->options.order);
@@ -34,8 +48,9 @@ static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE 
     for (uint32_t i = 0; compiled.bytecode && i < collectors.count; i++) {
         RunOptions options = test->options.run;
         options.collector = collectors.items[i];
-        Outcome outcome = run_with_input(arena, compiled.bytecode, &options, test->input, NULL);
-        if (outcome_is_expected(test, &outcome, 0, feedback))
+        Execution outcome = run_with_input(arena, compiled.bytecode, &options, test->input, NULL);
+        if (outcome_is_expected(test, &outcome, 0, feedback) &&
+            (!test->under_all_orders || passes_all_orders(test, &compiled, &options, feedback)))
             continue;
         if (test_has(test, DIRECTIVE_GC))
             fprintf(feedback, "this is under --gc %s\n", options.collector);

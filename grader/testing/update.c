@@ -3,15 +3,12 @@
 // rewritten, dropped, or joined by new ones.
 #include "grader/testing/update.h"
 
-#include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/buffer.h"
 #include "base/file.h"
 #include "grader/difference.h"
+#include "grader/folder.h"
 #include "parser/front_end.h"
 
 enum { MOST_NEW_COMMENTS = 100 };
@@ -124,24 +121,6 @@ Update update_plan(Arena *arena, const Test *test, Text output)
     return (Update){buffer_finish(&edit.new, arena), output, needs_file};
 }
 
-// Gives 0 or an errno value. A link keeps pointing at the file, and the file keeps its mode.
-static int replace_file(Arena *arena, const char *path, Text contents)
-{
-    char *resolved = realpath(path, NULL);
-    const char *target = arena_format(arena, "%s", resolved ? resolved : path);
-    free(resolved);
-    const char *draft = arena_format(arena, "%s.%ld.new", target, (long)getpid());
-    struct stat status;
-    int error = file_write(draft, contents);
-    if (!error && stat(target, &status) == 0 && chmod(draft, status.st_mode) != 0)
-        error = errno;
-    if (!error && rename(draft, target) != 0)
-        error = errno;
-    if (error)
-        unlink(draft);
-    return error;
-}
-
 static int replace_source(Arena *arena, const char *path, Text source)
 {
     Text saved;
@@ -152,13 +131,13 @@ static int replace_source(Arena *arena, const char *path, Text source)
     buffer_add(&marked,
                text_slice(saved, 0, saved.length - text_without_byte_order_mark(saved).length));
     buffer_add(&marked, source);
-    return replace_file(arena, path, buffer_finish(&marked, arena));
+    return file_replace(arena, path, buffer_finish(&marked, arena));
 }
 
 bool update_write(Arena *arena, const Test *test, const Update *update, FILE *feedback)
 {
     const char *path = test_companion_path(arena, test->source.path, ".out");
-    int error = update->needs_output_file ? replace_file(arena, path, update->output) : 0;
+    int error = update->needs_output_file ? file_replace(arena, path, update->output) : 0;
     if (!error && !text_equals(update->source, test->source.text)) {
         path = test->source.path;
         error = replace_source(arena, path, update->source);

@@ -1,0 +1,20 @@
+// Copies a submission for its passes, laid out as the assignment's commands expect it.
+#pragma once
+
+#include "grader/grading/passes/scratch.h"
+
+typedef struct {
+    const char *from; // in the submission
+    const char *to;   // as a command spells it
+} Renaming;
+
+typedef struct {
+    const char *root; // the submission's folder in which commands run, with its slash; or empty
+    VECTOR(Renaming) renamed;
+} Layout;
+
+Layout choose_layout(Arena *arena, const Submission *submission, const char *build, Names commands);
+
+// Gives 0 or an errno value.
+int copy_submission(Arena *arena, const Submission *submission, const Layout *layout,
+                    const char *folder, const Confinement *confinement);

@@ -1,0 +1,30 @@
+// A submission as people hand it in: in a wrapping folder, with other letter case in its names,
+// among an editor's litter, or as one bare file.
+#pragma once
+
+#include <stdio.h>
+
+#include "grader/test_file.h"
+
+typedef struct {
+    const char *folder;
+    Names files;         // relative to `folder`; with the links that stay inside it
+    Names refused_links; // those that lead out
+    bool is_one_file;    // which then stands for whichever file a test names
+    bool is_blank;       // every file is empty and every pass changes nothing
+    const char *problem; // why nothing of it can be read; or NULL
+} Submission;
+
+Submission submission_open(Arena *arena, const char *path);
+
+// The files that could be meant by a name. Only a single one is an answer.
+Names submission_candidates(Arena *arena, const Submission *submission, const char *name);
+
+// The length of the folders that all files stand in, with their last slash.
+size_t submission_wrapping(const Submission *submission);
+
+// Gives the text without a byte-order mark, or tells `feedback` why it cannot.
+bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,
+                     FILE *feedback);
+
+void submission_print_contents(FILE *out, const Submission *submission);

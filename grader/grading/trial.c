@@ -1,0 +1,122 @@
+// What all kinds of test share, and the two kinds that need no more: `graph` and `answer`.
+#include "grader/grading/trial.h"
+
+#include "base/file.h"
+#include "grader/grading/answers/analysis_rows.h"
+#include "grader/grading/answers/order_rows.h"
+
+enum { MOST_FEEDBACK_BYTES = 8000 };
+
+void trial_summarize(const Trial *trial, const char *summary)
+{
+    if (trial->details != trial->feedback)
+        fprintf(trial->feedback, "%s (this test's details are hidden)\n", summary);
+}
+
+static const char *describe_wrong_run(RunEnd end)
+{
+    switch (end) {
+    case RUN_FAILED: return "the run ended in a run-time error, and not as expected";
+    case RUN_STEP_LIMIT: return "the run hit the limit on steps";
+    case RUN_DEPTH_LIMIT: return "the run hit the limit on the depth of calls";
+    case RUN_HEAP_LIMIT: return "the run hit the limit on the heap";
+    case RUN_OUTPUT_LIMIT: return "the run hit the limit on output";
+    default: return "the run did not give what is expected";
+    }
+}
+
+bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file)
+{
+    const Test *test = trial->question->test;
+    const Directive *failure = directive_find(&test->directives, DIRECTIVE_EXPECT_FAILURE);
+    trial->verdict.stats = outcome->stats;
+    // An endless loop is not the error that a bare `expect failure:` asks for.
+    if (failure && text_trim(failure->value).length == 0 &&
+        run_end_status(outcome->end) == STATUS_LIMIT)
+        diagnostic_print(trial->details, outcome->sources, outcome->problem, MESSAGES_PLAIN);
+    else if (outcome_is_expected(test, outcome, file, trial->details))
+        return true;
+    trial_summarize(trial, describe_wrong_run(outcome->end));
+    return false;
+}
+
+bool trial_run_options(const Trial *trial, uint32_t index, RunOptions *options)
+{
+    const Test *test = trial->question->test;
+    *options = test->options.run;
+    if (index < test->collectors.count)
+        options->collector = test->collectors.items[index];
+    return index == 0 || index < test->collectors.count;
+}
+
+double trial_credit_comparison(Trial *trial, Comparison comparison)
+{
+    trial->verdict.is_machine_fault =
+        comparison.end == COMPARISON_NO_GRAPHVIZ || comparison.end == COMPARISON_BAD_OPTIONS;
+    FILE *out = trial->verdict.is_machine_fault ? trial->feedback : trial->details;
+    for (uint32_t i = 0; i < comparison.mistakes.count; i++)
+        fprintf(out, "%s\n", comparison.mistakes.items[i]);
+    if (comparison.end == COMPARISON_UNREADABLE)
+        trial_summarize(trial, "the graph cannot be read");
+    else if (comparison.end == COMPARISON_DONE && comparison.mistakes.count)
+        trial_summarize(trial, "the graph has mistakes");
+    return comparison.end == COMPARISON_DONE ? comparison.credit : 0;
+}
+
+double trial_credit_rows(const Trial *trial, Rows given)
+{
+    // An answer is a fixed text: showing the right row would do the student's work.
+    bool shows_right = trial->reveals || trial->question->kind == DIRECTIVE_PASS;
+    double credit =
+        rows_compare(trial->arena, trial->question->rows, given, shows_right, trial->details);
+    if (credit < 1)
+        trial_summarize(trial, "some rows are wrong or missing");
+    return credit;
+}
+
+static Rows read_answer(Arena *arena, const Question *question, Text text)
+{
+    if (question->subject == SUBJECT_OUTPUT)
+        return output_rows(arena, text);
+    if (question->subject == SUBJECT_ORDERS)
+        return order_rows_read(arena, text);
+    return analysis_rows_read_text(arena, &question->form, text);
+}
+
+static double earn_credit(Trial *trial)
+{
+    const Question *question = trial->question;
+    if (trial->submission->problem) {
+        fprintf(trial->feedback, "the submission cannot be read: %s\n", trial->submission->problem);
+        return 0;
+    }
+    if (question->kind == DIRECTIVE_PASS)
+        return pass_passes(trial);
+    NamedText file;
+    if (!submission_read(trial->arena, trial->submission, question->file, &file, trial->feedback))
+        return 0;
+    if (question->kind == DIRECTIVE_ANSWER)
+        return trial_credit_rows(trial, read_answer(trial->arena, question, file.text));
+    if (question->kind == DIRECTIVE_GRAPH)
+        return trial_credit_comparison(trial,
+                                       compare_graph(trial->arena, question_reference(question),
+                                                     file.path, file.text, &question->comparing));
+    return program_passes(trial, file);
+}
+
+void trial_conduct(Trial *trial)
+{
+    Capture feedback, hidden;
+    trial->feedback = capture_open(&feedback);
+    trial->details = capture_open(&hidden);
+    if (trial->reveals || question_is_visible(trial->question))
+        trial->details = trial->feedback;
+    trial->verdict.credit = earn_credit(trial);
+    trial->verdict.kind = trial->verdict.credit < 1 ? VERDICT_FAILED : VERDICT_PASSED;
+    capture_close(&hidden, trial->arena);
+    Text text = capture_close(&feedback, trial->arena);
+    if (text.length > MOST_FEEDBACK_BYTES)
+        text = text_of(
+            arena_format(trial->arena, "%.*s\n... (cut short)\n", MOST_FEEDBACK_BYTES, text.bytes));
+    trial->verdict.feedback = text;
+}

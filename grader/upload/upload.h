@@ -1,0 +1,14 @@
+// The zip file from which Gradescope builds an autograder.
+#pragma once
+
+#include "grader/grading/assignment.h"
+
+typedef struct {
+    const Assignment *assignment;
+    const char *folder;  // the assignment's
+    const char *tarball; // the source of this version of Ite
+    Names options;       // for `ite grade`, one word each
+} Upload;
+
+// Writes the file whole or not at all. Gives NULL, or what went wrong.
+const char *upload_write(Arena *arena, const Upload *upload, const char *path);
