@@ -49,7 +49,7 @@ SETUP := $(filter setup,$(MAKECMDGOALS))
 PHASES := base lang lexer ast parser cfg codegen vm stepper grader
 FOLDERS := $(wildcard $(PHASES) cli docs examples slides tests .ci)
 # Every file whose name make can spell, and every folder.
-TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name __pycache__ \
+TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name '[._]*cache*' \
           -o -name '*[!A-Za-z0-9._+-]*' \) -prune -o -type f -print -o -type d -exec printf '%s/\n' {} +))
 files = $(filter $(2),$(filter $(addsuffix /%,$(1)),$(TREE)))
 
@@ -220,7 +220,8 @@ dist: $(TARBALL)
 $(TARBALL): $(ROOT_FILES) $(TREE) $(GENERATED)
 	$(ANNOUNCE)
 	rm -rf $(STAGE) && mkdir -p $(STAGE)/generated/lexer $(STAGE)/generated/parser
-	tar -cf $(STAGE).tar --exclude node_modules --exclude __pycache__ $(ROOT_FILES) $(FOLDERS)
+	tar -cf $(STAGE).tar --exclude node_modules --exclude __pycache__ --exclude '.*_cache' \
+	    $(ROOT_FILES) $(FOLDERS)
 	tar -xf $(STAGE).tar -C $(STAGE)
 	for grammar in $(GRAMMARS); do \
 	    cp $$grammar $(BUILD)/generated/$${grammar%.?}.[ch] $(STAGE)/generated/$${grammar%/*} || exit; \
