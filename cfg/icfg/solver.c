@@ -45,10 +45,16 @@ Cell solver_new_cells(Solver *solver, uint32_t count)
     return first;
 }
 
+// Past the budget everything does nothing, for catching up alone can take quadratic time.
+static bool spend(Solver *solver)
+{
+    return ++solver->work <= solver->budget;
+}
+
 void solver_add(Solver *solver, Cell cell, uint32_t value)
 {
-    solver->work++;
-    if (cell == NO_INDEX || !pair_set_add(solver->arena, &solver->facts, cell, value))
+    if (!spend(solver) || cell == NO_INDEX ||
+        !pair_set_add(solver->arena, &solver->facts, cell, value))
         return;
     CellState *state = solver->cells.items[cell];
     if (state->passed_on == state->values.count)
@@ -60,8 +66,7 @@ void solver_add(Solver *solver, Cell cell, uint32_t value)
 // their turn comes.
 void solver_flow(Solver *solver, Cell from, Cell to)
 {
-    solver->work++;
-    if (from == NO_INDEX || to == NO_INDEX || from == to ||
+    if (!spend(solver) || from == NO_INDEX || to == NO_INDEX || from == to ||
         !pair_set_add(solver->arena, &solver->flows, from, to))
         return;
     CellState *state = solver->cells.items[from];
@@ -72,7 +77,7 @@ void solver_flow(Solver *solver, Cell from, Cell to)
 
 void solver_watch(Solver *solver, Cell cell, Rule rule)
 {
-    if (cell == NO_INDEX)
+    if (!spend(solver) || cell == NO_INDEX)
         return;
     CellState *state = solver->cells.items[cell];
     VECTOR_PUSH(solver->arena, &state->rules, rule);
@@ -101,11 +106,8 @@ bool solver_run(Solver *solver)
 {
     while (solver->worklist.count > 0) {
         CellState *state = solver->cells.items[VECTOR_POP(&solver->worklist)];
-        while (state->passed_on < state->values.count) {
-            if (solver->work > solver->budget)
-                return false;
+        while (state->passed_on < state->values.count && spend(solver))
             pass_on_next_value(solver, state);
-        }
     }
-    return true;
+    return spend(solver);
 }

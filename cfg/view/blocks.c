@@ -67,6 +67,16 @@ const char *view_role(bool is_entry, bool is_exit)
     return is_entry ? "entry" : NULL;
 }
 
+// The jumps that lead to a function's first operation have no edge to stand on.
+static const char *describe_start(Arena *arena, const Label *labels, const Jump *jumps)
+{
+    const char *title = describe_labels(arena, labels);
+    if (!jumps)
+        return title;
+    return arena_format(arena, "%s%safter %s", title ? title : "", title ? " " : "",
+                        describe_jumps(arena, jumps));
+}
+
 static uint32_t add_part(View *view, const IcfgBlock *part)
 {
     const Function *function = view->cfg->functions.items[part->function];
@@ -76,8 +86,10 @@ static uint32_t add_part(View *view, const IcfgBlock *part)
     bool is_entry = part->block == 0 && part->first == 0;
     bool is_exit = block->edges.count == 0 && part->first + part->count == block->operations.count;
     unsigned marks = block->is_reachable ? 0 : MARK_UNREACHABLE;
+    const char *title =
+        describe_start(view->arena, labels, is_entry ? function->entry_jumps : NULL);
     uint32_t node = view_add_node(view, (ViewNode){.id = part->id,
-                                                   .title = describe_labels(view->arena, labels),
+                                                   .title = title,
                                                    .role = view_role(is_entry, is_exit),
                                                    .block = part->block,
                                                    .first = part->first,
@@ -91,14 +103,15 @@ static uint32_t add_part(View *view, const IcfgBlock *part)
 }
 
 // `edge.to` is a node.
-static void add_edge(View *view, uint32_t from, IcfgEdge edge, const Jump *jumps)
+static void add_edge(View *view, const Block *block, uint32_t from, IcfgEdge edge,
+                     const Jump *jumps)
 {
     ViewEdge shown = {.to = edge.to,
                       .at = edge.at,
                       .link = edge.link,
                       .note = describe_jumps(view->arena, jumps),
                       .local = edge.local,
-                      .marks = view->nodes.items[from].marks & MARK_UNREACHABLE};
+                      .marks = block->is_reachable ? 0 : MARK_UNREACHABLE};
     if (edge.local) {
         shown.kind = edge.local->kind;
         shown.value = edge.local->value;
@@ -117,7 +130,8 @@ static void add_cfg_function(View *view, uint32_t index)
         uint32_t node = add_part(view, &whole);
         for (uint32_t i = 0; i < block->edges.count; i++) {
             const Edge *edge = &block->edges.items[i];
-            add_edge(view, node, (IcfgEdge){.to = entry + edge->to, .at = edge->at, .local = edge},
+            add_edge(view, block, node,
+                     (IcfgEdge){.to = entry + edge->to, .at = edge->at, .local = edge},
                      edge->jumps);
         }
     }
@@ -135,18 +149,18 @@ View *view_of_cfg(Arena *arena, const Cfg *cfg, uint32_t function)
     return view;
 }
 
-static const Jump *jumps_along(const Icfg *icfg, const IcfgBlock *part, const IcfgEdge *edge)
+static const Jump *jumps_along(const Block *block, const IcfgBlock *part, const IcfgEdge *edge)
 {
     if (edge->local)
         return edge->local->jumps;
     if (edge->link != LINK_SUMMARY)
         return NULL;
-    const Block *block = &icfg->cfg->functions.items[part->function]->blocks.items[part->block];
     return block->operations.items[part->first + part->count]->jumps;
 }
 
 static void add_icfg_edges(View *view, const Icfg *icfg, const IcfgBlock *part)
 {
+    const Block *block = &icfg->cfg->functions.items[part->function]->blocks.items[part->block];
     uint32_t from = view_find_node(view, part->function, part->block, part->first);
     for (uint32_t i = 0; from != NO_INDEX && i < part->edges.count; i++) {
         IcfgEdge edge = part->edges.items[i];
@@ -154,10 +168,10 @@ static void add_icfg_edges(View *view, const Icfg *icfg, const IcfgBlock *part)
         edge.to = view_find_node(view, target->function, target->block, target->first);
         if (edge.to == NO_INDEX)
             continue;
-        const Jump *jumps = jumps_along(icfg, part, &edge);
+        const Jump *jumps = jumps_along(block, part, &edge);
         if (edge.link == LINK_SUMMARY && !view->has_summaries && edge.may_stay)
             edge.link = LINK_LOCAL;
-        add_edge(view, from, edge, jumps);
+        add_edge(view, block, from, edge, jumps);
         // It is still there for the search for back edges.
         if (edge.link == LINK_SUMMARY && !view->has_summaries)
             VECTOR_LAST(&view->nodes.items[from].edges).marks |= MARK_OMITTED;

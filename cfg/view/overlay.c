@@ -133,6 +133,7 @@ static void merge_chain(View *view, uint32_t head)
             view_add_line(view, head, next->lines.items[i]);
         node->edges = next->edges;
         node->role = node->marks & MARK_ENTRY ? node->role : next->role;
+        node->marks |= next->marks & (MARK_NEW | MARK_CHOSEN);
         next->marks |= MARK_OMITTED;
     }
 }

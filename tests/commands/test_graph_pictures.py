@@ -75,6 +75,10 @@ class Pictures(GraphTest):
         self.assertIn("subgraph:", words)
         self.assertIn("goto subgraph", words)
 
+    def test_a_jump_before_the_first_operation_is_shown(self):
+        text = self.text("cfg", "goto start; print(1); start: print(2);")
+        self.assertIn("B0 start: after goto start (entry, exit)", text)
+
     def test_very_long_names_and_strings_are_cut_short(self):
         name = "é" * 20000
         source = f'func {name}({name}) {{ {name}: return "{"&" * 20000}"; }} {name}(1);'

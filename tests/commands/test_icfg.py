@@ -1,9 +1,17 @@
 """The ICFG: where blocks are cut, which edges join them, and how exactly calls find targets."""
 
+import os
+import random
+import resource
+
 from graph_support import GraphTest, arrows, blocks_of
 from support import programs
 
 LINKS = ("call", "return", "resume", "yield")
+
+
+def limit_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 
 
 class Shape(GraphTest):
@@ -165,11 +173,73 @@ class Targets(GraphTest):
         graph = self.graph("icfg", source, "--calls")
         self.assertEqual(graph["functions"][0]["edges"], [{"to": "f", "kind": "call"}])
 
+    def test_instances_that_all_hold_each_other_take_little_memory(self):
+        source = """class N { var link; func init(n) { this.link := n; }
+                              func go() { if this.link != nil { this.link.go(); } } } var n;"""
+        source += "n := new N(n);" * 20000 + "n.go();"
+        limit = None if "ITE_SANITIZED" in os.environ else limit_memory
+        text = self.text("icfg", source, "--calls", preexec_fn=limit)
+        self.assertIn("N.go\n       call -> N.go\n", text)
+
     def test_a_long_chain_of_calls(self):
         count = 5000
         source = "".join(f"func f{i}(h) {{ f{i + 1}(h); }}\n" for i in range(count))
         source += f"func f{count}(h) {{ h(); }} func last() {{}} f0(last);"
         self.assertIn(f"f{count}\n       call -> last\n", self.text("icfg", source, "--calls"))
+
+
+# Statements on the variables {a}, {b} and {c} that cannot fail, whatever those hold.
+MOVES = [
+    "{a} := {b};",
+    "{a} := f{n};",
+    "{a} := {builtin};",
+    "{a} := done;",
+    "{a} := [{b}, {c}];",
+    "{a} := list(1, {b});",
+    "{a} := new C{n}({b});",
+    "{a} := &{b};",
+    "{a} := func(p) {{ {b} := p; return {c}; }};",
+    "{a} := func(p) {{ yield p; yield {b}; }};",
+    'if type({b}) == "func" {{ {a} := {b}({c}); }}',
+    'if type({b}) == "list" {{ {a} := {b}[0]; push({b}, {c}); }}',
+    'if type({b}) == "list" {{ {a} := slice({b}, 0, 1) + [{c}]; }}',
+    'if type({b}) == "list" {{ {a} := &{b}[0]; }}',
+    'if type({b}) == "list" {{ {a} := iter({b}); }}',
+    'if type({b}) == "list" {{ {a} := weak({b}).get(); }}',
+    'if type({b}) == "ref" {{ {a} := *{b}; *{b} := {c}; }}',
+    'if type({b}) == "generator" || type({b}) == "iterator" {{ {a} := {b}.next(); }}',
+    'if type({b})[0] == "C" {{ {a} := {b}.m({c}); }}',
+    'if type({b})[0] == "C" {{ {a} := &{b}.held; }}',
+    'if type({b})[0] == "C" || type({b}) == "generator" {{ for i in {b} {{ {a} := i; }} }}',
+]
+
+
+def shuffling_program(seed):
+    """A program that passes functions and objects around at random, and calls what turns up."""
+    dice = random.Random(seed)
+
+    def moves(count, *names):
+        return " ".join(
+            dice.choice(MOVES).format(
+                n=dice.randrange(3),
+                builtin=dice.choice(["type", "print"]),
+                **dict(zip("abc", dice.choices(["u", "v", "w", *names], k=3), strict=True)),
+            )
+            for _ in range(count)
+        )
+
+    return f"""var u, v, w;
+        func f0(x) {{ {moves(2, "x")} return x; }}
+        func f1(x) {{ yield x; {moves(2, "x")} yield u; }}
+        func f2(x) {{ return v; }}
+        class C0 {{ var held; func init(x) {{ this.held := x; }}
+                    func m(x) {{ return this.held; }}
+                    func next() {{ var x := this.held; this.held := done; return x; }} }}
+        class C1 : C0 {{ func m(x) {{ {moves(1, "x")} return super.m(x); }}
+                         func iter() {{ yield this.held; }} }}
+        class C2 : C1, C0 {{ func finalize() {{ w := this.held; }}
+                             func iter() {{ return new C0(this.held); }} }}
+        {{ var y, z; {moves(60, "y", "z")} gc(); {moves(20, "y", "z")} }}"""
 
 
 class Soundness(GraphTest):
@@ -186,3 +256,10 @@ class Soundness(GraphTest):
                     self.assertIn(result.returncode, (0, 1, 4), result.stderr)
                     self.assertIn("edges ran", result.stdout)
                     self.assertNotIn("unexpected)", result.stdout)
+
+    def test_random_programs_that_pass_functions_around(self):
+        for seed in range(int(os.environ.get("ITE_SEEDS", "100"))):
+            options = ["--counts", "--no-summary", "--brief", "--max-steps=5000"]
+            text = self.text("icfg", shuffling_program(seed), *options, status=None)
+            self.assertIn("edges ran", text)
+            self.assertNotIn("unexpected", text, f"seed {seed}")
