@@ -69,15 +69,19 @@ static bool *find_near_nodes(const View *view, uint32_t centre, uint64_t radius)
     return is_near;
 }
 
-static void name_far_end(View *view, uint32_t near, NotePlace place, uint32_t far)
+static void name_far_end(View *view, uint32_t near, NotePlace place, uint32_t far,
+                         const ViewEdge *edge)
 {
     uint32_t named = view->nodes.items[near].notes[place].count;
     if (named == MOST_NEIGHBOURS_NAMED)
         view_add_note(view, near, place, "and more");
-    else if (named < MOST_NEIGHBOURS_NAMED)
-        view_add_note(view, near, place,
-                      arena_format(view->arena, "%s %s", place == NOTE_TOP ? "from" : "to",
-                                   view_name_from(view, near, far)));
+    if (named >= MOST_NEIGHBOURS_NAMED)
+        return;
+    Buffer note = {0};
+    view_edge_write_label(&note, edge);
+    buffer_format(&note, "%s%s %s", note.length ? " " : "", place == NOTE_TOP ? "from" : "to",
+                  view_name_from(view, near, far));
+    view_add_note(view, near, place, buffer_finish(&note, view->arena).bytes);
 }
 
 void view_keep_around(View *view, uint32_t centre, uint64_t radius)
@@ -90,9 +94,9 @@ void view_keep_around(View *view, uint32_t centre, uint64_t radius)
             if (!view_shows_edge(view, edge) || is_near[from] == is_near[edge->to])
                 continue;
             if (is_near[from])
-                name_far_end(view, from, NOTE_BOTTOM, edge->to);
+                name_far_end(view, from, NOTE_BOTTOM, edge->to, edge);
             else
-                name_far_end(view, edge->to, NOTE_TOP, from);
+                name_far_end(view, edge->to, NOTE_TOP, from, edge);
         }
     }
     for (uint32_t i = 0; i < view->nodes.count; i++)

@@ -191,7 +191,7 @@ class Excerpts(GraphTest):
         graph = self.graph("cfg", TWO_TESTS, "--around", "B1", "--radius", "1")
         self.assertEqual(list(blocks_of(graph)), ["<top>:B0", "<top>:B1", "<top>:B3"])
         text = self.text("cfg", TWO_TESTS, "--around", "B0")
-        self.assertIn("| to B4", text)
+        self.assertIn("| true to B4", text)
         self.assertNotIn("B6", text)
 
     def test_brief_leaves_out_the_operations(self):

@@ -188,7 +188,7 @@ class Targets(GraphTest):
         self.assertIn(f"f{count}\n       call -> last\n", self.text("icfg", source, "--calls"))
 
 
-# Statements on the variables {a}, {b} and {c} that cannot fail, whatever those hold.
+# Statements on the variables {a}, {b} and {c} that check the types of what those hold.
 MOVES = [
     "{a} := {b};",
     "{a} := f{n};",
