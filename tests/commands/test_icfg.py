@@ -228,7 +228,9 @@ def shuffling_program(seed):
             for _ in range(count)
         )
 
-    return f"""var u, v, w;
+    # Short programs leave the analysis little slack in which a missing rule could hide.
+    calls = "".join(f'if type({name}) == "func" {{ {name}(f2); }}' for name in "uvwyz")
+    return f"""var u := func(p) {{}}, v := [func(p) {{}}], w := new C0(func(p) {{}});
         func f0(x) {{ {moves(2, "x")} return x; }}
         func f1(x) {{ yield x; {moves(2, "x")} yield u; }}
         func f2(x) {{ return v; }}
@@ -239,7 +241,8 @@ def shuffling_program(seed):
                          func iter() {{ yield this.held; }} }}
         class C2 : C1, C0 {{ func finalize() {{ w := this.held; }}
                              func iter() {{ return new C0(this.held); }} }}
-        {{ var y, z; {moves(60, "y", "z")} gc(); {moves(20, "y", "z")} }}"""
+        {{ var y := f0, z := func(p) {{ return p; }};
+           for round in range(3) {{ {moves(8, "y", "z")} gc(); {calls} }} }}"""
 
 
 class Soundness(GraphTest):
@@ -258,7 +261,7 @@ class Soundness(GraphTest):
                     self.assertNotIn("unexpected)", result.stdout)
 
     def test_random_programs_that_pass_functions_around(self):
-        for seed in range(int(os.environ.get("ITE_SEEDS", "100"))):
+        for seed in range(int(os.environ.get("ITE_SEEDS", "300"))):
             options = ["--counts", "--no-summary", "--brief", "--max-steps=5000"]
             text = self.text("icfg", shuffling_program(seed), *options, status=None)
             self.assertIn("edges ran", text)
