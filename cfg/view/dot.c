@@ -107,15 +107,18 @@ static void write_group(FILE *out, const View *view, uint32_t first, uint32_t en
     fputs(frame != FRAME_OMITTED ? "    }\n" : "", out);
 }
 
-static void begin_cluster(FILE *out, const ViewCluster *cluster, uint32_t index, Frame frame)
+// Calls mostly come in from the upper left, so a callee's title stands on the right.
+static void begin_cluster(FILE *out, const View *view, uint32_t index, Frame frame)
 {
+    const ViewCluster *cluster = &view->clusters.items[index];
     fprintf(out, "  subgraph cluster_%u {\n    id=\"%s%u\"; class=\"function\"; ", index,
             cluster->function == NO_INDEX ? "cluster" : "f",
             cluster->function == NO_INDEX ? index : cluster->function);
     fprintf(out,
             "style=\"%s\"; color=\"#b8b8b8\"; margin=14;\n"
-            "    labelloc=t; labeljust=l; fontsize=12; label=<<b>",
-            frame == FRAME_SHOWN ? "rounded" : "invis");
+            "    labelloc=t; labeljust=%c; fontsize=12; label=<<b>",
+            frame == FRAME_SHOWN ? "rounded" : "invis",
+            view->kind == VIEW_ICFG && index > 0 ? 'r' : 'l');
     dot_write_wrapped(out, cluster->title ? cluster->title : cluster->name, CAPTION_COLUMNS, 2);
     fputs("</b>>;\n", out);
 }
@@ -162,7 +165,7 @@ static void write_cluster(FILE *out, const View *view, uint32_t index)
     if (frame == FRAME_OMITTED)
         return;
     if (cluster->name)
-        begin_cluster(out, cluster, index, frame);
+        begin_cluster(out, view, index, frame);
     for (uint32_t first = cluster->first_node, next = first; first < end; first = next) {
         while (next < end && view->nodes.items[next].group == view->nodes.items[first].group)
             next++;

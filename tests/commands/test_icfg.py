@@ -49,6 +49,10 @@ class Shape(GraphTest):
         graph = self.graph("icfg", "func g() { yield done; }\nfor x in g() { print(x); }")
         self.assertEqual(arrows(graph, "yield"), {("g:B0.1", "yield", "<top>:B3")})
 
+    def test_so_does_passing_on_the_done_of_an_iterator(self):
+        graph = self.graph("icfg", "func g() { yield iter([]).next(); } for x in g() { print(x); }")
+        self.assertEqual({to for *_, to in arrows(graph, "yield")}, {"<top>:B2", "<top>:B3"})
+
     def test_what_next_returns_picks_the_edge_of_the_loop(self):
         source = """class C { var n; func next() { if this.n == 1 { return done; }
                     this.n := 1; return 7; } }
