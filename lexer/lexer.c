@@ -52,9 +52,10 @@ void report_too_many_errors(Diagnostics *diagnostics, Range range)
 
 bool scan_must_stop(Scan *scan)
 {
-    if (!scan->gave_up && scan->diagnostics->error_count >= scan->error_limit) {
-        Range last = scan->lexeme.range;
-        report_too_many_errors(scan->diagnostics, range_at(last.file, last.end));
+    Diagnostics *diagnostics = scan->diagnostics;
+    if (!scan->gave_up && diagnostics->error_count > scan->error_limit) {
+        diagnostics->error_count--; // the one too many gives way to the notice
+        report_too_many_errors(diagnostics, VECTOR_POP(&diagnostics->list)->range);
         scan->gave_up = true;
     }
     return scan->gave_up;

@@ -6,7 +6,8 @@
 typedef struct {
     Tokens *tokens;
     Diagnostics *diagnostics;
-    bool is_certain;                     // so far every repair gave just what the author meant
+    bool is_certain;       // so far every repair gave just what the author meant
+    uint32_t guessed_line; // of the last guess, which may be to blame for more on that line
     bool used_as_name[TOKEN_KIND_COUNT]; // keywords that have been reported for it
 
     uint32_t first;       // where this run of the parser began
@@ -68,9 +69,9 @@ Range range_of(const Mistake *mistake, uint32_t from, uint32_t to);
 // The source of the tokens from `from` up to `to`, or "..." where that is long.
 const char *quote(const Mistake *mistake, uint32_t from, uint32_t to);
 const char *words(const Mistake *mistake, const char *format, ...) PRINTF_LIKE(2);
-Diagnostic *explain(Mistake *mistake, Range range, const char *message, const char *mend);
-// The same, but gives NULL and says nothing where an earlier mistake may be the cause.
-Diagnostic *explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend);
+void explain(Mistake *mistake, Range range, const char *message, const char *mend);
+// For a mistake that is often just the echo of another: says nothing if its line has one already.
+void explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend);
 // Both replace the tokens from `from` up to `to` by `replacement`, spellings between spaces. After
 // a guess, names are not resolved: it may have lost a declaration.
 void repair(Mistake *mistake, uint32_t from, uint32_t to, const char *replacement);

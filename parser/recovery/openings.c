@@ -34,6 +34,8 @@ static const Opening openings[] = {
      "remove it: every field and method is public"},
     {"print|write " ANY_VALUE, DROP, "a call needs parentheses around its arguments",
      "write it as in `print(value);`"},
+    {"func (", "func name", "a function that is a statement needs a name",
+     "write `func name(a, b) { ... }`"},
     {"foreach", DROP, "Ite spells this loop `for`", FOR_IN_MEND},
     {"for ( NAME NAME :|in|of", DROP, "the variable of `for ... in` takes no type", FOR_IN_MEND},
     {"for ( var NAME :|in|of", DROP, "`for ... in` declares its variable without `var`",
@@ -68,7 +70,7 @@ bool known_opening(Mistake *mistake)
     for (const Opening *row = openings; row < openings + COUNT_OF(openings); row++) {
         if (!matches(mistake, start, row->pattern))
             continue;
-        uint32_t shown = kind_at(mistake, start) == TOKEN_NAME ? start : mistake->stuck;
+        uint32_t shown = kind_at(mistake, start) == TOKEN_FOR ? mistake->stuck : start;
         explain(mistake, token_at(mistake, shown)->range, row->message, row->mend);
         replace_or_drop(mistake, start, row->replacement);
         return true;

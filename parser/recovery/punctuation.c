@@ -88,6 +88,9 @@ bool missing_semicolon(Mistake *mistake)
                    ends_in_floor_division(mistake, gap)
                        ? "`//` starts a comment; `/` on two ints already gives an int"
                        : words(mistake, "add `;` after `%s`", quote(mistake, stuck - 1, stuck)));
-    repair(mistake, stuck, stuck, ";");
+    if (starts_line(mistake, stuck))
+        repair(mistake, stuck, stuck, ";");
+    else
+        guess(mistake, stuck, stuck, ";");
     return true;
 }

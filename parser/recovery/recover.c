@@ -50,5 +50,6 @@ bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
         apply_first_rule(&mistake, &parse);
         parse = parse_again(tokens, mistake.first);
     }
-    return mistake.is_certain;
+    // The caller finds, and reports, that the tree is too deep when it parses the tokens again.
+    return mistake.is_certain || parse.end == PARSE_TOO_DEEP;
 }

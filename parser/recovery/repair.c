@@ -29,20 +29,29 @@ const char *quote(const Mistake *mistake, uint32_t from, uint32_t to)
     return words(mistake, "%.*s", TEXT_ARGUMENTS(text));
 }
 
-Diagnostic *explain(Mistake *mistake, Range range, const char *message, const char *mend)
+static uint32_t stuck_line(const Mistake *mistake)
 {
-    Diagnostic *error = report_error(mistake->diagnostics, range, "%s", message);
-    error->mend = mend;
-    return error;
+    return token_at(mistake, mistake->stuck)->range.start.line;
 }
 
-// From the start of the statement, or of its last line, to the token that does not fit.
+void explain(Mistake *mistake, Range range, const char *message, const char *mend)
+{
+    bool is_doubtful =
+        stuck_line(mistake) == mistake->guessed_line || range.start.line == mistake->guessed_line;
+    if (!is_doubtful)
+        report_error(mistake->diagnostics, range, "%s", message)->mend = mend;
+}
+
+// From the start of the statement, or of its last line, to the end of that line. A stuck token that
+// starts a line is left out: what is wrong there belongs to the next statement.
 static Range suspect_range(const Mistake *mistake)
 {
-    uint32_t from = mistake->stuck - (mistake->stuck > mistake->start);
-    while (from > mistake->start && !starts_line(mistake, from))
-        from--;
-    return range_of(mistake, from, mistake->stuck + 1);
+    uint32_t last = mistake->stuck - (mistake->stuck > mistake->start), first = last;
+    while (first > mistake->start && !starts_line(mistake, first))
+        first--;
+    while (!starts_line(mistake, last + 1))
+        last++;
+    return range_of(mistake, first, last + 1);
 }
 
 static bool follows_other_mistake(const Mistake *mistake)
@@ -52,9 +61,6 @@ static bool follows_other_mistake(const Mistake *mistake)
             return true;
     }
     Range suspect = suspect_range(mistake);
-    // A mistake at the start of the next line belongs to the next statement.
-    if (mistake->stuck > mistake->start && starts_line(mistake, mistake->stuck))
-        suspect.end = token_at(mistake, mistake->stuck - 1)->range.end;
     const Diagnostics *diagnostics = mistake->diagnostics;
     for (uint32_t i = 0; i < diagnostics->list.count; i++) {
         const Diagnostic *earlier = diagnostics->list.items[i];
@@ -66,9 +72,10 @@ static bool follows_other_mistake(const Mistake *mistake)
     return false;
 }
 
-Diagnostic *explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend)
+void explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend)
 {
-    return follows_other_mistake(mistake) ? NULL : explain(mistake, range, message, mend);
+    if (!follows_other_mistake(mistake))
+        explain(mistake, range, message, mend);
 }
 
 static TokenKind kind_of_spelling(Text spelling)
@@ -99,5 +106,8 @@ void repair(Mistake *mistake, uint32_t from, uint32_t to, const char *replacemen
 void guess(Mistake *mistake, uint32_t from, uint32_t to, const char *replacement)
 {
     mistake->is_certain = false;
+    // What is missing at the end of one line is noticed on the next.
+    bool is_late = mistake->stuck > mistake->start && starts_line(mistake, mistake->stuck);
+    mistake->guessed_line = token_at(mistake, mistake->stuck - is_late)->range.start.line;
     repair(mistake, from, to, replacement);
 }
