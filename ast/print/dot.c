@@ -1,9 +1,10 @@
 // The tree as a picture: the root at the top, and children from left to right in source order.
 // Statements are shaded boxes, expressions rounded ones, and leaves stand bare.
-#include "base/dot.h"
+#include <string.h>
 
 #include "ast/print.h"
 #include "ast/print/outline.h"
+#include "base/dot.h"
 
 enum { LONGEST_DETAIL = 60 };
 
@@ -37,7 +38,8 @@ static void write_entry(FILE *out, uint32_t index, const OutlineEntry *entry)
 static void write_edge(FILE *out, uint32_t index, const OutlineEntry *entry)
 {
     fprintf(out, "  n%u -> n%u", entry->parent, index);
-    if (entry->role)
+    bool is_obvious = !entry->role || !strcmp(entry->role, "left") || !strcmp(entry->role, "right");
+    if (!is_obvious)
         fprintf(out, " [label=\" %s\"]", entry->role);
     fputs(";\n", out);
 }

@@ -15,7 +15,9 @@ REFERENCE = (ROOT / "docs/language.md").read_text()
 class Editors(CommandTest):
     def assert_lists(self, groups):
         builtins = {word for group, words in groups if "builtin" in group.lower() for word in words}
-        others = {word for group, words in groups if "builtin" not in group.lower() for word in words}
+        others = {
+            word for group, words in groups if "builtin" not in group.lower() for word in words
+        }
         self.assertEqual(builtins, BUILTINS)
         self.assertEqual(others, KEYWORDS | {"done"})
 
@@ -48,7 +50,8 @@ class Reference(CommandTest):
     def test_its_keywords_and_built_ins(self):
         self.assertEqual(set(re.search(r"\| keyword \| `(.*)`", REFERENCE)[1].split()), KEYWORDS)
         table = REFERENCE.split("## Built-ins")[1].split("\n## ")[0]
-        self.assertEqual(set(re.findall(r"`(\w+)\(", table)), BUILTINS)
+        calls = "".join(re.findall(r"^\| [^|]*", table, re.MULTILINE))
+        self.assertEqual(set(re.findall(r"`(\w+)\(", calls)), BUILTINS)
 
     def test_its_programs_print_what_they_say(self):
         examples = re.findall(r"```ite\n(.*?)```", REFERENCE, re.DOTALL)

@@ -55,7 +55,9 @@ class SourceLimits(CommandTest):
                 self.assert_refused(SHAPES[name](1_000_000), "limit of 10,000")
 
     def test_too_deep_a_tree_is_found_after_another_error(self):
-        errors = self.ite("check", "-", stdin="1 +;\n" + SHAPES["terms"](DEPTH + 1), status=3).stderr
+        errors = self.ite(
+            "check", "-", stdin="1 +;\n" + SHAPES["terms"](DEPTH + 1), status=3
+        ).stderr
         self.assertEqual(errors.count("error:"), 2)
         self.assertIn("limit of 10,000", errors)
 

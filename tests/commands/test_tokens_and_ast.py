@@ -142,7 +142,16 @@ class Tree(CommandTest):
         rows = ast["variables"]
         self.assertEqual(
             [(row["name"], row["outer"]) for row in rows],
-            [("g", None), ("p", None), ("a", None), ("b", 2), ("c", 3), (None, 3), ("x", 5), ("n", 6)],
+            [
+                ("g", None),
+                ("p", None),
+                ("a", None),
+                ("b", 2),
+                ("c", 3),
+                (None, 3),
+                ("x", 5),
+                ("n", 6),
+            ],
         )
         self.assertEqual([node["scope"] for node in nodes(ast) if node["kind"] == "label"], [6])
 
@@ -166,7 +175,9 @@ class Tree(CommandTest):
     def test_text_in_a_picture_stays_text(self):
         literal = r'"<b>&amp; \\N \" ] {"'
         dot = self.ite("ast", "-", "--format", "dot", stdin=SAMPLE.read_text() + literal).stdout
-        drawn = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True)
+        drawn = subprocess.run(
+            ["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True
+        )
         self.assertEqual(drawn.stderr, b"")
         self.assertIn(literal, list(ET.fromstring(drawn.stdout).itertext()))
 

@@ -14,7 +14,8 @@ typedef struct {
 
 static const Ast *compile(Compiler *compiler, const char *first, const char *second)
 {
-    *compiler = (Compiler){.diagnostics = {.arena = &compiler->arena, .sources = &compiler->sources}};
+    *compiler =
+        (Compiler){.diagnostics = {.arena = &compiler->arena, .sources = &compiler->sources}};
     uint32_t files[2];
     files[0] = sources_add(&compiler->arena, &compiler->sources, "first", text_of(first));
     files[1] = sources_add(&compiler->arena, &compiler->sources, "second", text_of(second));
@@ -30,8 +31,9 @@ static void a_later_file_is_nested_but_gets_the_real_builtins(void **state)
 {
     (void)state;
     Compiler compiler;
-    const Ast *ast = compile(&compiler, "var a, b, done; func len() { } len; again:",
-                             "a; b; var b; b; len; done; again:");
+    const Ast *ast =
+        compile(&compiler,
+                "var a, b, done; func len() { } len; again:", "a; b; var b; b; len; done; again:");
     assert_non_null(ast);
     assert_int_equal(symbol_of_item(ast, 0, 2)->kind, SYMBOL_FUNCTION);
     assert_int_equal(symbol_of_item(ast, 1, 0)->range.file, 0);
