@@ -71,6 +71,8 @@ static void define_label(Assembler *assembler, Word word)
     Body *body = &assembler->body;
     end_cases(assembler);
     uint32_t number = symbol_define(&assembler->line, &body->labels, word, "label");
+    if (assembler->line.has_failed)
+        return;
     body->labels.list.items[number].value = body->code->instructions.count;
     if (!body->coming.label)
         body->coming.label = word.name;

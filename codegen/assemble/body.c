@@ -26,8 +26,26 @@ static const char *name_for_entry(Assembler *assembler)
     return name;
 }
 
-// A step without a position is placed at its own line. It stays in the scope of the step before,
-// so that a line added to a listing does not end the lives of the variables around it.
+// A line that is added to a listing must not end the lives of the variables around it. So it takes
+// the scope of the next placed step of its block, or else that of the step before.
+static void infer_scopes(Body *body)
+{
+    Written *written = body->written.items;
+    for (uint32_t i = 1; i < body->written.count; i++)
+        if (!written[i].has_place)
+            written[i].site.scope = written[i - 1].site.scope;
+    const Written *placed = NULL;
+    for (uint32_t i = body->written.count; i-- > 0;) {
+        if (written[i].has_place)
+            placed = &written[i];
+        else if (placed)
+            written[i].site.scope = placed->site.scope;
+        if (written[i].label)
+            placed = NULL;
+    }
+}
+
+// A step without a position is placed at its own line.
 static void add_site(Assembler *assembler, uint32_t offset)
 {
     Code *code = assembler->body.code;
@@ -39,7 +57,6 @@ static void add_site(Assembler *assembler, uint32_t offset)
     if (!written->has_place) {
         site.range = assembler->body.places.items[offset];
         site.at = site.range.start;
-        site.scope = offset == 0 ? 0 : VECTOR_LAST(&code->sites).scope;
     }
     site.block = code->block_names.count - 1;
     VECTOR_PUSH(assembler->arena, &code->sites, site);
@@ -86,6 +103,7 @@ void end_body(Assembler *assembler)
     report_undefined(assembler->diagnostics, &body->labels, "label",
                      "a label is a name and a `:` before an instruction of the same function");
     resolve_labels(assembler);
+    infer_scopes(body);
     add_sites(assembler);
     assembler->places[body->index] = body->places.items;
 }
