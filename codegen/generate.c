@@ -80,6 +80,23 @@ static void emit_steps(Emitter *emitter, uint32_t index)
     }
 }
 
+// A vector that grows leaves its old copies in the arena, and compiling is bound by memory. The
+// number of instructions is an estimate, which the vector may still outgrow.
+static void reserve_room(Arena *arena, const Function *function, Code *code)
+{
+    uint32_t steps = 0, operands = 0;
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const Block *block = &function->blocks.items[b];
+        steps += block->operations.count > 0 ? block->operations.count : 1;
+        for (uint32_t i = 0; i < block->operations.count; i++)
+            operands += block->operations.items[i]->operand_count;
+    }
+    code->sites.capacity = steps;
+    code->sites.items = ARENA_ARRAY(arena, Site, steps);
+    code->instructions.capacity = operands + 2 * steps;
+    code->instructions.items = ARENA_ARRAY(arena, Instruction, code->instructions.capacity);
+}
+
 static void emit_function(Pools *pools, const Cfg *cfg, const Function *function, Code *code)
 {
     Arena scratch = {0};
@@ -87,6 +104,7 @@ static void emit_function(Pools *pools, const Cfg *cfg, const Function *function
     bool *const *last_uses = find_last_uses(&scratch, function, homes);
     Indexes order = lay_out_blocks(&scratch, function);
     assign_slots(pools->arena, function, homes, code);
+    reserve_room(pools->arena, function, code);
 
     Emitter emitter = {
         .pools = pools, .cfg = cfg, .function = function, .homes = homes, .code = code};
