@@ -112,7 +112,8 @@ RecoveredBlocks recover_blocks(Arena *arena, const Bytecode *bytecode, const Cod
         for (uint32_t i = 0; i < block->edges.count; i++)
             block->edges.items[i].to = block_at[block->edges.items[i].to];
     }
-    mark_reachable(arena, blocks.items);
+    if (blocks.count > 0)
+        mark_reachable(arena, blocks.items);
     return blocks;
 }
 

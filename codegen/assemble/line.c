@@ -111,7 +111,7 @@ static int32_t decode_escape(Text text, size_t *offset)
     static const char letters[] = "ntr\\\"", meanings[] = "\n\t\r\\\"";
     enum { MOST_DIGITS = 6 };
     Text rest = text_slice(text, *offset, text.length);
-    const char *letter = rest.length ? memchr(letters, rest.bytes[0], strlen(letters)) : NULL;
+    const char *letter = rest.length && rest.bytes[0] ? strchr(letters, rest.bytes[0]) : NULL;
     if (letter) {
         ++*offset;
         return meanings[letter - letters];

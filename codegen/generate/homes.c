@@ -90,12 +90,11 @@ static void keep_operands_in_order(Planner *planner, const Operand *operands, ui
 static bool pop_if_on_top(Planner *planner, uint32_t variable)
 {
     Indexes *stack = &planner->stack;
-    while (planner->homes[VECTOR_LAST(stack)] != HOME_STACK)
+    while (stack->count > 0 && planner->homes[VECTOR_LAST(stack)] != HOME_STACK)
         stack->count--;
-    if (VECTOR_LAST(stack) != variable)
-        return false;
-    stack->count--;
-    return true;
+    bool is_on_top = stack->count > 0 && VECTOR_LAST(stack) == variable;
+    stack->count -= is_on_top;
+    return is_on_top;
 }
 
 static void play_operation(Planner *planner, const Operation *operation)

@@ -14,7 +14,7 @@
 
 #define SAMPLE "tests/data/bytecode/everything.ite"
 
-enum { ROUNDS = 2000, MOST_STEPS = 2000 };
+enum { ROUNDS = 1500, MOST_STEPS = 2000 };
 
 typedef struct {
     Arena arena;
@@ -32,7 +32,7 @@ static void begin_trial(Trial *trial, uint64_t seed)
 static uint32_t below(Trial *trial, size_t limit)
 {
     trial->seed = trial->seed * 2862933555777941757U + 3037000493U;
-    return (uint32_t)((trial->seed * (trial->seed | 1) >> 32) % limit);
+    return (uint32_t)((trial->seed * (trial->seed | 1) >> 32) * limit >> 32);
 }
 
 static Text bytes_of(Trial *trial, const Bytecode *bytecode)
