@@ -4,9 +4,18 @@
 #include "cli/load.h"
 #include "codegen/itb.h"
 
+// Such a file could not be read back, and may well be the program itself.
+static bool names_text_file(const char *path)
+{
+    Text name = text_of(path);
+    return text_ends_with(name, ".ite") || text_ends_with(name, ".ita") ||
+           text_ends_with(name, ".json");
+}
+
 static Status run(Invocation *invocation)
 {
-    if (!invocation->output_path && isatty(fileno(invocation->out)))
+    const char *path = invocation->output_path;
+    if (path ? names_text_file(path) : isatty(fileno(invocation->out)))
         return usage_error(invocation, "bytecode is not text: name a file with `-o NAME.itb`");
     Program program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,

@@ -1,5 +1,6 @@
 """`ite bytecode`, `ite build`, `ite classes` and the graph recovered from bytecode."""
 
+import json
 import re
 import struct
 import subprocess
@@ -53,6 +54,12 @@ class GeneratedCode(CommandTest):
     def test_an_empty_loop_is_a_step_and_dead_code_gets_none(self):
         self.assertEqual(self.code("func f() { a: goto a; print(1); }"), "*nop; jump B0")
 
+    def test_a_boxed_variable_that_a_pass_left_undeclared_is_nil(self):
+        cfg = self.ite_json("cfg", "-", stdin="func f() { var x := 1; print(x); return &x; } f();")
+        del cfg["functions"][1]["blocks"][0]["ops"][0]
+        result = self.ite("run", self.write("p.json", json.dumps(cfg)))
+        self.assertEqual(result.stdout, "nil\n")
+
     def test_json_gives_targets_as_offsets(self):
         listing = self.ite_json("bytecode", "-", stdin='switch 1 { case "a": print(); }')
         switch = listing["functions"][0]["instructions"][1]
@@ -101,6 +108,11 @@ class StoredCode(CommandTest):
         self.assertEqual((self.folder / "again.itb").read_bytes(), here)
         self.assertEqual(here[:12], b"\x89ITB\r\n\x1a\n\x01\0\0\0")
         self.assertNotIn(b"10 / n", here)
+
+    def test_build_does_not_write_over_a_listing(self):
+        result = self.ite("build", EVERYTHING, "-o", self.write("p.ita", "nop"), status=2)
+        self.assertIn("-o NAME.itb", result.stderr)
+        self.assertEqual((self.folder / "p.ita").read_text(), "nop")
 
     def test_files_of_version_1_still_run(self):
         for name in ["bytecode-1.itb", "bytecode-1.ita"]:

@@ -2,6 +2,8 @@
 // seeded, so a failure repeats. These tests are at their best under the sanitizers.
 #include "tests/unit/support.h"
 
+#include <assert.h>
+
 #include "base/file.h"
 #include "cfg/lower.h"
 #include "codegen/assemble.h"
@@ -195,12 +197,13 @@ static Bytecode *change_instructions(Trial *trial, Text bytes)
     return read_bytes(trial, bytes_of(trial, bytecode));
 }
 
-// Drops one line, puts a copy of it somewhere else, or cuts it short.
+// Replaces one line by a copy of another, or cuts it short.
 static Bytecode *change_lines(Trial *trial, Text listing)
 {
     VECTOR(Text) lines = {0};
     for (Text line; text_take_line(&listing, &line);)
         VECTOR_PUSH(&trial->arena, &lines, line);
+    assert(lines.count > 0);
     Text *line = &lines.items[below(trial, lines.count)];
     if (below(trial, 2))
         *line = lines.items[below(trial, lines.count)];
