@@ -89,24 +89,47 @@ static void write_style(FILE *out, EdgeStyle style, bool leads_up)
         fprintf(out, ", penwidth=%s%s", style.width, style.width[0] > '1' ? ", arrowsize=0.6" : "");
 }
 
+// An edge from unreachable code can lead into the middle of a block. A port would point at the
+// operation, but Graphviz often fails to route an edge to one.
+static const char *describe_arrival(const View *view, const ViewEdge *edge)
+{
+    if (edge->at == 0)
+        return NULL;
+    const ViewNode *target = &view->nodes.items[edge->to];
+    uint32_t function = view->clusters.items[target->cluster].function;
+    const Block *block = &view->cfg->functions.items[function]->blocks.items[target->block];
+    uint32_t line = block->operations.items[target->first + edge->at]->at.line;
+    return line ? arena_format(view->arena, "into line %u", line)
+                : arena_format(view->arena, "into operation %u", edge->at);
+}
+
+static void write_remark(FILE *out, const char *remark, bool *is_first)
+{
+    if (!remark)
+        return;
+    fputs(*is_first ? "<i>" : "<br/><i>", out);
+    dot_write_wrapped(out, remark, LABEL_COLUMNS, LINES_OF_A_LABEL);
+    fputs("</i>", out);
+    *is_first = false;
+}
+
 // The legend explains the links, which leaves only branches, counts and notes to be labelled. The
 // table's padding keeps the words off the line.
-static void write_label(FILE *out, const View *view, const ViewEdge *edge)
+static void write_label(FILE *out, const View *view, const ViewEdge *edge, const char *attribute)
 {
     Buffer text = {0};
     if (edge->link == LINK_LOCAL)
         view_edge_write_label(&text, edge);
     if (view_counts_edge(view, edge) && !(edge->marks & MARK_UNREACHABLE))
         buffer_format(&text, "%s×%" PRIu64, text.length ? " " : "", edge->count);
-    if (text.length > 0 || edge->note) {
-        fputs(", label=<<table border=\"0\" cellpadding=\"1\"><tr><td>", out);
+    const char *arrival = describe_arrival(view, edge);
+    bool is_first = text.length == 0;
+    if (text.length > 0 || edge->note || arrival) {
+        fprintf(out, ", %s=<<table border=\"0\" cellpadding=\"1\"><tr><td>", attribute);
         if (text.length > 0)
             dot_write_wrapped(out, buffer_string(&text), LABEL_COLUMNS, LINES_OF_A_LABEL);
-        if (edge->note) {
-            fputs(text.length > 0 ? "<br/><i>" : "<i>", out);
-            dot_write_wrapped(out, edge->note, LABEL_COLUMNS, LINES_OF_A_LABEL);
-            fputs("</i>", out);
-        }
+        write_remark(out, edge->note, &is_first);
+        write_remark(out, arrival, &is_first);
         fputs("</td></tr></table>>", out);
     }
     buffer_free(&text);
@@ -133,15 +156,20 @@ static bool is_kept_straight(const View *view, const ViewNode *from, const ViewE
            (from->group && from->group == view->nodes.items[edge->to].group);
 }
 
-static void write_layout(FILE *out, const View *view, const Plan *plan, const ViewNode *from,
-                         const ViewEdge *edge)
+// A label on an edge that comes to lie level can make Graphviz fail. An `xlabel` is safe there,
+// since it is placed after the layout.
+static void write_layout_and_label(FILE *out, const View *view, const Plan *plan,
+                                   const ViewNode *from, const ViewEdge *edge)
 {
-    if (edge->at > 0 && !view->is_brief)
-        fprintf(out, ", headport=\"o%u:w\"", edge->at);
-    if (!ranks_its_ends(view, from, edge) || (plan->is_side_by_side && !view_edge_is_own(edge)))
+    bool ranks =
+        ranks_its_ends(view, from, edge) && (!plan->is_side_by_side || view_edge_is_own(edge));
+    if (!ranks)
         fputs(", constraint=false", out);
     else if (is_kept_straight(view, from, edge))
         fputs(", weight=4", out);
+    bool joins_dead_starts = (view->nodes.items[edge->to].marks & MARK_UNREACHABLE) &&
+                             view_edge_is_own(edge) && &view->nodes.items[edge->to] < from;
+    write_label(out, view, edge, ranks && !joins_dead_starts ? "label" : "xlabel");
 }
 
 void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from, uint32_t index)
@@ -160,8 +188,7 @@ void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from
     write_style(out, edge_style(edge, marks), leads_up);
     if (marks & (MARK_UNREACHABLE | MARK_NEVER_RAN | MARK_MISSING | MARK_WRONG))
         fprintf(out, ", fontcolor=\"%s\"", marks & MARK_UNREACHABLE ? DOT_GREY : DOT_RED);
-    write_layout(out, view, plan, node, edge);
-    write_label(out, view, edge);
+    write_layout_and_label(out, view, plan, node, edge);
     fputs("];\n", out);
 }
 

@@ -91,12 +91,9 @@ static void write_operation_attributes(FILE *out, const View *view, const ViewNo
                 node->block, node->first + index, node->first + index);
 }
 
-static void write_margin(FILE *out, const ViewNode *node, const ViewLine *line, uint32_t operation)
+static void write_margin(FILE *out, const ViewNode *node, const ViewLine *line)
 {
-    fputs("\n      <tr><td align=\"right\" valign=\"top\"", out);
-    if (operation > 0 && !line->is_remark) // for an edge from unreachable code
-        fprintf(out, " port=\"o%u\"", operation);
-    putc('>', out);
+    fputs("\n      <tr><td align=\"right\" valign=\"top\">", out);
     if (line->at.line)
         fprintf(out, "<font color=\"%s\">&#160;%u&#160;</font>", line_colour(node, line, DOT_GREY),
                 line->at.line);
@@ -120,7 +117,7 @@ static void write_lines(FILE *out, const View *view, const ViewNode *node)
     const char *text_colour = node_style(node->marks)->text;
     for (uint32_t i = 0, operation = 0; i < node->lines.count; i++) {
         const ViewLine *line = &node->lines.items[i];
-        write_margin(out, node, line, operation);
+        write_margin(out, node, line);
         fputs("<td align=\"left\"", out);
         if (!line->is_remark)
             write_operation_attributes(out, view, node, operation++);

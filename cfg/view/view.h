@@ -43,7 +43,7 @@ typedef struct {
 
 typedef struct {
     uint32_t to;
-    uint32_t at; // the operation it arrives at
+    uint32_t at; // the operation it arrives at; 0 in a view without a `cfg`
     Link link;
     EdgeKind kind;     // of a LINK_LOCAL
     Constant value;    // of an EDGE_CASE

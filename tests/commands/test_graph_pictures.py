@@ -27,6 +27,7 @@ print(node(false, 1), größe(), func() {}, "a    b");
 DEAD_CODE = """
 func f(x) { if x { print(1); } return; print(2); if x { print(3); } while x { g(); } }
 func g() { top: print(1); goto top; print(2); if f(1) { print(3); } goto top; }
+func h(x) { print(true || x); print(false && x); print(false && (x || x)); }
 for i in range(0) { f(g()); }
 for i in range(0) { f(false); }
 """
@@ -41,16 +42,15 @@ class Pictures(GraphTest):
         texts = svg.iterfind(".//{*}text")
         return [text.text.replace("\xa0", " ").strip() for text in texts]
 
-    def lay_out(self, dumps, *options):
+    def lay_out(self, dumps):
         # Graphviz 2.43 mixes up the graphs of one input unless they all declare these.
         declared = ["-Edir=forward", "-Earrowhead=normal", "-Earrowtail=normal"]
-        layouts = self.graphviz("".join(dumps), "-Tplain", *declared, *options)
+        layouts = self.graphviz("".join(dumps), "-Tplain", *declared)
         self.assertEqual(layouts.count("\nstop\n"), len(dumps))
 
     def test_graphviz_reads_every_dump_without_a_warning(self):
         everything = programs("tests/conformance", "tests/language", "examples")
-        dumps = [self.ite("icfg", path).stdout for path in everything]
-        self.lay_out(dumps, "-Kosage")  # it reads the labels too, and is quick
+        self.lay_out([self.ite("icfg", path).stdout for path in everything])
 
     def test_graphviz_lays_out_every_variant_without_a_warning(self):
         awkward = [self.write(f"{i}.ite", s) for i, s in enumerate([HOSTILE, DEAD_CODE, ""])]
@@ -74,6 +74,10 @@ class Pictures(GraphTest):
         self.assertIn('call print("</td>")', words)
         self.assertIn("subgraph:", words)
         self.assertIn("goto subgraph", words)
+
+    def test_an_edge_into_the_middle_of_a_block_says_where(self):
+        svg = self.svg("print(1); goto on;\nprint(2);\non: print(3);", "cfg")
+        self.assertIn("into line 3", self.words(svg))
 
     def test_a_jump_before_the_first_operation_is_shown(self):
         text = self.text("cfg", "goto start; print(1); start: print(2);")
