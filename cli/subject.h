@@ -1,0 +1,8 @@
+// Loading a program for `ite trace` and `ite step`.
+#pragma once
+
+#include "cli/command.h"
+#include "stepper/model/subject.h"
+
+// Loads the command's FILE. Anything but STATUS_FINE has been reported.
+Status load_subject(Invocation *invocation, Subject *subject);
