@@ -103,6 +103,7 @@ typedef struct Generator {
     Object header;
     const Routine *routine;
     Closure *closure;     // or NULL
+    struct Op *resume;    // the superinstruction to go on with, or NULL
     uint32_t offset;      // of the `yield` at which it is paused
     uint32_t saved_count; // the slots, and then the operand stack
     GeneratorState state;

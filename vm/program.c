@@ -4,6 +4,7 @@
 
 #include "codegen/fuse/depths.h"
 #include "vm/data/strings.h"
+#include "vm/fused/fused.h"
 #include "vm/inspect.h"
 
 static void load_permanent_strings(Program *program, Arena *arena)
@@ -84,7 +85,6 @@ static Routine load_routine(Arena *arena, const Bytecode *bytecode, uint32_t ind
                        .tables = tables};
     for (uint32_t i = 0; i < code->parameter_count; i++)
         routine.boxed_parameter_count += code->slots.items[i].is_boxed;
-    routine.is_simple = !routine.is_generator && routine.boxed_parameter_count == 0;
     load_depths(&routine, arena, bytecode);
     return routine;
 }
@@ -178,6 +178,7 @@ bool routine_slot_in_scope(const Routine *routine, uint32_t offset, uint32_t slo
 void routine_clear_dead_slots(const Routine *routine, uint32_t offset, Value *slots)
 {
     for (uint32_t slot = 0; slot < routine->slot_count; slot++)
-        if (is_object(slots[slot]) && !routine_slot_in_scope(routine, offset, slot))
+        if (is_object(slots[slot]) && (!routine_slot_in_scope(routine, offset, slot) ||
+                                       fused_slot_is_stale(routine, offset, slot)))
             slots[slot] = NIL_VALUE;
 }

@@ -30,9 +30,9 @@ struct Routine {
     uint32_t capture_count;
     uint32_t boxed_parameter_count;
     bool is_generator, is_closure;
-    bool is_simple;            // a call has nothing to allocate
+    bool is_simple;            // it is fused, and a call has nothing to allocate
     struct Op *entry;          // the first superinstruction, and
-    const FusedRoutine *fused; // all of them; both are NULL without fusing
+    const FusedRoutine *fused; // all of them; both are NULL until it is fused
 
     const Code *code;
     uint32_t index;

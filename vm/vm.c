@@ -20,6 +20,7 @@ Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host, const
 
     const Collector *collector = vm->heap.collector;
     vm->is_observed = observer || collector->before_instruction || collector->transfer;
+    vm->is_fused = options->fuse && !vm->is_observed;
     return vm;
 }
 

@@ -16,13 +16,6 @@ static void reach(Walk *walk, uint32_t offset, uint32_t depth)
     VECTOR_PUSH(walk->arena, &walk->waiting, offset);
 }
 
-static void reach_cases(Walk *walk, const SwitchTable *table, uint32_t depth)
-{
-    for (uint32_t i = 0; i < table->cases.count; i++)
-        reach(walk, table->cases.items[i].target, depth);
-    reach(walk, table->default_target, depth);
-}
-
 uint32_t *stack_depths(Arena *arena, const Bytecode *bytecode, const Code *code)
 {
     Walk walk = {.arena = arena, .depths = ARENA_ARRAY(arena, uint32_t, code->instructions.count)};
@@ -33,13 +26,9 @@ uint32_t *stack_depths(Arena *arena, const Bytecode *bytecode, const Code *code)
         const Instruction *instruction = &code->instructions.items[offset];
         const OpcodeInfo *info = opcode_info(instruction->opcode);
         uint32_t below = walk.depths[offset] - instruction_pops(bytecode, instruction);
-        if (info->a == ARG_TARGET)
-            reach(&walk, instruction->a, below);
-        if (info->b == ARG_TARGET)
-            reach(&walk, instruction->b, below);
-        if (info->a == ARG_TABLE)
-            reach_cases(&walk, &code->tables.items[instruction->a], below);
-        else if (instruction->opcode != BC_JUMP && instruction->opcode != BC_RETURN)
+        for (uint32_t i = 0; i < instruction_target_count(code, instruction); i++)
+            reach(&walk, instruction_target(code, instruction, i), below);
+        if (opcode_falls_through(instruction->opcode))
             reach(&walk, offset + 1, below + info->pushes);
     }
     return walk.depths;

@@ -1,8 +1,5 @@
 #include "vm/data/operators.h"
 
-#include <math.h>
-
-#include "lang/arithmetic.h"
 #include "vm/data/lists.h"
 
 static bool is_bit_operator(Operator op)
@@ -48,37 +45,10 @@ static bool fail_operands(Vm *vm, Operator op, Value a, Value b)
     return mend_operands(vm, op, a, b);
 }
 
-static int64_t int_arithmetic(Operator op, int64_t a, int64_t b)
-{
-    switch (op) {
-    case OPERATOR_ADD: return int_add(a, b);
-    case OPERATOR_SUB: return int_sub(a, b);
-    case OPERATOR_MUL: return int_mul(a, b);
-    case OPERATOR_DIV: return int_div(a, b);
-    case OPERATOR_MOD: return int_mod(a, b);
-    case OPERATOR_AND: return a & b;
-    case OPERATOR_OR: return a | b;
-    case OPERATOR_XOR: return a ^ b;
-    case OPERATOR_SHL: return int_shl(a, b);
-    default: return int_shr(a, b);
-    }
-}
-
-static double float_arithmetic(Operator op, double a, double b)
-{
-    switch (op) {
-    case OPERATOR_ADD: return a + b;
-    case OPERATOR_SUB: return a - b;
-    case OPERATOR_MUL: return a * b;
-    case OPERATOR_DIV: return a / b;
-    default: return fmod(a, b);
-    }
-}
-
 bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
 {
     if (a.tag == TAG_INT && b.tag == TAG_INT) {
-        if (b.as.integer == 0 && (op == OPERATOR_DIV || op == OPERATOR_MOD))
+        if (divides_by_zero(op, b.as.integer))
             return fail(vm, "division by zero: %s %s 0", shown(vm, a), operator_spelling(op));
         value_write(result, int_value(int_arithmetic(op, a.as.integer, b.as.integer)));
         return true;
@@ -93,6 +63,13 @@ bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
     if (op == OPERATOR_ADD && a.tag == TAG_LIST && b.tag == TAG_LIST)
         return lists_join(vm, a.as.list, b.as.list, result);
     return fail_operands(vm, op, a, b);
+}
+
+Outcome compare_strings(const String *a, const String *b)
+{
+    int order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
+    return order ? compare_numbers(int_value(order), int_value(0))
+                 : compare_numbers(int_value(a->size), int_value(b->size));
 }
 
 static bool same_place(const Place *a, const Place *b)
@@ -122,18 +99,6 @@ bool values_equal(Value a, Value b)
     }
 }
 
-static unsigned true_outcomes(Operator op)
-{
-    switch (op) {
-    case OPERATOR_EQ: return IS_EQUAL;
-    case OPERATOR_NE: return IS_LESS | IS_GREATER | IS_UNORDERED;
-    case OPERATOR_LT: return IS_LESS;
-    case OPERATOR_LE: return IS_LESS | IS_EQUAL;
-    case OPERATOR_GT: return IS_GREATER;
-    default: return IS_GREATER | IS_EQUAL;
-    }
-}
-
 static bool charge_for_comparing(Vm *vm, Value a, Value b)
 {
     if (a.tag != TAG_STRING || b.tag != TAG_STRING)
@@ -152,8 +117,7 @@ bool apply_comparison(Vm *vm, Operator op, Value a, Value b, Value *result)
     else if (is_number(a) && is_number(b))
         outcome = compare_numbers(a, b);
     else if (a.tag == TAG_STRING && b.tag == TAG_STRING)
-        outcome =
-            compare_numbers(int_value(strings_compare(a.as.string, b.as.string)), int_value(0));
+        outcome = compare_strings(a.as.string, b.as.string);
     else
         return fail_operands(vm, op, a, b);
     value_write(result, bool_value(outcome & true_outcomes(op)));

@@ -1,11 +1,43 @@
 // What the operators do with values of every type.
 #pragma once
 
-#include "lang/operators.h"
+#include <math.h>
+
+#include "lang/arithmetic.h"
+#include "lang/outcomes.h"
 #include "vm/data/strings.h"
 
-// How two values stand to each other. A comparison is the set of outcomes for which it is true.
-typedef enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 } Outcome;
+ALWAYS_INLINE bool divides_by_zero(Operator op, int64_t b)
+{
+    return (op == OPERATOR_DIV || op == OPERATOR_MOD) && b == 0;
+}
+
+ALWAYS_INLINE int64_t int_arithmetic(Operator op, int64_t a, int64_t b)
+{
+    switch (op) {
+    case OPERATOR_ADD: return int_add(a, b);
+    case OPERATOR_SUB: return int_sub(a, b);
+    case OPERATOR_MUL: return int_mul(a, b);
+    case OPERATOR_DIV: return int_div(a, b);
+    case OPERATOR_MOD: return int_mod(a, b);
+    case OPERATOR_AND: return a & b;
+    case OPERATOR_OR: return a | b;
+    case OPERATOR_XOR: return a ^ b;
+    case OPERATOR_SHL: return int_shl(a, b);
+    default: return int_shr(a, b);
+    }
+}
+
+ALWAYS_INLINE double float_arithmetic(Operator op, double a, double b)
+{
+    switch (op) {
+    case OPERATOR_ADD: return a + b;
+    case OPERATOR_SUB: return a - b;
+    case OPERATOR_MUL: return a * b;
+    case OPERATOR_DIV: return a / b;
+    default: return fmod(a, b);
+    }
+}
 
 ALWAYS_INLINE Outcome compare_floats(double a, double b)
 {
@@ -16,12 +48,12 @@ ALWAYS_INLINE Outcome compare_floats(double a, double b)
 ALWAYS_INLINE Outcome compare_numbers(Value a, Value b)
 {
     if (a.tag == TAG_INT && b.tag == TAG_INT)
-        return a.as.integer < b.as.integer   ? IS_LESS
-               : a.as.integer > b.as.integer ? IS_GREATER
-                                             : IS_EQUAL;
+        return (
+            Outcome)(IS_LESS << ((a.as.integer >= b.as.integer) + (a.as.integer > b.as.integer)));
     return compare_floats(number_as_float(a), number_as_float(b));
 }
 
+Outcome compare_strings(const String *a, const String *b);
 bool values_equal(Value a, Value b);
 
 bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result);

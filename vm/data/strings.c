@@ -45,12 +45,6 @@ Text string_part(const String *string, uint32_t from, uint32_t to)
     return (Text){string->bytes + start, character_offset(string, to) - start};
 }
 
-int strings_compare(const String *a, const String *b)
-{
-    int order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
-    return order ? order : (a->size > b->size) - (a->size < b->size);
-}
-
 String *permanent_string(Arena *arena, Text text)
 {
     uint64_t length = count_characters(text);
@@ -70,15 +64,16 @@ uint64_t string_room(Text text)
 static bool build_string(Vm *vm, Text first, Text second, uint64_t length, Value *result)
 {
     uint64_t size = first.length + second.length;
-    String *string = heap_allocate(&vm->heap, TAG_STRING, string_object_size(size, length));
+    uint64_t room = string_object_size(size, length);
+    if (!heap_reserve(&vm->heap, room) || !charge_work(vm, size))
+        return false;
+    String *string = heap_allocate(&vm->heap, TAG_STRING, room);
     if (!string)
         return false;
     memcpy(string->bytes, first.bytes, first.length);
     if (second.length)
         memcpy(string->bytes + first.length, second.bytes, second.length);
     finish_string(string, (uint32_t)size, (uint32_t)length);
-    if (!charge_work(vm, size))
-        return false;
     value_write(result, string_value(string));
     return true;
 }

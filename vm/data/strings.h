@@ -30,9 +30,6 @@ ALWAYS_INLINE bool strings_equal(const String *a, const String *b)
                       memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
-// Negative, zero or positive, as strcmp().
-int strings_compare(const String *a, const String *b);
-
 // The texts must be valid UTF-8.
 String *permanent_string(Arena *arena, Text text);
 bool new_string(Vm *vm, Text text, Value *result);

@@ -1,5 +1,6 @@
 #include "vm/interpreter/generators.h"
 
+#include "vm/fused/fused.h"
 #include "vm/interpreter/calls.h"
 
 bool new_generator(Vm *vm, const Routine *routine, Closure *closure, const Value *arguments,
@@ -13,6 +14,7 @@ bool new_generator(Vm *vm, const Routine *routine, Closure *closure, const Value
     generator->routine = routine;
     generator->closure = closure;
     generator->offset = 0;
+    generator->resume = routine->entry;
     generator->saved_count = routine->slot_count;
     generator->state = GENERATOR_NEW;
     values_copy(generator->saved, arguments, routine->parameter_count);
@@ -45,7 +47,8 @@ bool yield_value(Vm *vm, Value value)
 {
     const Frame *frame = vm->frame;
     announce(vm, TRANSFER_YIELD, value);
-    generator_save(vm, frame, frame->offset, (uint32_t)(vm->top - 1 - frame->slots));
+    generator_save(vm, frame, frame->offset, (uint32_t)(vm->top - 1 - frame->slots),
+                   fused_op_at(frame->routine, frame->offset + 1));
     vm->frame--;
     return deliver_result(vm, frame->kind, value);
 }

@@ -20,16 +20,19 @@ ALWAYS_INLINE void generator_restore(Vm *vm, Generator *generator, Frame *frame)
     frame->closure.closure = generator->closure;
     frame->owner.generator = generator;
     generator->state = GENERATOR_RUNNING;
+    generator->resume = NULL;
 }
 
 // `count` is how many values of the frame outlast the `yield` at `offset`.
-ALWAYS_INLINE void generator_save(Vm *vm, const Frame *frame, uint32_t offset, uint32_t count)
+ALWAYS_INLINE void generator_save(Vm *vm, const Frame *frame, uint32_t offset, uint32_t count,
+                                  struct Op *resume)
 {
     Generator *generator = frame->owner.generator;
     values_copy(generator->saved, frame->slots, count);
     generator->closure = frame->closure.closure;
     generator->saved_count = count;
     generator->offset = offset;
+    generator->resume = resume;
     generator->state = GENERATOR_PAUSED;
     heap_filled(&vm->heap, &generator->header);
 }

@@ -4,11 +4,6 @@
 #include "vm/interpreter/calls.h"
 #include "vm/interpreter/generators.h"
 
-static bool is_sequence(Value value)
-{
-    return value.tag == TAG_LIST || value.tag == TAG_STRING || value.tag == TAG_RANGE;
-}
-
 static uint64_t sequence_length(Value sequence)
 {
     return sequence.tag == TAG_LIST     ? sequence.as.list->length
@@ -95,7 +90,7 @@ static bool next_of_sequence(Vm *vm, Value *loop)
 bool next_item(Vm *vm, Value *loop)
 {
     Value source = loop[0], item;
-    if (is_sequence(source) && loop[1].tag == TAG_INT)
+    if (is_sequence(source))
         return next_of_sequence(vm, loop);
     switch (source.tag) {
     case TAG_GENERATOR: return resume_generator(vm, source.as.generator, vm->top, FRAME_NEXT);

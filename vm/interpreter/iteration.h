@@ -13,6 +13,11 @@ bool start_loop(Vm *vm, Value source);
 
 bool iterator_next(Vm *vm, Iterator *iterator, Value *item);
 
+ALWAYS_INLINE bool is_sequence(Value value)
+{
+    return value.tag == TAG_LIST || value.tag == TAG_STRING || value.tag == TAG_RANGE;
+}
+
 ALWAYS_INLINE Value range_item(const IntRange *range, uint64_t index)
 {
     return int_value((int64_t)((uint64_t)range->from + index * (uint64_t)range->step));

@@ -4,6 +4,7 @@
 #include "vm/data/lists.h"
 #include "vm/data/operators.h"
 #include "vm/data/places.h"
+#include "vm/fused/fused.h"
 #include "vm/heap/collector.h"
 #include "vm/interpreter/calls.h"
 #include "vm/interpreter/collecting.h"
@@ -86,6 +87,11 @@ static bool tell_observer(Vm *vm)
 // comes before the step.
 ALWAYS_INLINE const Instruction *fetch(Vm *vm, bool is_observed)
 {
+    if (!is_observed && vm->is_fused) {
+        run_fused(vm);
+        if (vm->heap.is_exhausted && !stop(vm, RUN_HEAP_LIMIT))
+            return NULL;
+    }
     for (;;) {
         const Instruction *instruction = frame_instruction(vm->frame);
         if (is_observed && !tell_collector(vm, instruction))

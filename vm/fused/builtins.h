@@ -1,0 +1,62 @@
+// The Ops that make lists and call built-ins. The three commonest built-ins are done on the spot.
+#pragma once
+
+#include "vm/data/lists.h"
+#include "vm/data/maps.h"
+#include "vm/fused/cpu.h"
+
+ALWAYS_INLINE Op *op_list(Cpu *cpu, Op *op)
+{
+    return next_if(cpu, op,
+                   list_from_values(cpu->vm, at(cpu, op->b), op->count, at(cpu, op->result)));
+}
+
+ALWAYS_INLINE Op *run_builtin(Cpu *cpu, Op *op, const Value *arguments, uint32_t count)
+{
+    BuiltinCall call = {(Builtin)op->name, count, arguments, at(cpu, op->result)};
+    return next_if(cpu, op, op->code(cpu->vm, &call));
+}
+
+ALWAYS_INLINE Op *op_builtin(Cpu *cpu, Op *op)
+{
+    return run_builtin(cpu, op, at(cpu, op->b), op->count);
+}
+
+ALWAYS_INLINE Op *op_builtin_of_one(Cpu *cpu, Op *op)
+{
+    return run_builtin(cpu, op, at(cpu, op->a), 1);
+}
+
+ALWAYS_INLINE Op *op_builtin_of_two(Cpu *cpu, Op *op)
+{
+    Value arguments[2];
+    value_write(&arguments[0], get(cpu, op->a));
+    value_write(&arguments[1], get(cpu, op->b));
+    return run_builtin(cpu, op, arguments, 2);
+}
+
+ALWAYS_INLINE Op *op_len(Cpu *cpu, Op *op)
+{
+    const Value *a = at(cpu, op->a);
+    if (LIKELY(a->tag == TAG_LIST))
+        return give(cpu, op, int_value(a->as.list->length));
+    if (LIKELY(a->tag == TAG_STRING))
+        return give(cpu, op, int_value(a->as.string->length));
+    return op_builtin_of_one(cpu, op);
+}
+
+ALWAYS_INLINE Op *op_push(Cpu *cpu, Op *op)
+{
+    const Value *list = at(cpu, op->a);
+    if (LIKELY(list->tag == TAG_LIST && list_push(cpu->vm, list->as.list, get(cpu, op->b))))
+        return give(cpu, op, NIL_VALUE);
+    return leave(cpu, op);
+}
+
+ALWAYS_INLINE Op *op_has(Cpu *cpu, Op *op)
+{
+    Value map = get(cpu, op->a), key = get(cpu, op->b);
+    if (LIKELY(map.tag == TAG_MAP && is_cheap_key(key)))
+        return give(cpu, op, bool_value(map_find(map.as.map, key)));
+    return op_builtin_of_two(cpu, op);
+}

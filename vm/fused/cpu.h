@@ -1,0 +1,56 @@
+// What the fused loop keeps in the processor's registers, and what its Ops are written with.
+//
+// Each kind of Op is an inline function that does its work and gives the Op to run next. It looks
+// at all its operands before it changes anything, so that it can still leave() the work to the
+// plain loop.
+#pragma once
+
+#include "vm/fused/ops.h"
+
+// Its address goes only to inline functions, or it could not stay in registers.
+typedef struct {
+    Vm *vm;
+    Frame *frame;
+    Value *slots;
+    int64_t budget; // of steps; see ops.h
+    Op *exit;       // ends the loop; its `target` is the Op that is not done
+} Cpu;
+
+ALWAYS_INLINE Value *at(const Cpu *cpu, int32_t position)
+{
+    return (Value *)((char *)cpu->slots + position);
+}
+
+ALWAYS_INLINE Value get(const Cpu *cpu, int32_t position)
+{
+    return value_read(at(cpu, position));
+}
+
+ALWAYS_INLINE Op *give(Cpu *cpu, Op *op, Value result)
+{
+    value_write(at(cpu, op->result), result);
+    return op + 1;
+}
+
+ALWAYS_INLINE Op *leave(Cpu *cpu, Op *op)
+{
+    cpu->exit->target = op;
+    return cpu->exit;
+}
+
+// For work that is shared with the plain loop. If it fails, it fails again there.
+ALWAYS_INLINE Op *next_if(Cpu *cpu, Op *op, bool is_done)
+{
+    return LIKELY(is_done) ? op + 1 : leave(cpu, op);
+}
+
+ALWAYS_INLINE Op *go(Cpu *cpu, Op *target, int64_t charge)
+{
+    cpu->budget -= charge;
+    return LIKELY(cpu->budget >= 0) ? target : leave(cpu, target);
+}
+
+ALWAYS_INLINE Op *branch(Cpu *cpu, Op *op, bool is_taken)
+{
+    return is_taken ? go(cpu, op->target, op->charge) : op + 1;
+}

@@ -1,0 +1,100 @@
+// The fused loop. Every kind of Op gets a copy of the dispatch, so the processor predicts each
+// one's successor separately ("threaded code", Bell, 1973).
+#include "vm/fused/arithmetic.h"
+#include "vm/fused/branches.h"
+#include "vm/fused/builtins.h"
+#include "vm/fused/calls.h"
+#include "vm/fused/fused.h"
+#include "vm/fused/loops.h"
+#include "vm/fused/places.h"
+#include "vm/interpreter/collecting.h"
+
+// More steps than any run takes, and few enough for sums not to overflow.
+#define ENDLESS ((uint64_t)1 << 62)
+
+// clang-format off
+#ifdef ITE_SWITCH_DISPATCH
+#define HANDLER_OF(kind) FUSED_##kind
+#define HANDLE(kind) case FUSED_##kind:
+#define DISPATCH continue
+#define LOOP for (;;) switch (op->handler)
+#else
+#define HANDLER_OF(kind) &&label_##kind
+#define HANDLE(kind) label_##kind:
+#define DISPATCH goto *op->handler
+#define LOOP DISPATCH;
+#endif
+
+// Runs from `op`, and gives the Op that is not done. Labels are known only inside their function,
+// so with a NULL `op` it hands out the handlers instead.
+static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
+{
+    static const Handler handlers[] = {
+#define X(kind, name, effect) HANDLER_OF(kind),
+        SUPERINSTRUCTIONS(X) QUICKENED(X)
+#undef X
+#define X(first, first_name, second, second_name) HANDLER_OF(first##_AND_##second),
+        PAIRS(X)
+#undef X
+        HANDLER_OF(EXIT)};
+    if (!op) {
+        *table = handlers;
+        return NULL;
+    }
+    Op exit = {.handler = HANDLER_OF(EXIT)};
+    Cpu cpu = {vm, vm->frame, vm->frame->slots, *budget, &exit};
+
+    LOOP {
+#define X(kind, name, effect)                                                                      \
+    HANDLE(kind)                                                                                   \
+        op = op_##name(&cpu, op);                                                                  \
+        DISPATCH;
+    SUPERINSTRUCTIONS(X) QUICKENED(X)
+#undef X
+
+#define X(first, first_name, second, second_name)                                                  \
+    HANDLE(first##_AND_##second) {                                                                 \
+        const Op *following = op + 1;                                                              \
+        op = op_##first_name(&cpu, op);                                                            \
+        if (LIKELY(op == following))                                                               \
+            op = op_##second_name(&cpu, op);                                                       \
+        DISPATCH;                                                                                  \
+    }
+    PAIRS(X)
+#undef X
+
+    HANDLE(EXIT)
+        vm->frame = cpu.frame;
+        *budget = cpu.budget;
+        return exit.target;
+    }
+}
+// clang-format on
+
+Handler handler_of(OpKind kind)
+{
+    const Handler *handlers = NULL;
+    execute(NULL, NULL, NULL, &handlers);
+    return handlers[kind];
+}
+
+void run_fused(Vm *vm)
+{
+    if (!vm->frame->routine->fused)
+        load_fused(vm, &vm->program.routines[vm->frame->routine->index]);
+    Op *op = fused_op_at(vm->frame->routine, vm->frame->offset);
+    uint64_t limit = vm->options.max_steps < ENDLESS ? vm->options.max_steps : ENDLESS;
+    if (!op || finalizer_is_due(vm) || vm->stats.steps + vm->longest_run > limit)
+        return;
+
+    // At every Op, the steps so far are `allowed - budget + op->steps_before`.
+    int64_t allowed = (int64_t)(limit - vm->longest_run);
+    int64_t budget = allowed - (int64_t)vm->stats.steps + op->steps_before;
+    op = execute(vm, op, &budget, NULL);
+    vm->stats.steps = (uint64_t)(allowed - budget + op->steps_before);
+
+    const FusedRoutine *fused = vm->frame->routine->fused;
+    vm->frame->offset = fused->code.list.items[op - fused->ops].start;
+    settle_top(vm);
+    vm->has_ended = false; // whatever failed will do so again, at its proper place
+}
