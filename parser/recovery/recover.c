@@ -2,8 +2,9 @@
 
 #include "parser/recovery/mistake.h"
 
-// One mistake may take a few repairs.
-enum { MAX_REPAIRS = 4 * MAX_SYNTAX_ERRORS };
+// One mistake may take a few repairs. After each, the whole file-level statement around it is read
+// again, so in a huge function the search for more mistakes ends sooner.
+enum { MAX_REPAIRS = 4 * MAX_SYNTAX_ERRORS, MAX_TOKENS_READ_AGAIN = 4000000 };
 
 // The more a rule knows about a mistake, the earlier it stands. The last takes anything.
 static Rule *const rules[] = {
@@ -39,8 +40,9 @@ bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
     Mistake mistake = {.tokens = tokens, .diagnostics = diagnostics, .is_certain = true};
     uint32_t error_limit = diagnostics->error_count + MAX_SYNTAX_ERRORS;
     Parse parse = *first;
+    uint64_t read_again = 0;
     for (int repairs = 0; parse.end == PARSE_STUCK; repairs++) {
-        if (repairs == MAX_REPAIRS)
+        if (repairs == MAX_REPAIRS || read_again > MAX_TOKENS_READ_AGAIN)
             return false;
         if (diagnostics->error_count >= error_limit) {
             report_too_many_errors(diagnostics, tokens->items[parse.stuck].range);
@@ -49,6 +51,7 @@ bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
         mistake.first = parse.statement_ends[0];
         apply_first_rule(&mistake, &parse);
         parse = parse_again(tokens, mistake.first);
+        read_again += parse.next - mistake.first;
     }
     // The caller finds, and reports, that the tree is too deep when it parses the tokens again.
     return mistake.is_certain || parse.end == PARSE_TOO_DEEP;

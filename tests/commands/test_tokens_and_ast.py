@@ -157,7 +157,7 @@ class Tree(CommandTest):
 
     def test_captures_and_stores(self):
         ast = self.ast(
-            "var g; func f(a, b) { func() { func() { a := g; a; }; a; func() { a; &b; }; }; b := 1; }"
+            "var g; func f(a, b) { func() { func() { a := g; a }; a; func() { a; &b } }; b := 1 }"
         )
         self.assertEqual(
             [(row["enclosing"], row["captures"]) for row in ast["functions"]],
