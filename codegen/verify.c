@@ -183,12 +183,28 @@ static bool verify_tables(Verifier *verifier)
     return is_sound;
 }
 
+static uint32_t *count_new_arguments(Arena *arena, const Bytecode *bytecode)
+{
+    uint32_t *counts = ARENA_ARRAY(arena, uint32_t, bytecode->classes.count);
+    for (uint32_t i = 0; i < bytecode->classes.count; i++) {
+        const Members *methods = &bytecode->classes.items[i].methods;
+        uint32_t init = members_find(methods, "init");
+        if (init == NO_INDEX)
+            continue;
+        const Code *code = bytecode->functions.items[methods->items[init].function];
+        counts[i] = code->parameter_count > 0 ? code->parameter_count - 1 : 0;
+    }
+    return counts;
+}
+
 bool verify_bytecode(Arena *arena, Bytecode *bytecode, VerifierPlaces places,
                      Diagnostics *diagnostics)
 {
     Verifier verifier = {.bytecode = bytecode, .places = places, .diagnostics = diagnostics};
     bool is_sound =
         verify_tables(&verifier) && classes_lay_out(arena, &bytecode->classes, diagnostics);
+    if (is_sound)
+        verifier.new_arguments = count_new_arguments(arena, bytecode);
     for (; verifier.function < bytecode->functions.count; verifier.function++) {
         arena_free(&verifier.scratch);
         verifier.code = bytecode->functions.items[verifier.function];

@@ -125,19 +125,29 @@ static const char *kind_fault(const Verifier *verifier, const Instruction *instr
     return NULL;
 }
 
+static const char *count_fault(Verifier *verifier, uint32_t count, const char *callee,
+                               uint32_t wanted)
+{
+    if (count == wanted)
+        return NULL;
+    return arena_format(&verifier->scratch, "passes %u argument%s, but `%s` takes %u", count,
+                        count == 1 ? "" : "s", callee, wanted);
+}
+
 static const char *call_fault(Verifier *verifier, const Instruction *instruction)
 {
+    const Bytecode *bytecode = verifier->bytecode;
     uint32_t callee = instruction->a, count = instruction->b;
     if (instruction->opcode == BC_CALL_BUILTIN && !builtin_accepts(callee, count))
         return arena_format(&verifier->scratch, "passes %u argument%s, which `%s` does not take",
                             count, count == 1 ? "" : "s", builtin_signature(callee)->name);
+    if (instruction->opcode == BC_NEW && verifier->new_arguments)
+        return count_fault(verifier, count, bytecode->classes.items[callee].name,
+                           verifier->new_arguments[callee]);
     if (instruction->opcode != BC_CALL_FUNCTION)
         return NULL;
-    const Code *code = verifier->bytecode->functions.items[callee];
-    if (code->parameter_count == count)
-        return NULL;
-    return arena_format(&verifier->scratch, "passes %u argument%s, but `%s` takes %u", count,
-                        count == 1 ? "" : "s", code->name, code->parameter_count);
+    const Code *code = bytecode->functions.items[callee];
+    return count_fault(verifier, count, code->name, code->parameter_count);
 }
 
 static const char *argument_fault(Verifier *verifier, const Instruction *instruction,

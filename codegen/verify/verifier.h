@@ -13,6 +13,7 @@ typedef struct {
     const Bytecode *bytecode;
     VerifierPlaces places;
     Diagnostics *diagnostics;
+    const uint32_t *new_arguments; // how many each class takes; NULL where the classes are faulty
     uint32_t function;
     Code *code; // of that function
 } Verifier;

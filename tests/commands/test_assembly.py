@@ -148,6 +148,11 @@ class Verifier(AssemblyTest):
                     f"call_function f 0|return|.func f(x)|{END}",
                     "passes 0 arguments, but `f` takes 1",
                 ),
+                ("const 1|new A 1|return|.class A", "passes 1 argument, but `A` takes 0"),
+                (
+                    f"new B 0|return|.class A|.method init|.class B : A|.func A.init(o, x)|{END}",
+                    "passes 0 arguments, but `B` takes 1",
+                ),
                 ("call_builtin len 0|return", "which `len` does not take"),
                 ("function <top>|return", "needs a file-level function"),
                 ("closure <top>|return", "needs a closure"),

@@ -69,6 +69,7 @@ class GeneratedCode(CommandTest):
     def test_fusing_only_adds_comments(self):
         plain = self.ite("bytecode", EVERYTHING).stdout
         fused = self.ite("bytecode", EVERYTHING, "--fused").stdout
+        self.assertNotEqual(fused, plain)
         self.assertEqual(self.ite("bytecode", self.write("fused.ita", fused)).stdout, plain)
 
 
