@@ -164,7 +164,7 @@ coverage: | $(SETUP)
 	mkdir -p $(BUILD)/coverage/report
 	find $(BUILD)/coverage -name '*.gcda' -delete
 	$(MAKE) test BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' \
-	    ONLY='$(filter-out browser,$(ONLY))'
+	    LDFLAGS='-Wl,--wrap=_exit tests/coverage.c' ONLY='$(filter-out browser,$(ONLY))'
 	gcovr $(BUILD)/coverage --exclude tests/ --exclude $(BUILD)/ --txt \
 	    --html-details $(BUILD)/coverage/report/index.html
 	echo 'Each line is shown in $(BUILD)/coverage/report/index.html.'

@@ -134,7 +134,7 @@ def main() -> int:
     options = parser.parse_args()
 
     # A test that runs make starts afresh, without the variables of the make that runs us.
-    inherited = ("MAKE", "MFLAGS", "BUILD", "CFLAGS", "CPPFLAGS", "ONLY", "TEST_FLAGS")
+    inherited = ("MAKE", "MFLAGS", "BUILD", "CFLAGS", "CPPFLAGS", "LDFLAGS", "ONLY", "TEST_FLAGS")
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(inherited)
     }
