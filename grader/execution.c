@@ -163,8 +163,9 @@ bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t fi
     return false;
 }
 
-bool all_orders_are_expected(const Test *test, const Compiled *compiled, const RunOptions *options,
-                             uint64_t budget, bool *is_complete, FILE *feedback)
+bool all_orders_are_expected(const Test *test, const Compiled *compiled, uint32_t file,
+                             const RunOptions *options, uint64_t budget, bool *is_complete,
+                             FILE *feedback)
 {
     MemoryHost input = {.input = test->input};
     OrderSearch search = {.ast = compiled->ast,
@@ -175,12 +176,11 @@ bool all_orders_are_expected(const Test *test, const Compiled *compiled, const R
                           .tells_errors_apart = true};
     Exploration found = explore_orders(compiled->diagnostics->arena, &search);
     *is_complete = found.is_complete;
-    bool is_own_program = text_equals(compiled->ast->sources->items[0]->text, test->source.text);
     for (uint32_t i = 0; i < found.outcomes.count; i++) {
         const Outcome *each = &found.outcomes.items[i];
         Execution outcome = {each->end, each->output, each->error,
                              .sources = compiled->ast->sources};
-        if (outcome_is_expected(test, &outcome, is_own_program ? 0 : NO_INDEX, feedback))
+        if (outcome_is_expected(test, &outcome, file, feedback))
             continue;
         fputs(each->order_values.count ? "this is under" : "this is from left to right", feedback);
         for (uint32_t k = 0; k < each->order_values.count; k++)

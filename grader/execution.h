@@ -42,7 +42,8 @@ bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t fi
 bool ending_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
 bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
 
-// Holds the outcome of each operand order against a test that is its own program, or that of a
-// student's. `is_complete` says whether `budget` runs were enough to find them all.
-bool all_orders_are_expected(const Test *test, const Compiled *compiled, const RunOptions *options,
-                             uint64_t budget, bool *is_complete, FILE *feedback);
+// The same for the outcome of each operand order. `is_complete` says whether `budget` runs were
+// enough to find them all.
+bool all_orders_are_expected(const Test *test, const Compiled *compiled, uint32_t file,
+                             const RunOptions *options, uint64_t budget, bool *is_complete,
+                             FILE *feedback);

@@ -12,11 +12,13 @@ void verdict_send(FILE *out, const Verdict *verdict)
 
 Verdict verdict_receive(Arena *arena, Text *reply, const char *mishap)
 {
-    Verdict verdict;
-    if (mishap || reply->length < sizeof verdict)
+    Verdict verdict = {0};
+    bool has_head = reply->length >= sizeof verdict;
+    if (has_head)
+        memcpy(&verdict, reply->bytes, sizeof verdict);
+    if (mishap || !has_head || verdict.feedback.length > reply->length - sizeof verdict)
         return (Verdict){.feedback =
                              text_of(arena_format(arena, "%s\n", mishap ? mishap : "no result"))};
-    memcpy(&verdict, reply->bytes, sizeof verdict);
     size_t length = verdict.feedback.length;
     verdict.feedback.bytes = length ? arena_copy(arena, reply->bytes + sizeof verdict, length) : "";
     *reply = text_slice(*reply, sizeof verdict + length, reply->length);

@@ -81,7 +81,7 @@ static bool passes_all_orders(const Trial *trial, const Compiled *compiled,
                               const RunOptions *options)
 {
     bool is_complete;
-    if (all_orders_are_expected(trial->question->test, compiled, options, ORDER_BUDGET,
+    if (all_orders_are_expected(trial->question->test, compiled, NO_INDEX, options, ORDER_BUDGET,
                                 &is_complete, trial->details))
         return true;
     trial_summarize(trial, "the result depends on the order of operands");

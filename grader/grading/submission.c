@@ -11,9 +11,8 @@
 #include "base/file.h"
 #include "grader/difference.h"
 #include "grader/folder.h"
-#include "parser/front_end.h"
 
-enum { MOST_ENTRIES = 20000, SHOWN_NAMES = 12 };
+enum { MOST_ENTRIES = 20000, MOST_MEBIBYTES = 8, SHOWN_NAMES = 12 };
 
 static bool link_stays_inside(Arena *arena, const char *folder, const char *link)
 {
@@ -69,7 +68,7 @@ static bool is_hidden(const char *path)
     return path[0] == '.' || strstr(path, "/.");
 }
 
-size_t submission_wrapping(const Submission *submission)
+Text submission_wrapping(const Submission *submission)
 {
     const char *first = NULL;
     size_t length = 0;
@@ -84,7 +83,7 @@ size_t submission_wrapping(const Submission *submission)
         while (length > 0 && (first[length - 1] != '/' || strncmp(first, path, length) != 0))
             length--;
     }
-    return length;
+    return (Text){first ? first : "", length};
 }
 
 typedef enum { MATCH_NONE, MATCH_DEEPER, MATCH_BUT_FOR_CASE, MATCH_EXACT } Match;
@@ -107,7 +106,7 @@ Names submission_candidates(Arena *arena, const Submission *submission, const ch
         return submission->files;
     Names candidates = {0};
     Match best = MATCH_DEEPER;
-    size_t wrapping = submission_wrapping(submission);
+    size_t wrapping = submission_wrapping(submission).length;
     for (uint32_t i = 0; i < submission->files.count; i++) {
         Match match = match_path(submission->files.items[i], wrapping, name);
         if (match > best) {
@@ -169,7 +168,11 @@ bool submission_read(Arena *arena, const Submission *submission, const char *nam
         return false;
     }
     const char *path = path_join(arena, submission->folder, found.items[0]);
-    int error = file_read(arena, path, MAX_SOURCE_SIZE, &file->text);
+    int error = file_read(arena, path, MOST_MEBIBYTES << 20, &file->text);
+    if (error == EFBIG) {
+        fprintf(feedback, "%s is larger than the limit of %d MiB\n", name, MOST_MEBIBYTES);
+        return false;
+    }
     const char *problem = error ? arena_format(arena, "cannot be read: %s", strerror(error))
                                 : foreign_kind(file->text);
     if (problem) {

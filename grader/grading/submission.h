@@ -20,8 +20,8 @@ Submission submission_open(Arena *arena, const char *path);
 // The files that could be meant by a name. Only a single one is an answer.
 Names submission_candidates(Arena *arena, const Submission *submission, const char *name);
 
-// The length of the folders that all files stand in, with their last slash.
-size_t submission_wrapping(const Submission *submission);
+// The folders that all files stand in, with their last slash.
+Text submission_wrapping(const Submission *submission);
 
 // Gives the text without a byte-order mark, or tells `feedback` why it cannot.
 bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,

@@ -25,16 +25,27 @@ static const char *describe_wrong_run(RunEnd end)
     }
 }
 
-bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file)
+static bool is_accepted(const Trial *trial, Execution outcome, uint32_t file)
 {
     const Test *test = trial->question->test;
-    const Directive *failure = directive_find(&test->directives, DIRECTIVE_EXPECT_FAILURE);
-    trial->verdict.stats = outcome->stats;
+    if (run_end_status(outcome.end) != STATUS_LIMIT)
+        return outcome_is_expected(test, &outcome, file, trial->details);
+    // The usual mend is to raise the limit, which a student cannot do.
+    Diagnostic limit = *outcome.problem;
+    limit.mend = NULL;
+    outcome.problem = &limit;
     // An endless loop is not the error that a bare `expect failure:` asks for.
-    if (failure && text_trim(failure->value).length == 0 &&
-        run_end_status(outcome->end) == STATUS_LIMIT)
-        diagnostic_print(trial->details, outcome->sources, outcome->problem, MESSAGES_PLAIN);
-    else if (outcome_is_expected(test, outcome, file, trial->details))
+    const Directive *failure = directive_find(&test->directives, DIRECTIVE_EXPECT_FAILURE);
+    if (!failure || text_trim(failure->value).length)
+        return outcome_is_expected(test, &outcome, file, trial->details);
+    diagnostic_print(trial->details, outcome.sources, &limit, MESSAGES_PLAIN);
+    return false;
+}
+
+bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file)
+{
+    trial->verdict.stats = outcome->stats;
+    if (is_accepted(trial, *outcome, file))
         return true;
     trial_summarize(trial, describe_wrong_run(outcome->end));
     return false;

@@ -31,7 +31,7 @@ static bool passes_all_orders(const Test *test, const Compiled *compiled, const 
                               FILE *feedback)
 {
     bool is_complete;
-    if (!all_orders_are_expected(test, compiled, options, DEFAULT_ORDER_BUDGET, &is_complete,
+    if (!all_orders_are_expected(test, compiled, 0, options, DEFAULT_ORDER_BUDGET, &is_complete,
                                  feedback))
         return false;
     if (!is_complete)

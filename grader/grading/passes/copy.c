@@ -44,17 +44,17 @@ Layout choose_layout(Arena *arena, const Submission *submission, const char *bui
     Layout layout = {0};
     for (uint32_t i = 0; i < words.count; i++) {
         Names found = submission_candidates(arena, submission, words.items[i]);
-        // After a build's source, a word such as `./fold` is its product.
-        if (found.count != 1 || (submission->is_one_file && build && i > 0))
+        // Where there is a build, a word such as `./fold` is its product.
+        if (found.count != 1 || (submission->is_one_file && build && !strchr(words.items[i], '.')))
             continue;
         VECTOR_PUSH(arena, &layout.renamed, (Renaming){found.items[0], words.items[i]});
         if (!layout.root && !submission->is_one_file)
             layout.root =
                 arena_copy(arena, found.items[0], strlen(found.items[0]) - strlen(words.items[i]));
     }
-    size_t wrapping = submission_wrapping(submission);
+    Text wrapping = submission_wrapping(submission);
     if (!layout.root)
-        layout.root = wrapping ? arena_copy(arena, VECTOR_LAST(&submission->files), wrapping) : "";
+        layout.root = arena_copy(arena, wrapping.bytes, wrapping.length);
     return layout;
 }
 

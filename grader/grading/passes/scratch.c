@@ -33,10 +33,16 @@ static int set_limit(int resource, rlim_t most)
     return setrlimit(resource, &(struct rlimit){most, most});
 }
 
+typedef struct {
+    const Scratch *scratch;
+    const char *directory;
+} Place;
+
 // RLIMIT_DATA and not RLIMIT_AS, since Java, Go and Node reserve far more than they use.
 static int confine(void *context)
 {
-    const Scratch *scratch = context;
+    const Place *place = context;
+    const Scratch *scratch = place->scratch;
     const Confinement *confinement = &scratch->confinement;
     // The report that is being written is among the open files.
     for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
@@ -48,7 +54,8 @@ static int confine(void *context)
         (setgroups(0, NULL) || setgid(confinement->group) || setuid(confinement->user) ||
          setenv("HOME", scratch->folder, 1)))
         return errno;
-    return 0;
+    // Only now: the folder may have become a link to one that this user must not enter.
+    return chdir(place->directory) == 0 ? 0 : errno;
 }
 
 static ProcessResult run_shell(Arena *arena, const Scratch *scratch, const char *script,
@@ -57,7 +64,8 @@ static ProcessResult run_shell(Arena *arena, const Scratch *scratch, const char 
     request.arguments = (const char *const[]){"sh", "-c", script, NULL};
     request.max_output = MOST_OUTPUT + 4 * request.input.length;
     request.prepare = confine;
-    request.context = (void *)scratch;
+    request.context = &(Place){scratch, request.directory};
+    request.directory = NULL;
     return process_run(arena, &request);
 }
 

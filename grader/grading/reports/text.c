@@ -107,10 +107,10 @@ void report_solution(FILE *out, const Assignment *assignment, const Sheet *solut
         const Question *question = &assignment->questions.items[q];
         if (blank->verdicts[q].kind != VERDICT_PASSED)
             continue;
-        fprintf(out, "warning: %s passes ",
+        fprintf(out, "warning: %s passes the test `",
                 question->kind == DIRECTIVE_PASS ? "a pass that changes nothing" : "an empty file");
         print_name(out, question->name);
-        fputc('\n', out);
+        fputs("`\n", out);
     }
     fprintf(out, "the solution %s full marks\n",
             sheet_failures(assignment, solution) ? "does not get" : "gets");

@@ -56,16 +56,20 @@ static bool is_counted(const Coverage *coverage, const Vm *vm)
     return vm_top_level_site(vm)->range.file == coverage->counted_file;
 }
 
-static bool mark_step(void *context, const Vm *vm)
+// Both edges of an `if` may lead to one block, so only the condition tells which is taken.
+static void mark_decision(Coverage *coverage, const Vm *vm, const FrameView *frame)
 {
-    Coverage *coverage = context;
-    FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
-    const Instruction *instruction = &frame.code->instructions.items[frame.offset];
-    if (!instruction->starts_step || !is_counted(coverage, vm))
-        return true;
-    const Site *site = &frame.code->sites.items[instruction->site];
-    const Block *blocks = coverage->cfg->functions.items[frame.function]->blocks.items;
-    BlockMarks *marks = coverage->functions[frame.function].blocks;
+    uint32_t *branch = innermost_branch(coverage, vm);
+    Value condition = frame->stack[frame->stack_depth - 1];
+    if (*branch != NO_INDEX && condition.tag == TAG_BOOL)
+        coverage->functions[frame->function].blocks[*branch].edges[!condition.as.integer] = true;
+    *branch = NO_INDEX;
+}
+
+static void mark_step(Coverage *coverage, const Vm *vm, const FrameView *frame, const Site *site)
+{
+    const Block *blocks = coverage->cfg->functions.items[frame->function]->blocks.items;
+    BlockMarks *marks = coverage->functions[frame->function].blocks;
     uint32_t *branch = innermost_branch(coverage, vm);
     for (uint32_t i = 0; *branch != NO_INDEX && i < blocks[*branch].edges.count; i++)
         marks[*branch].edges[i] |= blocks[*branch].edges.items[i].to == site->block;
@@ -75,6 +79,19 @@ static bool mark_step(void *context, const Vm *vm)
     marks[site->block].operations[site->operation] = true;
     marks[site->block].edges[0] |= is_last && block->edges.count == 1;
     *branch = is_last && block->edges.count > 1 ? site->block : NO_INDEX;
+}
+
+static bool mark_instruction(void *context, const Vm *vm)
+{
+    Coverage *coverage = context;
+    if (!is_counted(coverage, vm))
+        return true;
+    FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
+    const Instruction *instruction = &frame.code->instructions.items[frame.offset];
+    if (instruction->starts_step)
+        mark_step(coverage, vm, &frame, &frame.code->sites.items[instruction->site]);
+    if (instruction->opcode == BC_JUMP_IF_TRUE || instruction->opcode == BC_JUMP_IF_FALSE)
+        mark_decision(coverage, vm, &frame);
     return true;
 }
 
@@ -96,7 +113,8 @@ Observer coverage_observer(Coverage *coverage)
     coverage->branches.count = 0;
     for (uint32_t f = 0; f < coverage->cfg->functions.count; f++)
         coverage->functions[f].activations = 0;
-    return (Observer){.context = coverage, .instruction = mark_step, .transfer = mark_transfer};
+    return (Observer){
+        .context = coverage, .instruction = mark_instruction, .transfer = mark_transfer};
 }
 
 bool coverage_has_operation(const Coverage *coverage, uint32_t function, uint32_t block,

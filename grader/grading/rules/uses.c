@@ -80,9 +80,11 @@ static void add_further_uses(Finder *finder, const AstNode *node)
     }
 }
 
-static void visit(Finder *finder, const AstNode *node)
+// A literal condition, as in `while true`, becomes no operation. It runs when its `owner` does.
+static void visit(Finder *finder, const AstNode *node, const AstNode *owner)
 {
-    add_use(finder, main_feature(node), node->outer_range, node->at);
+    const AstNode *running = owner && node->kind == AST_CONSTANT ? owner : node;
+    add_use(finder, main_feature(node), running->outer_range, node->at);
     add_further_uses(finder, node);
     uint32_t outer = finder->function;
     if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA)
@@ -90,13 +92,13 @@ static void visit(Finder *finder, const AstNode *node)
     for (AstWalk walk = ast_walk(node); ast_walk_next(&walk);)
         // The `this` of a `super` call is not written.
         if (node->kind != AST_SUPER_CALL || walk.child != node->call.callee)
-            visit(finder, walk.child);
+            visit(finder, walk.child, strcmp(walk.part.role, "condition") == 0 ? node : NULL);
     finder->function = outer;
 }
 
 Uses find_uses(Arena *arena, const Ast *ast)
 {
     Finder finder = {.arena = arena};
-    visit(&finder, ast->files.items[0]);
+    visit(&finder, ast->files.items[0], NULL);
     return finder.uses;
 }
