@@ -22,6 +22,18 @@ Text without_trailing_spaces(Text line)
     return line;
 }
 
+Text with_plain_spaces(Arena *arena, Text text)
+{
+    char *bytes = arena_allocate(arena, text.length + 1, 1);
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        bool is_no_break = text_starts_with(text_slice(text, i, text.length), NO_BREAK_SPACE);
+        bytes[length++] = (char)(is_no_break ? ' ' : text.bytes[i]);
+        i += is_no_break;
+    }
+    return (Text){bytes, length};
+}
+
 bool take_output_line(Text *rest, Text *line)
 {
     if (rest->length == 0)

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/arena.h"
 #include "base/text.h"
 
 // Unless `is_exact`, spaces at the end of a line and the last newline do not count. The expected
@@ -13,6 +14,10 @@ bool outputs_agree(Text expected, Text actual, bool is_exact);
 void print_difference(FILE *out, Text expected, Text actual, bool is_exact);
 
 Text without_trailing_spaces(Text line);
+
+// Text pasted from a slide or a web page has no-break spaces where its author sees plain ones.
+#define NO_BREAK_SPACE "\xC2\xA0"
+Text with_plain_spaces(Arena *arena, Text text);
 
 // Takes the first line off `rest`, without its LF. False when nothing is left.
 bool take_output_line(Text *rest, Text *line);

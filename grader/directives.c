@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "grader/difference.h"
 
 static const struct {
     const char *name;
@@ -100,16 +101,18 @@ static void report_slip(Diagnostics *diagnostics, Comment comment, DirectiveKind
 static void add_directive(Arena *arena, Directives *directives, DirectiveKind kind,
                           Directive directive, Diagnostics *diagnostics)
 {
-    const Directive *first = directive_find(directives, kind);
-    if (first && !directive_table[kind].is_repeatable) {
+    DirectiveList *list = &directives->of[kind];
+    if (list->count > 0 && !directive_table[kind].is_repeatable) {
         Diagnostic *error = report_error(diagnostics, directive.comment.range,
                                          "a test can have only one `%s`", directive_name(kind));
-        add_note(diagnostics, error, first->comment.range, "the first is here");
+        add_note(diagnostics, error, list->items[0].comment.range, "the first is here");
         return;
     }
-    if (text_starts_with(directive.value, " "))
-        directive.value = text_slice(directive.value, 1, directive.value.length);
-    VECTOR_PUSH(arena, &directives->of[kind], directive);
+    size_t space = text_starts_with(directive.value, NO_BREAK_SPACE)
+                       ? strlen(NO_BREAK_SPACE)
+                       : text_starts_with(directive.value, " ");
+    directive.value = text_slice(directive.value, space, directive.value.length);
+    VECTOR_PUSH(arena, list, directive);
 }
 
 static void read_comment(Arena *arena, Directives *directives, Comment comment,
@@ -118,7 +121,7 @@ static void read_comment(Arena *arena, Directives *directives, Comment comment,
     Text text = comment.text;
     const char *colon = memchr(text.bytes, ':', text.length);
     size_t split = colon ? (size_t)(colon - text.bytes) : text.length;
-    Text key = text_trim(text_slice(text, 0, split));
+    Text key = text_trim(with_plain_spaces(arena, text_slice(text, 0, split)));
     DirectiveKind kind = colon ? intended_by_key(key) : intended_without_colon(key);
     if (kind == DIRECTIVE_KIND_COUNT)
         return;
@@ -141,7 +144,7 @@ Directives directives_parse(Arena *arena, Text text, Diagnostics *diagnostics)
 
 static const char *trimmed_copy(Arena *arena, Text text)
 {
-    text = text_trim(text);
+    text = text_trim(with_plain_spaces(arena, text));
     return arena_copy(arena, text.bytes, text.length);
 }
 

@@ -50,6 +50,9 @@ class Expectations(TestCommand):
     def test_look_alikes_in_strings_and_block_comments_do_not_count(self):
         self.check('var s := "\\" // expect: 1"; /* // expect: 2 */ print(3); // expect: 3', 0)
 
+    def test_no_break_spaces_around_a_directives_name(self):
+        self.check("print(1); //\u00a0expect:\u00a01", 0)
+
     def test_a_file_as_windows_saves_it(self):
         self.check("\ufeff// input: a \r\nprint(len(read_line())); // expect: 1\r\n// exact", 1)
         self.check("\ufeff// input: a \r\nprint(len(read_line())); // expect: 1\r\n", 0)
@@ -136,7 +139,7 @@ class Reports(CommandTest):
     def test_junit(self):
         suite = ElementTree.fromstring(self.report("junit"))[0]
         self.assertEqual([suite.get(key) for key in ("tests", "failures", "skipped")], list("311"))
-        self.assertIn("<&\\u{1B}\\u{FFFF}", suite[1].find("failure").text)
+        self.assertIn("<&\\u{1B}\\u{FFFF}", suite[1].findtext("failure", ""))
 
     def test_json_whatever_the_jobs(self):
         report = self.report("json", "--jobs", 1)

@@ -5,6 +5,7 @@
 //   B1: in = {b, a} | out = -  other lines are remarks
 #include <string.h>
 
+#include "grader/difference.h"
 #include "grader/grading/answers/analysis_rows.h"
 
 static const char separators[] = " \t|:;,=";
@@ -90,6 +91,7 @@ Rows analysis_rows_read_text(Arena *arena, const AnalysisForm *form, Text text)
         *table_at(arena, &functions, text_of(form->cfg->functions.items[f]->name)) = f;
     RowBuilder builder = row_builder(arena, form);
     uint32_t function = form->function == NO_INDEX ? 0 : form->function;
+    text = with_plain_spaces(arena, text);
     for (Text line; text_take_line(&text, &line);) {
         const char *rest = arena_copy(arena, line.bytes, line.length);
         const char *first = take_word(arena, &rest), *last = last_word(arena, line);

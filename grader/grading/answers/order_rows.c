@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "base/table.h"
+#include "grader/difference.h"
 #include "stepper/orders/explore.h"
 
 #define NO_OUTPUT "(no output)"
@@ -17,6 +18,7 @@ typedef struct {
 
 static void add_words(Outcomes *outcomes, Text text)
 {
+    text = with_plain_spaces(outcomes->arena, text);
     for (size_t i = 0; i < text.length; i++) {
         if (isspace((unsigned char)text.bytes[i]))
             continue;

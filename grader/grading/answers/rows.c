@@ -74,7 +74,8 @@ double rows_compare(Arena *arena, Rows expected, Rows given, bool shows_right, F
 Rows output_rows(Arena *arena, Text text)
 {
     Rows rows = {0};
-    for (Text line; take_output_line(&text, &line);) {
+    text = with_plain_spaces(arena, text);
+    for (Text line; text_take_line(&text, &line);) {
         Row row = {arena_format(arena, "line %u", rows.count + 1), without_trailing_spaces(line)};
         VECTOR_PUSH(arena, &rows, row);
     }

@@ -148,22 +148,25 @@ Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Subm
                         const char *build, Names commands)
 {
     Scratch scratch = {.confinement = *confinement, .folder = make_folder(arena)};
-    int error = scratch.folder ? 0 : errno;
-    const char *built = error ? NULL : path_join(arena, scratch.folder, "built");
+    if (!scratch.folder) {
+        scratch.failure =
+            arena_format(arena, "cannot make a scratch folder: %s\n", strerror(errno));
+        scratch.is_machine_fault = true;
+        return scratch;
+    }
+    const char *built = path_join(arena, scratch.folder, "built");
     Layout layout = choose_layout(arena, submission, build, commands);
     scratch.lacks_named_file = layout.renamed.count == 0;
-    if (!error)
-        error = copy_submission(arena, submission, &layout, built, confinement);
+    int error = copy_submission(arena, submission, &layout, built, confinement);
     if (!error && confinement->changes_user &&
         chown(scratch.folder, confinement->user, confinement->group) != 0)
         error = errno;
-    if (error) {
+    scratch.is_machine_fault = error == ENOSPC || error == EPERM;
+    if (error)
         scratch.failure =
             arena_format(arena, "the submission cannot be copied: %s\n", strerror(error));
-        scratch.is_machine_fault = !scratch.folder || error == ENOSPC || error == EPERM;
-    } else if (build) {
+    else if (build)
         build_in(arena, &scratch, built, build);
-    }
     return scratch;
 }
 
