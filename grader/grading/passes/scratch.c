@@ -47,12 +47,14 @@ static int confine(void *context)
     // The report that is being written is among the open files.
     for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
         fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    if (set_limit(RLIMIT_DATA, MOST_MEMORY) || set_limit(RLIMIT_FSIZE, MOST_FILE_BYTES) ||
-        set_limit(RLIMIT_CORE, 0) || setenv("TMPDIR", scratch->folder, 1))
+    if (setenv("TMPDIR", scratch->folder, 1))
         return errno;
-    if (confinement->changes_user &&
-        (setgroups(0, NULL) || setgid(confinement->group) || setuid(confinement->user) ||
-         setenv("HOME", scratch->folder, 1)))
+    if (confinement->changes_user && (setenv("HOME", scratch->folder, 1) || setgroups(0, NULL) ||
+                                      setgid(confinement->group) || setuid(confinement->user)))
+        return errno;
+    // These come late, since this copy of our own process may be over the limit on memory.
+    if (set_limit(RLIMIT_FSIZE, MOST_FILE_BYTES) || set_limit(RLIMIT_CORE, 0) ||
+        set_limit(RLIMIT_DATA, MOST_MEMORY))
         return errno;
     // Only now: the folder may have become a link to one that this user must not enter.
     return chdir(place->directory) == 0 ? 0 : errno;
