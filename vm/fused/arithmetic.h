@@ -7,46 +7,46 @@
 
 ALWAYS_INLINE Op *on_ints(Cpu *cpu, Op *op, Operator operation)
 {
-    const Value *a = at(cpu, op->a), *b = at(cpu, op->b);
-    if (UNLIKELY(a->tag != TAG_INT || b->tag != TAG_INT))
+    Value a = get_a(cpu, op), b = get_b(cpu, op);
+    if (UNLIKELY(a.tag != TAG_INT || b.tag != TAG_INT))
         return quicken(cpu->frame, op);
-    if (UNLIKELY(divides_by_zero(operation, b->as.integer)))
+    if (UNLIKELY(divides_by_zero(operation, b.as.integer)))
         return leave(cpu, op);
-    return give(cpu, op, int_value(int_arithmetic(operation, a->as.integer, b->as.integer)));
+    return give(cpu, op, int_value(int_arithmetic(operation, a.as.integer, b.as.integer)));
 }
 
 ALWAYS_INLINE Op *on_floats(Cpu *cpu, Op *op, Operator operation)
 {
-    const Value *a = at(cpu, op->a), *b = at(cpu, op->b);
-    if (LIKELY(a->tag == TAG_FLOAT && b->tag == TAG_FLOAT))
-        return give(cpu, op, float_value(float_arithmetic(operation, a->as.real, b->as.real)));
-    if (a->tag == b->tag || !is_number(*a) || !is_number(*b))
+    Value a = get_a(cpu, op), b = get_b(cpu, op);
+    if (LIKELY(a.tag == TAG_FLOAT && b.tag == TAG_FLOAT))
+        return give(cpu, op, float_value(float_arithmetic(operation, a.as.real, b.as.real)));
+    if (a.tag == b.tag || !is_number(a) || !is_number(b))
         return quicken(cpu->frame, op);
     return give(cpu, op,
-                float_value(float_arithmetic(operation, number_as_float(*a), number_as_float(*b))));
+                float_value(float_arithmetic(operation, number_as_float(a), number_as_float(b))));
 }
 
 // The constant is an int, and above 0 if it is a divisor.
 ALWAYS_INLINE Op *with_int(Cpu *cpu, Op *op, Operator operation)
 {
-    const Value *a = at(cpu, op->a);
+    Value a = get_a(cpu, op);
     int64_t constant = op->constant.as.integer;
-    if (LIKELY(a->tag == TAG_INT))
-        return give(cpu, op, int_value(int_arithmetic(operation, a->as.integer, constant)));
-    if (a->tag != TAG_FLOAT || operation > OPERATOR_MOD)
+    if (LIKELY(a.tag == TAG_INT))
+        return give(cpu, op, int_value(int_arithmetic(operation, a.as.integer, constant)));
+    if (a.tag != TAG_FLOAT || operation > OPERATOR_MOD)
         return leave(cpu, op);
-    return give(cpu, op, float_value(float_arithmetic(operation, a->as.real, (double)constant)));
+    return give(cpu, op, float_value(float_arithmetic(operation, a.as.real, (double)constant)));
 }
 
 ALWAYS_INLINE Op *with_float(Cpu *cpu, Op *op, Operator operation)
 {
-    const Value *a = at(cpu, op->a);
+    Value a = get_a(cpu, op);
     double constant = op->constant.as.real;
-    if (LIKELY(a->tag == TAG_FLOAT))
-        return give(cpu, op, float_value(float_arithmetic(operation, a->as.real, constant)));
-    if (a->tag != TAG_INT)
+    if (LIKELY(a.tag == TAG_FLOAT))
+        return give(cpu, op, float_value(float_arithmetic(operation, a.as.real, constant)));
+    if (a.tag != TAG_INT)
         return leave(cpu, op);
-    return give(cpu, op, float_value(float_arithmetic(operation, (double)a->as.integer, constant)));
+    return give(cpu, op, float_value(float_arithmetic(operation, (double)a.as.integer, constant)));
 }
 
 // clang-format off
@@ -83,23 +83,23 @@ ALWAYS_INLINE Op *op_div_floats(Cpu *cpu, Op *op) { return on_floats(cpu, op, OP
 // A shift rounds down, but `/` rounds toward zero, so only what is not negative takes the shortcut.
 ALWAYS_INLINE Op *op_div_power(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    if (UNLIKELY(a->tag != TAG_INT || a->as.integer < 0))
+    Value a = get_a(cpu, op);
+    if (UNLIKELY(a.tag != TAG_INT || a.as.integer < 0))
         return op_div_int(cpu, op);
-    return give(cpu, op, int_value(a->as.integer >> op->count));
+    return give(cpu, op, int_value(a.as.integer >> op->count));
 }
 
 ALWAYS_INLINE Op *op_mod_power(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    if (UNLIKELY(a->tag != TAG_INT || a->as.integer < 0))
+    Value a = get_a(cpu, op);
+    if (UNLIKELY(a.tag != TAG_INT || a.as.integer < 0))
         return op_mod_int(cpu, op);
-    return give(cpu, op, int_value(a->as.integer & (op->constant.as.integer - 1)));
+    return give(cpu, op, int_value(a.as.integer & (op->constant.as.integer - 1)));
 }
 
 ALWAYS_INLINE Op *op_arithmetic_any(Cpu *cpu, Op *op)
 {
-    Value a = get(cpu, op->a), b = get(cpu, op->b), *result = at(cpu, op->result);
+    Value a = get_a(cpu, op), b = get_b(cpu, op), *result = at(cpu, op->result);
     if (a.tag == TAG_STRING && b.tag == TAG_STRING && op->index == OPERATOR_ADD)
         return next_if(cpu, op, strings_join(cpu->vm, a.as.string, b.as.string, result));
     return next_if(cpu, op, apply_arithmetic(cpu->vm, (Operator)op->index, a, b, result));
@@ -107,20 +107,20 @@ ALWAYS_INLINE Op *op_arithmetic_any(Cpu *cpu, Op *op)
 
 ALWAYS_INLINE Op *op_neg(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    if (a->tag == TAG_INT)
-        return give(cpu, op, int_value(int_neg(a->as.integer)));
-    return a->tag == TAG_FLOAT ? give(cpu, op, float_value(-a->as.real)) : leave(cpu, op);
+    Value a = get_a(cpu, op);
+    if (a.tag == TAG_INT)
+        return give(cpu, op, int_value(int_neg(a.as.integer)));
+    return a.tag == TAG_FLOAT ? give(cpu, op, float_value(-a.as.real)) : leave(cpu, op);
 }
 
 ALWAYS_INLINE Op *op_not(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    return a->tag == TAG_BOOL ? give(cpu, op, bool_value(!a->as.integer)) : leave(cpu, op);
+    Value a = get_a(cpu, op);
+    return a.tag == TAG_BOOL ? give(cpu, op, bool_value(!a.as.integer)) : leave(cpu, op);
 }
 
 ALWAYS_INLINE Op *op_complement(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    return a->tag == TAG_INT ? give(cpu, op, int_value(~a->as.integer)) : leave(cpu, op);
+    Value a = get_a(cpu, op);
+    return a.tag == TAG_INT ? give(cpu, op, int_value(~a.as.integer)) : leave(cpu, op);
 }

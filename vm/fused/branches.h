@@ -37,17 +37,17 @@ ALWAYS_INLINE unsigned outcome_of(Value a, Value b, unsigned outcomes)
 
 ALWAYS_INLINE Op *if_ints(Cpu *cpu, Op *op, unsigned outcomes)
 {
-    const Value *a = at(cpu, op->a), *b = at(cpu, op->b);
-    if (UNLIKELY(a->tag != TAG_INT || b->tag != TAG_INT))
+    Value a = get_a(cpu, op), b = get_b(cpu, op);
+    if (UNLIKELY(a.tag != TAG_INT || b.tag != TAG_INT))
         return quicken(cpu->frame, op);
-    return branch(cpu, op, ints_are(outcomes, a->as.integer, b->as.integer));
+    return branch(cpu, op, ints_are(outcomes, a.as.integer, b.as.integer));
 }
 
 // `a` is no int, so it is compared with the constant as a float, if at all.
-ALWAYS_INLINE Op *if_other_and_number(Cpu *cpu, Op *op, const Value *a, double constant)
+ALWAYS_INLINE Op *if_other_and_number(Cpu *cpu, Op *op, Value a, double constant)
 {
-    if (LIKELY(a->tag == TAG_FLOAT))
-        return branch(cpu, op, compare_floats(a->as.real, constant) & op->outcomes);
+    if (LIKELY(a.tag == TAG_FLOAT))
+        return branch(cpu, op, compare_floats(a.as.real, constant) & op->outcomes);
     if (outcomes_ignore_order(op->outcomes))
         return branch(cpu, op, op->outcomes & IS_UNORDERED);
     return leave(cpu, op);
@@ -55,30 +55,30 @@ ALWAYS_INLINE Op *if_other_and_number(Cpu *cpu, Op *op, const Value *a, double c
 
 ALWAYS_INLINE Op *if_int(Cpu *cpu, Op *op, unsigned outcomes)
 {
-    const Value *a = at(cpu, op->a);
-    if (LIKELY(a->tag == TAG_INT))
-        return branch(cpu, op, ints_are(outcomes, a->as.integer, op->constant.as.integer));
+    Value a = get_a(cpu, op);
+    if (LIKELY(a.tag == TAG_INT))
+        return branch(cpu, op, ints_are(outcomes, a.as.integer, op->constant.as.integer));
     return if_other_and_number(cpu, op, a, (double)op->constant.as.integer);
 }
 
 ALWAYS_INLINE Op *if_bool(Cpu *cpu, Op *op, bool wanted)
 {
-    const Value *a = at(cpu, op->a);
-    if (UNLIKELY(a->tag != TAG_BOOL))
+    Value a = get_a(cpu, op);
+    if (UNLIKELY(a.tag != TAG_BOOL))
         return leave(cpu, op);
-    return branch(cpu, op, (a->as.integer != 0) == wanted);
+    return branch(cpu, op, (a.as.integer != 0) == wanted);
 }
 
 // There is only one string of each ASCII character, so its address is enough.
 ALWAYS_INLINE bool is_character(const Cpu *cpu, const Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    return a->tag == TAG_STRING && a->as.string == op->constant.as.string;
+    Value a = get_a(cpu, op);
+    return a.tag == TAG_STRING && a.as.string == op->constant.as.string;
 }
 
 ALWAYS_INLINE bool has_tag(const Cpu *cpu, const Op *op)
 {
-    return at(cpu, op->a)->tag == op->constant.tag;
+    return get_a(cpu, op).tag == op->constant.tag;
 }
 
 // clang-format off
@@ -103,30 +103,30 @@ ALWAYS_INLINE Op *op_if_ne_character(Cpu *cpu, Op *op) { return branch(cpu, op, 
 
 ALWAYS_INLINE Op *op_if_float(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
+    Value a = get_a(cpu, op);
     double constant = op->constant.as.real;
-    if (UNLIKELY(a->tag == TAG_INT))
-        return branch(cpu, op, compare_floats((double)a->as.integer, constant) & op->outcomes);
+    if (UNLIKELY(a.tag == TAG_INT))
+        return branch(cpu, op, compare_floats((double)a.as.integer, constant) & op->outcomes);
     return if_other_and_number(cpu, op, a, constant);
 }
 
 ALWAYS_INLINE Op *op_if_floats(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a), *b = at(cpu, op->b);
-    if (UNLIKELY(a->tag != TAG_FLOAT || b->tag != TAG_FLOAT))
+    Value a = get_a(cpu, op), b = get_b(cpu, op);
+    if (UNLIKELY(a.tag != TAG_FLOAT || b.tag != TAG_FLOAT))
         return quicken(cpu->frame, op);
-    return branch(cpu, op, compare_floats(a->as.real, b->as.real) & op->outcomes);
+    return branch(cpu, op, compare_floats(a.as.real, b.as.real) & op->outcomes);
 }
 
 ALWAYS_INLINE Op *op_if_any(Cpu *cpu, Op *op)
 {
-    unsigned outcome = outcome_of(get(cpu, op->a), get(cpu, op->b), op->outcomes);
+    unsigned outcome = outcome_of(get_a(cpu, op), get_b(cpu, op), op->outcomes);
     return LIKELY(outcome) ? branch(cpu, op, outcome & op->outcomes) : leave(cpu, op);
 }
 
 ALWAYS_INLINE Op *op_compare(Cpu *cpu, Op *op)
 {
-    Value a = get(cpu, op->a), b = get(cpu, op->b);
+    Value a = get_a(cpu, op), b = get_b(cpu, op);
     unsigned outcome = LIKELY(a.tag == TAG_INT && b.tag == TAG_INT)
                            ? compare_numbers(a, b)
                            : outcome_of(a, b, op->outcomes);
@@ -136,6 +136,6 @@ ALWAYS_INLINE Op *op_compare(Cpu *cpu, Op *op)
 ALWAYS_INLINE Op *op_switch(Cpu *cpu, Op *op)
 {
     const FusedRoutine *fused = cpu->frame->routine->fused;
-    Op *target = &fused->ops[fused->code.entries[jump_table_target(op->table, get(cpu, op->a))]];
+    Op *target = &fused->ops[fused->code.entries[jump_table_target(op->table, get_a(cpu, op))]];
     return go(cpu, target, (int64_t)op->steps_after - target->steps_before);
 }

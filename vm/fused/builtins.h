@@ -30,32 +30,32 @@ ALWAYS_INLINE Op *op_builtin_of_one(Cpu *cpu, Op *op)
 ALWAYS_INLINE Op *op_builtin_of_two(Cpu *cpu, Op *op)
 {
     Value arguments[2];
-    value_write(&arguments[0], get(cpu, op->a));
-    value_write(&arguments[1], get(cpu, op->b));
+    value_write(&arguments[0], get_a(cpu, op));
+    value_write(&arguments[1], get_b(cpu, op));
     return run_builtin(cpu, op, arguments, 2);
 }
 
 ALWAYS_INLINE Op *op_len(Cpu *cpu, Op *op)
 {
-    const Value *a = at(cpu, op->a);
-    if (LIKELY(a->tag == TAG_LIST))
-        return give(cpu, op, int_value(a->as.list->length));
-    if (LIKELY(a->tag == TAG_STRING))
-        return give(cpu, op, int_value(a->as.string->length));
+    Value a = get_a(cpu, op);
+    if (LIKELY(a.tag == TAG_LIST))
+        return give(cpu, op, int_value(a.as.list->length));
+    if (LIKELY(a.tag == TAG_STRING))
+        return give(cpu, op, int_value(a.as.string->length));
     return op_builtin_of_one(cpu, op);
 }
 
 ALWAYS_INLINE Op *op_push(Cpu *cpu, Op *op)
 {
-    const Value *list = at(cpu, op->a);
-    if (LIKELY(list->tag == TAG_LIST && list_push(cpu->vm, list->as.list, get(cpu, op->b))))
+    Value list = get_a(cpu, op);
+    if (LIKELY(list.tag == TAG_LIST && list_push(cpu->vm, list.as.list, get_b(cpu, op))))
         return give(cpu, op, NIL_VALUE);
     return leave(cpu, op);
 }
 
 ALWAYS_INLINE Op *op_has(Cpu *cpu, Op *op)
 {
-    Value map = get(cpu, op->a), key = get(cpu, op->b);
+    Value map = get_a(cpu, op), key = get_b(cpu, op);
     if (LIKELY(map.tag == TAG_MAP && is_cheap_key(key)))
         return give(cpu, op, bool_value(map_find(map.as.map, key)));
     return op_builtin_of_two(cpu, op);

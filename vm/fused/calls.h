@@ -79,7 +79,7 @@ ALWAYS_INLINE Op *call_function_value(Cpu *cpu, Op *op, Value callee)
 
 ALWAYS_INLINE Op *op_call(Cpu *cpu, Op *op)
 {
-    return call_function_value(cpu, op, get(cpu, op->a));
+    return call_function_value(cpu, op, get_a(cpu, op));
 }
 
 ALWAYS_INLINE Op *resume(Cpu *cpu, Op *op, Generator *generator, Value *slots, FrameKind kind)
@@ -111,7 +111,7 @@ ALWAYS_INLINE Op *call_cached_method(Cpu *cpu, Op *op, Value receiver)
 // of its layout is nearly as quick.
 ALWAYS_INLINE Op *op_call_method(Cpu *cpu, Op *op)
 {
-    Value receiver = get(cpu, op->a);
+    Value receiver = get_a(cpu, op);
     if (UNLIKELY(receiver.tag != TAG_INSTANCE)) {
         if (receiver.tag == TAG_GENERATOR && op->name == cpu->vm->program.next_name && !op->count)
             return resume(cpu, op, receiver.as.generator, at(cpu, op->b) - 1, FRAME_CALL);
@@ -130,7 +130,7 @@ ALWAYS_INLINE Op *op_call_method(Cpu *cpu, Op *op)
 
 ALWAYS_INLINE Op *op_call_super(Cpu *cpu, Op *op)
 {
-    Value receiver = get(cpu, op->a);
+    Value receiver = get_a(cpu, op);
     if (UNLIKELY(receiver.tag != TAG_INSTANCE))
         return leave(cpu, op);
     const Layout *layout = receiver.as.instance->layout;
@@ -185,10 +185,10 @@ ALWAYS_INLINE Op *op_return(Cpu *cpu, Op *op)
     if (UNLIKELY(!frame->call))
         return leave(cpu, op);
     if (LIKELY(frame->kind == FRAME_CALL))
-        return hand_back(cpu, op, frame->call, FRAME_CALL, get(cpu, op->a));
+        return hand_back(cpu, op, frame->call, FRAME_CALL, get_a(cpu, op));
     if (frame->kind == FRAME_INIT)
         return hand_back(cpu, op, frame->call, FRAME_CALL, (Value){frame->owner, TAG_INSTANCE});
-    return hand_back(cpu, op, frame->call, FRAME_NEXT, get(cpu, op->a));
+    return hand_back(cpu, op, frame->call, FRAME_NEXT, get_a(cpu, op));
 }
 
 ALWAYS_INLINE Op *op_yield(Cpu *cpu, Op *op)
@@ -196,7 +196,7 @@ ALWAYS_INLINE Op *op_yield(Cpu *cpu, Op *op)
     const Frame *frame = cpu->frame;
     if (UNLIKELY(!frame->call))
         return leave(cpu, op);
-    Value item = get(cpu, op->a);
+    Value item = get_a(cpu, op);
     generator_save(cpu->vm, frame, op->action, op->count, op + 1);
     return hand_back(cpu, op, frame->call, frame->kind, item);
 }

@@ -14,6 +14,11 @@ typedef struct {
     Value *slots;
     int64_t budget; // of steps; see ops.h
     Op *exit;       // ends the loop; its `target` is the Op that is not done
+
+    // Only between the two Ops of a pair. The compiler knows `link` everywhere, so testing it is
+    // free.
+    Link link;
+    Value last_result;
 } Cpu;
 
 ALWAYS_INLINE Value *at(const Cpu *cpu, int32_t position)
@@ -21,14 +26,25 @@ ALWAYS_INLINE Value *at(const Cpu *cpu, int32_t position)
     return (Value *)((char *)cpu->slots + position);
 }
 
-ALWAYS_INLINE Value get(const Cpu *cpu, int32_t position)
+ALWAYS_INLINE Value get_a(const Cpu *cpu, const Op *op)
 {
-    return value_read(at(cpu, position));
+    return cpu->link == LINK_A ? value_read(&cpu->last_result) : value_read(at(cpu, op->a));
+}
+
+ALWAYS_INLINE Value get_b(const Cpu *cpu, const Op *op)
+{
+    return cpu->link == LINK_B ? value_read(&cpu->last_result) : value_read(at(cpu, op->b));
+}
+
+ALWAYS_INLINE Value get_c(const Cpu *cpu, const Op *op)
+{
+    return cpu->link == LINK_C ? value_read(&cpu->last_result) : value_read(at(cpu, op->c));
 }
 
 ALWAYS_INLINE Op *give(Cpu *cpu, Op *op, Value result)
 {
     value_write(at(cpu, op->result), result);
+    value_write(&cpu->last_result, result);
     return op + 1;
 }
 
@@ -41,7 +57,10 @@ ALWAYS_INLINE Op *leave(Cpu *cpu, Op *op)
 // For work that is shared with the plain loop. If it fails, it fails again there.
 ALWAYS_INLINE Op *next_if(Cpu *cpu, Op *op, bool is_done)
 {
-    return LIKELY(is_done) ? op + 1 : leave(cpu, op);
+    if (UNLIKELY(!is_done))
+        return leave(cpu, op);
+    value_write(&cpu->last_result, value_read(at(cpu, op->result)));
+    return op + 1;
 }
 
 ALWAYS_INLINE Op *go(Cpu *cpu, Op *target, int64_t charge)

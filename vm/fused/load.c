@@ -2,13 +2,26 @@
 #include "vm/fused/fused.h"
 #include "vm/fused/ops.h"
 
-static OpKind paired(OpKind kind, OpKind next)
+static bool is_linked(const Op *first, Link link)
 {
-#define X(first, first_name, second, second_name)                                                  \
-    if (kind == FUSED_##first && next == FUSED_##second)                                           \
-        return FUSED_##first##_AND_##second;
-    PAIRS(X)
+    const Op *second = first + 1;
+    return link == LINK_NONE || first->result == (link == LINK_A   ? second->a
+                                                  : link == LINK_B ? second->b
+                                                                   : second->c);
+}
+
+static OpKind paired(const Op *op, OpKind kind, OpKind next)
+{
+    static const struct {
+        uint8_t first, second, link;
+    } pairs[] = {
+#define X(first, second, link) {FUSED_##first, FUSED_##second, LINK_##link},
+        PAIRS(X)
 #undef X
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        if (pairs[i].first == kind && pairs[i].second == next && is_linked(op, pairs[i].link))
+            return (OpKind)(FUSED_EXIT - COUNT_OF(pairs) + i);
     return kind;
 }
 
@@ -16,7 +29,7 @@ static void set_handler(const FusedRoutine *fused, size_t index)
 {
     OpKind kind = fused->states[index].kind;
     if (index + 1 < fused->code.list.count)
-        kind = paired(kind, fused->states[index + 1].kind);
+        kind = paired(&fused->ops[index], kind, fused->states[index + 1].kind);
     fused->ops[index].handler = handler_of(kind);
 }
 

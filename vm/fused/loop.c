@@ -25,6 +25,16 @@
 #define LOOP DISPATCH;
 #endif
 
+// So that pairs can be written with the names of kinds.
+#define X(kind, name, effect)                                                                      \
+    ALWAYS_INLINE Op *run_##kind(Cpu *cpu, Op *op, Link link)                                      \
+    {                                                                                              \
+        cpu->link = link;                                                                          \
+        return op_##name(cpu, op);                                                                 \
+    }
+SUPERINSTRUCTIONS(X) QUICKENED(X)
+#undef X
+
 // Runs from `op`, and gives the Op that is not done. Labels are known only inside their function,
 // so with a NULL `op` it hands out the handlers instead.
 static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
@@ -33,7 +43,7 @@ static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
 #define X(kind, name, effect) HANDLER_OF(kind),
         SUPERINSTRUCTIONS(X) QUICKENED(X)
 #undef X
-#define X(first, first_name, second, second_name) HANDLER_OF(first##_AND_##second),
+#define X(first, second, link) HANDLER_OF(first##_AND_##second##_##link),
         PAIRS(X)
 #undef X
         HANDLER_OF(EXIT)};
@@ -42,22 +52,22 @@ static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
         return NULL;
     }
     Op exit = {.handler = HANDLER_OF(EXIT)};
-    Cpu cpu = {vm, vm->frame, vm->frame->slots, *budget, &exit};
+    Cpu cpu = {vm, vm->frame, vm->frame->slots, *budget, &exit, LINK_NONE, NIL_VALUE};
 
     LOOP {
 #define X(kind, name, effect)                                                                      \
     HANDLE(kind)                                                                                   \
-        op = op_##name(&cpu, op);                                                                  \
+        op = run_##kind(&cpu, op, LINK_NONE);                                                      \
         DISPATCH;
     SUPERINSTRUCTIONS(X) QUICKENED(X)
 #undef X
 
-#define X(first, first_name, second, second_name)                                                  \
-    HANDLE(first##_AND_##second) {                                                                 \
+#define X(first, second, link)                                                                     \
+    HANDLE(first##_AND_##second##_##link) {                                                        \
         const Op *following = op + 1;                                                              \
-        op = op_##first_name(&cpu, op);                                                            \
+        op = run_##first(&cpu, op, LINK_NONE);                                                     \
         if (LIKELY(op == following))                                                               \
-            op = op_##second_name(&cpu, op);                                                       \
+            op = run_##second(&cpu, op, LINK_##link);                                              \
         DISPATCH;                                                                                  \
     }
     PAIRS(X)

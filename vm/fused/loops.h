@@ -7,7 +7,7 @@
 
 ALWAYS_INLINE Op *op_iterate(Cpu *cpu, Op *op)
 {
-    Value source = get(cpu, op->a);
+    Value source = get_a(cpu, op);
     if (UNLIKELY(!is_sequence(source) && source.tag != TAG_GENERATOR))
         return leave(cpu, op);
     value_write(at(cpu, op->result) + 1, int_value(0));

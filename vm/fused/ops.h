@@ -9,6 +9,7 @@
 
 #include "codegen/fuse/superinstructions.h"
 #include "vm/builtins/builtins.h"
+#include "vm/fused/pairs.h"
 
 // Quickening: a superinstruction that meets other types than it expects rewrites itself into one of
 // these. One whose types keep changing ends up as an ANY.
@@ -29,27 +30,20 @@
     X(NEXT_ELEMENT,   next_element,   "") \
     X(NEXT_YIELDED,   next_yielded,   "") \
     X(NEXT_ANY,       next_any,       "")
-
-// Neighbours that are common in all kinds of programs share one dispatch.
-#define PAIRS(X) \
-    X(ADD_INT, add_int, IF_LT, if_lt) \
-    X(ADD_INT, add_int, IF_LE, if_le) \
-    X(ADD_INT, add_int, IF_LT_INT, if_lt_int) \
-    X(MOVE, move, MOVE, move) \
-    X(CONSTANT, constant, RETURN, return) \
-    X(CONSTANT, constant, SET_INDEX, set_index) \
-    X(GET_GLOBAL, get_global, GET_INDEX, get_index)
 // clang-format on
 
 typedef enum {
 #define X(kind, name, effect) FUSED_##kind,
     SUPERINSTRUCTIONS(X) QUICKENED(X)
 #undef X
-#define X(first, first_name, second, second_name) FUSED_##first##_AND_##second,
+#define X(first, second, link) FUSED_##first##_AND_##second##_##link,
         PAIRS(X)
 #undef X
             FUSED_EXIT
 } OpKind;
+
+// Which operand of a pair's second Op is the result of the first.
+typedef enum { LINK_NONE, LINK_A, LINK_B, LINK_C } Link;
 
 // Where the code of each kind is: the address of a label, or a case of a switch.
 #ifdef ITE_SWITCH_DISPATCH
