@@ -7,7 +7,7 @@
 #include "cfg/notation.h"
 
 // One long cell must not pad every row, so a wider one pushes the rest of its row aside.
-enum { WIDEST_COLUMN = 60, GAP = 2, HEADING = -1 };
+enum { WIDEST_COLUMN = 160, GAP = 2, HEADING = -1 };
 
 typedef struct {
     FILE *out;

@@ -53,7 +53,7 @@ static bool read_header(Reader *reader, json_t *root)
                      "this is version %" PRIu32 " of ite-cfg, and this ite reads up to version %d",
                      version, CFG_JSON_VERSION);
     Sources *sources = reader->diagnostics->sources;
-    const char *path = field_name(reader, field_of(root, "file"));
+    const char *path = json_string_value(json_object_get(root, "file"));
     reader->source_file = sources_add_without_text(
         reader->diagnostics->arena, sources, path ? path : sources->items[reader->json_file]->path);
     return reader->fault_count == 0;

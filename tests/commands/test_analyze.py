@@ -1,0 +1,138 @@
+"""`ite analyze` as a student uses it, and the warnings of `ite check`."""
+
+import re
+
+from support import ROOT, CommandTest, programs
+
+SUM = ROOT / "examples/passes/sum.ite"
+ANALYSES = "dominators postdominators frontiers loops live reaching available constants".split()
+
+
+class Analyze(CommandTest):
+    def rows(self, analysis, source):
+        self.write("p.ite", source)
+        return self.ite_json("analyze", analysis, "p.ite", "--function", "f")["functions"][0][
+            "blocks"
+        ]
+
+    def test_a_call_changes_only_what_it_can(self):
+        start = "var g; func reads() { return g; } func stores() { g := 2; } var h := reads;"
+        for call, is_kept in (
+            ("reads()", True),
+            ("h()", True),
+            ("print(g)", True),
+            ("stores()", False),
+            ("h := stores; h()", False),
+        ):
+            with self.subTest(call):
+                rows = self.rows("constants", f"{start} func f() {{ g := 1; {call}; }}")
+                self.assertEqual("g = 1" in rows[0]["out"], is_kept)
+
+    def test_a_loop_over_a_range_resumes_no_generator(self):
+        start = "var g; func gen() { g := 2; yield 0; }"
+        for source, is_kept in (("range(3)", True), ("gen()", False)):
+            rows = self.rows("constants", f"{start} func f() {{ g := 1; for x in {source} {{}} }}")
+            self.assertEqual("g = 1" in rows[-1]["out"], is_kept)
+
+    def test_the_variable_of_a_loop_is_not_live_before_it(self):
+        rows = self.rows("live", "func f(items) { for x in items { print(x); } }")
+        self.assertEqual(rows[0]["in"], ["items"])
+
+    def test_what_may_store_is_a_definition_that_kills_no_other(self):
+        source = """var g, h; func set() { g := 2; } class C { func finalize() { h := 2; } }
+                    func f() { g := 1; h := 1; set(); }"""
+        self.assertCountEqual(
+            self.rows("reaching", source)[0]["out"], ["g@B0:0", "g@B0:2", "h@B0:1", "h@finalizer"]
+        )
+        source = "func f(a) { var r := &a, x := a * 2, y := x * 2; *r := 0; }"
+        self.assertEqual(self.rows("available", source)[0]["out"], ["x * 2"])
+
+    def test_what_would_fail_or_grow_without_bound_is_no_constant(self):
+        doubling = "s := s + s;" * 60
+        source = f'func f() {{ var x := 1 / 0, y := 1 + "a", z := !1, s := "a"; {doubling} }}'
+        self.assertEqual(self.rows("constants", source)[0]["out"], [])
+
+    def test_unreachable_code_changes_nothing(self):
+        source = "var g; func f(n) {{ g := 1; while n > 0 {{ n -= 1; continue; {} }} return n; }}"
+        for analysis in ("dominators", "frontiers", "live", "constants"):
+            with_dead_code = self.rows(analysis, source.format("g := 2; return g;"))
+            without = self.rows(analysis, source.format(""))
+            self.assertEqual(
+                *(re.sub(r"B\d+", "B", str(rows)) for rows in (with_dead_code, without))
+            )
+
+    def test_pictures_hold_the_results(self):
+        for analysis, text in (
+            ("dominators", "idom: B1"),
+            ("frontiers", "frontier: {B4}"),
+            ("loops", "depth: 1"),
+            ("live", "in: {n}"),
+            ("constants", "out: {step = 1}"),
+        ):
+            result = self.ite("analyze", analysis, SUM, "--format", "svg")
+            self.assertIn(text, result.stdout.replace("&#160;", " "))
+            self.assertEqual(result.stderr, "")
+        tree = self.ite("analyze", "postdominators", SUM, "--tree", "--format", "dot").stdout
+        self.assertEqual(tree.count(" -> "), 7)
+
+    def test_wrong_usage_is_explained(self):
+        for arguments, message in (
+            (["liev"], "did you mean `live`?"),
+            (["ssa"], ", ".join(ANALYSES)),
+            (["loops", "--rounds"], "not found in rounds"),
+            (["live", "--rounds", "--format", "dot"], "text or json"),
+            (["live", "--tree"], "--tree is for"),
+            (["live", "--function", "sum_of_even"], "sum_of_evens"),
+        ):
+            self.assertIn(message, self.ite("analyze", *arguments, SUM, status=2).stderr)
+
+    def test_a_long_function_with_many_variables_gives_short_rows(self):
+        body = "".join(f"var v{i} := n; if v{i} > 0 {{ n -= 1; }}\n" for i in range(5000))
+        source = f"func f(n) {{ while n > 0 {{ {body} }} }}"
+        self.assertEqual(self.rows("dominators", source)[9999]["idom"], "B9997")
+        self.assertEqual(self.rows("live", source)[9999]["in"], ["n"])
+
+
+class Warnings(CommandTest):
+    def warnings(self, source):
+        messages = self.ite("check", self.write("p.ite", source)).stderr
+        return re.findall(r"^p\.ite:1:(\d+): warning: (`.*)$", messages, re.MULTILINE)
+
+    def test_a_variable_that_is_never_read(self):
+        for source, column in (
+            ("var x := 1;", "5"),
+            ("func f() { var x := 1; x := 2; }", "16"),
+            ("var x; func f() { x := 1; }", "5"),
+            ("{ var x := 1; print(x); } { var x; }", "33"),
+        ):
+            self.assertEqual(self.warnings(source), [(column, "`x` is never read")])
+
+    def test_a_read_before_any_store(self):
+        for source, column in (
+            ("var x; print(x, x); x := 1;", "14"),
+            ("func f(c) { var x; if c { x := 1; } else { print(x); } }", "50"),
+            ("func f() { goto l; var x := 1; l: print(x); }", "41"),
+            ("goto l; var x := 1; l: print(x);", "30"),
+            ("var x; func f() { print(x); }", "25"),
+        ):
+            expected = [(column, "`x` is read before any store, so it is nil")]
+            self.assertEqual(self.warnings(source), expected)
+
+    def test_no_false_alarm(self):
+        for source in (
+            "func f(unused) { var _spare := 1; for round in range(3) {} }",
+            "var x := nil; print(x);",
+            "var best; for x in [1] { if best == nil { best := x; } }",
+            "func f(c) { var x; if c { x := 1; } if c { print(x); } }",
+            "func f() { var x; var set := func () { x := 1; }; set(); print(x); }",
+            "func f() { var x; var r := &x; *r := 1; print(x); }",
+            "var x; func set() { x := 1; } set(); print(x);",
+            "func f() { var x := 1; return func () { return x; }; }",
+            "var keep; var w := weak([1]); keep := w.get(); gc(); print(w.get());",
+        ):
+            with self.subTest(source):
+                self.assertEqual(self.warnings(source), [])
+
+    def test_none_in_the_examples(self):
+        messages = self.ite("check", *programs("examples")).stderr
+        self.assertNotRegex(messages, "never read|before any store")
