@@ -5,33 +5,9 @@
 #include "cfg/analysis/indexes.h"
 #include "cfg/analysis/loops.h"
 
-// A long set goes on in further lines, so that it does not pull the graph apart.
-static void add_set(View *view, uint32_t node, NotePlace place, const Column *column,
-                    uint32_t block)
-{
-    enum { LINE_WIDTH = 44 };
-    const Indexes *set = &column->cells[block];
-    Buffer line = {0};
-    buffer_format(&line, "%s: {", column->title);
-    for (uint32_t i = 0; i < set->count; i++) {
-        const char *name = column->names[set->items[i]];
-        if (i > 0 && line.length + strlen(name) > LINE_WIDTH) {
-            view_add_note(view, node, place, buffer_finish(&line, view->arena).bytes);
-            buffer_format(&line, "%*s", (int)(strlen(column->title) + strlen(": ")), "");
-        }
-        buffer_format(&line, "%s%s%s", i > 0 ? " " : "", name, i + 1 < set->count ? "," : "");
-    }
-    buffer_add_string(&line, "}");
-    view_add_note(view, node, place, buffer_finish(&line, view->arena).bytes);
-}
-
 static void add_cell(View *view, uint32_t node, const Column *column, uint32_t block)
 {
     NotePlace place = strcmp(column->title, "out") == 0 ? NOTE_BOTTOM : NOTE_TOP;
-    if (column->kind == CELL_SET) {
-        add_set(view, node, place, column, block);
-        return;
-    }
     Buffer line = {0};
     buffer_format(&line, "%s: ", column->title);
     cell_write(&line, column, block);

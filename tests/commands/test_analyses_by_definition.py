@@ -228,7 +228,9 @@ class ByDefinition(CfgTest):
                 b: sorted((h for h in bodies if b in bodies[h]), key=lambda h: len(bodies[h]))
                 for b in graph.edges
             }
-            self.assertEqual({loop["header"]: set(loop["blocks"]) for loop in found["loops"]}, bodies)
+            self.assertEqual(
+                {loop["header"]: set(loop["blocks"]) for loop in found["loops"]}, bodies
+            )
             for loop in found["loops"]:
                 chain = [*around[loop["header"]], None]
                 self.assertCountEqual(loop["latches"], latches[loop["header"]])
@@ -246,7 +248,8 @@ class ByDefinition(CfgTest):
             ahead = {b: reach(edges, edges[b]) for b in edges}
             regions = {frozenset(a for a in ahead[b] if b in ahead[a]) for b in edges}
             self.assertCountEqual(
-                [frozenset(each["blocks"]) for each in found["irreducible"]], regions - {frozenset()}
+                [frozenset(each["blocks"]) for each in found["irreducible"]],
+                regions - {frozenset()},
             )
             for each in found["irreducible"]:
                 targets = {b for p in set(edges) - set(each["blocks"]) for b in edges[p]}

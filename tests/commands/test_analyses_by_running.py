@@ -1,4 +1,4 @@
-"""What the analyses claim holds in real runs: the claims are built into the CFG, which then runs."""
+"""What the analyses claim holds in real runs: each claim is built into the CFG."""
 
 import itertools
 import re
@@ -24,7 +24,9 @@ def assert_constants(function, row):
 
 
 def spoil_dead_variables(function, row):
-    operations = [each for block in function["blocks"] if block["reachable"] for each in block["ops"]]
+    operations = [
+        each for block in function["blocks"] if block["reachable"] for each in block["ops"]
+    ]
     operands = [arg for each in operations for arg in (*each["args"], each["result"] or {})]
     names = {arg["global"] for arg in operands if "global" in arg}
     names |= {v["name"] for v in function["variables"] if v["kind"] not in ("loop", "temporary")}

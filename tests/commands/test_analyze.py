@@ -5,7 +5,6 @@ import re
 from support import ROOT, CommandTest, programs
 
 SUM = ROOT / "examples/passes/sum.ite"
-ANALYSES = "dominators postdominators frontiers loops live reaching available constants".split()
 
 
 class Analyze(CommandTest):
@@ -78,7 +77,7 @@ class Analyze(CommandTest):
     def test_wrong_usage_is_explained(self):
         for arguments, message in (
             (["liev"], "did you mean `live`?"),
-            (["ssa"], ", ".join(ANALYSES)),
+            (["ssa"], "choose one of dominators, postdominators, frontiers, loops, live, "),
             (["loops", "--rounds"], "not found in rounds"),
             (["live", "--rounds", "--format", "dot"], "text or json"),
             (["live", "--tree"], "--tree is for"),

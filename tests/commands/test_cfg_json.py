@@ -145,7 +145,9 @@ class Forgiving(CfgTest):
         )
         path = self.save(program(function))
         self.assertEqual(self.ite("run", path).stdout, "[1]\n")
-        self.assertIn("x", self.ite_json("analyze", "live", path)["functions"][0]["blocks"][2]["in"])
+        self.assertIn(
+            "x", self.ite_json("analyze", "live", path)["functions"][0]["blocks"][2]["in"]
+        )
 
     def test_a_captured_variable_needs_no_declaration(self):
         ops = [
