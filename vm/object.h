@@ -65,7 +65,8 @@ typedef struct Map {
     Object header;
     Entries *table; // NULL until the first key
     uint32_t count;
-    uint32_t used; // entries, with the removed ones
+    uint32_t used;   // entries, with the removed ones
+    uint32_t recent; // the entry last found
 } Map;
 
 typedef struct IntRange {

@@ -27,7 +27,7 @@ bool new_map(Vm *vm, Value *result)
     if (!map)
         return false;
     map->table = NULL;
-    map->count = map->used = 0;
+    map->count = map->used = map->recent = 0;
     value_write(result, object_value(TAG_MAP, map));
     return true;
 }

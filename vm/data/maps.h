@@ -45,15 +45,26 @@ ALWAYS_INLINE bool entry_has_key(const Entry *entry, Value key)
 }
 
 // The key is an int or a string. NULL where it is missing.
-ALWAYS_INLINE Entry *map_find(const Map *map, Value key)
+ALWAYS_INLINE Entry *map_find(Map *map, Value key)
 {
     Entries *table = map->table;
     if (!table)
         return NULL;
     for (uint32_t i = *map_bucket(table, key); i != NO_INDEX; i = table->entries[i].next)
         if (entry_has_key(&table->entries[i], key))
-            return &table->entries[i];
+            return &table->entries[map->recent = i];
     return NULL;
+}
+
+// The same, but quicker for the key that was just found, as in `if has(m, k) { m[k] += 1; }`.
+ALWAYS_INLINE Entry *map_find_again(Map *map, Value key)
+{
+    if (map->recent < map->used) {
+        Entry *entry = &map->table->entries[map->recent];
+        if (entry->key.integer == key.as.integer && entry->key_tag == key.tag)
+            return entry;
+    }
+    return map_find(map, key);
 }
 
 // A key that needs neither a complaint nor a charge.

@@ -67,7 +67,9 @@ bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
 
 Outcome compare_strings(const String *a, const String *b)
 {
-    int order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
+    int order = (uint8_t)a->bytes[0] - (uint8_t)b->bytes[0]; // most differ at once
+    if (order == 0 && a != b)
+        order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
     return order ? compare_numbers(int_value(order), int_value(0))
                  : compare_numbers(int_value(a->size), int_value(b->size));
 }

@@ -34,7 +34,7 @@ static bool fail_container(Vm *vm, Value container)
     return is_ref(container) && mend(vm, "to index what a ref leads to, write `(*r)[i]`");
 }
 
-static bool get_entry(Vm *vm, const Map *map, Value key, Value *result)
+static bool get_entry(Vm *vm, Map *map, Value key, Value *result)
 {
     if (!check_key(vm, key))
         return false;

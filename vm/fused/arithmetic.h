@@ -9,7 +9,7 @@ ALWAYS_INLINE Op *on_ints(Cpu *cpu, Op *op, Operator operation)
 {
     Value a = get_a(cpu, op), b = get_b(cpu, op);
     if (UNLIKELY(a.tag != TAG_INT || b.tag != TAG_INT))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     if (UNLIKELY(divides_by_zero(operation, b.as.integer)))
         return leave(cpu, op);
     return give(cpu, op, int_value(int_arithmetic(operation, a.as.integer, b.as.integer)));
@@ -21,7 +21,7 @@ ALWAYS_INLINE Op *on_floats(Cpu *cpu, Op *op, Operator operation)
     if (LIKELY(a.tag == TAG_FLOAT && b.tag == TAG_FLOAT))
         return give(cpu, op, float_value(float_arithmetic(operation, a.as.real, b.as.real)));
     if (a.tag == b.tag || !is_number(a) || !is_number(b))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     return give(cpu, op,
                 float_value(float_arithmetic(operation, number_as_float(a), number_as_float(b))));
 }

@@ -39,7 +39,7 @@ ALWAYS_INLINE Op *if_ints(Cpu *cpu, Op *op, unsigned outcomes)
 {
     Value a = get_a(cpu, op), b = get_b(cpu, op);
     if (UNLIKELY(a.tag != TAG_INT || b.tag != TAG_INT))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     return branch(cpu, op, ints_are(outcomes, a.as.integer, b.as.integer));
 }
 
@@ -114,7 +114,7 @@ ALWAYS_INLINE Op *op_if_floats(Cpu *cpu, Op *op)
 {
     Value a = get_a(cpu, op), b = get_b(cpu, op);
     if (UNLIKELY(a.tag != TAG_FLOAT || b.tag != TAG_FLOAT))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     return branch(cpu, op, compare_floats(a.as.real, b.as.real) & op->outcomes);
 }
 

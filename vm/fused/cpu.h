@@ -54,6 +54,12 @@ ALWAYS_INLINE Op *leave(Cpu *cpu, Op *op)
     return cpu->exit;
 }
 
+ALWAYS_INLINE Op *adapt(const Cpu *cpu, Op *op)
+{
+    quicken(cpu->frame, op);
+    return op;
+}
+
 // For work that is shared with the plain loop. If it fails, it fails again there.
 ALWAYS_INLINE Op *next_if(Cpu *cpu, Op *op, bool is_done)
 {

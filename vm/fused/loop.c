@@ -65,6 +65,7 @@ static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
 #define X(first, second, link)                                                                     \
     HANDLE(first##_AND_##second##_##link) {                                                        \
         const Op *following = op + 1;                                                              \
+        cpu.last_result = NIL_VALUE; /* or it would keep two registers busy everywhere */          \
         op = run_##first(&cpu, op, LINK_NONE);                                                     \
         if (LIKELY(op == following))                                                               \
             op = run_##second(&cpu, op, LINK_##link);                                              \

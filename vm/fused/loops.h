@@ -24,7 +24,7 @@ ALWAYS_INLINE Op *op_next(Cpu *cpu, Op *op)
 {
     Value *loop = at(cpu, op->a);
     if (UNLIKELY(loop->tag != TAG_RANGE))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     const IntRange *range = loop->as.range;
     uint64_t index = (uint64_t)loop[1].as.integer;
     if (UNLIKELY(index >= range->length))
@@ -37,7 +37,7 @@ ALWAYS_INLINE Op *op_next_element(Cpu *cpu, Op *op)
 {
     Value *loop = at(cpu, op->a);
     if (UNLIKELY(loop->tag != TAG_LIST))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     const List *list = loop->as.list;
     int64_t index = loop[1].as.integer;
     if (UNLIKELY(index >= list->length))
@@ -50,7 +50,7 @@ ALWAYS_INLINE Op *op_next_yielded(Cpu *cpu, Op *op)
 {
     const Value *loop = at(cpu, op->a);
     if (UNLIKELY(loop->tag != TAG_GENERATOR))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     return resume(cpu, op, loop->as.generator, at(cpu, op->b), FRAME_NEXT);
 }
 

@@ -101,5 +101,5 @@ Handler handler_of(OpKind kind);
 // Sets the kind of an Op, and the handlers of that and of the pair it may end.
 void set_op_kind(const FusedRoutine *fused, Op *op, OpKind kind);
 
-// Rewrites the Op for the operands that it has now. Gives the Op, to be run again.
-Op *quicken(const Frame *frame, Op *op);
+// Rewrites the Op for the operands that it has now.
+void quicken(const Frame *frame, Op *op);

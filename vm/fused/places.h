@@ -117,7 +117,7 @@ ALWAYS_INLINE Op *op_get_index(Cpu *cpu, Op *op)
 {
     Value list = get_a(cpu, op), index = get_b(cpu, op);
     if (UNLIKELY(list.tag != TAG_LIST))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     if (!is_index(index, list.as.list->length))
         return leave(cpu, op);
     return give(cpu, op, value_read(&list.as.list->items->values[index.as.integer]));
@@ -136,7 +136,7 @@ ALWAYS_INLINE Op *op_get_character(Cpu *cpu, Op *op)
 {
     Value string = get_a(cpu, op), index = get_b(cpu, op);
     if (UNLIKELY(string.tag != TAG_STRING))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     return next_if(cpu, op,
                    is_index(index, string.as.string->length) &&
                        string_character(cpu->vm, string.as.string, (uint32_t)index.as.integer,
@@ -147,8 +147,8 @@ ALWAYS_INLINE Op *op_get_entry(Cpu *cpu, Op *op)
 {
     Value map = get_a(cpu, op), key = get_b(cpu, op);
     if (UNLIKELY(map.tag != TAG_MAP))
-        return quicken(cpu->frame, op);
-    const Entry *entry = LIKELY(is_cheap_key(key)) ? map_find(map.as.map, key) : NULL;
+        return adapt(cpu, op);
+    const Entry *entry = LIKELY(is_cheap_key(key)) ? map_find_again(map.as.map, key) : NULL;
     return LIKELY(entry) ? give(cpu, op, entry_value(entry)) : op_get_any(cpu, op);
 }
 
@@ -161,7 +161,7 @@ ALWAYS_INLINE Op *op_set_index(Cpu *cpu, Op *op)
 {
     Value container = get_a(cpu, op), index = get_b(cpu, op);
     if (UNLIKELY(container.tag != TAG_LIST))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     List *list = container.as.list;
     if (!is_index(index, list->length))
         return leave(cpu, op);
@@ -174,10 +174,10 @@ ALWAYS_INLINE Op *op_set_entry(Cpu *cpu, Op *op)
 {
     Value map = get_a(cpu, op), key = get_b(cpu, op);
     if (UNLIKELY(map.tag != TAG_MAP))
-        return quicken(cpu->frame, op);
+        return adapt(cpu, op);
     if (UNLIKELY(!is_cheap_key(key)))
         return op_set_any(cpu, op);
-    Entry *entry = map_find(map.as.map, key);
+    Entry *entry = map_find_again(map.as.map, key);
     if (!entry)
         return next_if(cpu, op, map_add(cpu->vm, map.as.map, key, get_c(cpu, op)));
     entry_store(cpu->vm, map.as.map, entry, get_c(cpu, op));
