@@ -46,6 +46,8 @@ RunEnd vm_run(Vm *vm, Diagnostics *diagnostics)
     else
         run_plain(vm);
     report_end(vm, diagnostics);
+    if (vm->end == RUN_FINISHED)
+        heap_report(&vm->heap, diagnostics);
     return vm->end;
 }
 

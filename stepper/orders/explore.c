@@ -56,7 +56,7 @@ static Order copy_order(Arena *arena, const Order *order, uint32_t left_out)
 
 static const Diagnostic *copy_error(Arena *arena, const Diagnostics *diagnostics)
 {
-    if (diagnostics->list.count == 0)
+    if (diagnostics->error_count == 0)
         return NULL;
     const Diagnostic *error = diagnostics->list.items[0];
     Diagnostic *copy = ARENA_NEW(arena, Diagnostic);

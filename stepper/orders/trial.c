@@ -62,7 +62,7 @@ Text trial_outcome_key(Trial *trial)
 {
     Buffer key = {0};
     buffer_format(&key, "%d", run_end_status(trial->end));
-    if (trial->series->search->tells_errors_apart && trial->diagnostics.list.count > 0) {
+    if (trial->series->search->tells_errors_apart && trial->end != RUN_FINISHED) {
         const Diagnostic *error = trial->diagnostics.list.items[0];
         buffer_format(&key, " %" PRIu32 " %s", error->at.line, error->message);
     }

@@ -1,40 +1,44 @@
 #include "vm/heap/cells.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static FreeCell *cell_at(Page *page, uint32_t index)
+#include "vm/heap/collector.h"
+
+// For a listener, pages are aligned, so that an object's address tells its page.
+static Page *new_page(Cells *cells, const Heap *heap)
 {
-    return (FreeCell *)((char *)page->cells + (size_t)index * page->cell_size);
+    Page *page = heap->listener ? aligned_alloc(PAGE_BYTES, PAGE_BYTES) : malloc(PAGE_BYTES);
+    if (page)
+        page->number = cells->pages_made++;
+    return page;
 }
 
 // Links the cells in the order of their addresses, so that neighbours in time are so in memory.
-static bool add_page(Cells *cells, Heap *heap, uint32_t cell_size)
+static FreeCell *add_page(Cells *cells, const Heap *heap, uint16_t cell_size)
 {
-    Page *page = cells->spare_pages;
-    if (page)
+    Page *page = cells->spare_pages ? cells->spare_pages : new_page(cells, heap);
+    if (!page)
+        return NULL;
+    if (page == cells->spare_pages)
         cells->spare_pages = page->next;
-    else if (!(page = malloc(PAGE_BYTES)))
-        return false;
-    *page = (Page){cells->pages, cell_size, (PAGE_BYTES - sizeof(Page)) / cell_size};
+    *page = (Page){cells->pages, page->number, cell_size, (PAGE_BYTES - sizeof(Page)) / cell_size};
     cells->pages = page;
 
     FreeCell *first = NULL;
     for (uint32_t i = page->cell_count; i-- > 0;) {
-        FreeCell *cell = cell_at(page, i);
+        FreeCell *cell = page_cell(page, i);
         *cell = (FreeCell){.header.tag = TAG_UNUSED, .next = first};
         first = cell;
     }
-    heap->free_cells[cell_size / OBJECT_ALIGNMENT] = first;
-    return true;
+    return first;
 }
 
-static Object *allocate_small(Cells *cells, Heap *heap, uint64_t size)
+static Object *take_small(Cells *cells, Heap *heap, uint64_t size)
 {
-    FreeCell **list = &heap->free_cells[size / OBJECT_ALIGNMENT];
-    if (!*list && !add_page(cells, heap, (uint32_t)size))
+    FreeCell **list = &cells_lists(cells, heap)[size / OBJECT_ALIGNMENT];
+    FreeCell *cell = *list ? *list : add_page(cells, heap, (uint16_t)size);
+    if (!cell)
         return NULL;
-    FreeCell *cell = *list;
     *list = cell->next;
     return &cell->header;
 }
@@ -46,22 +50,40 @@ static void link_block(LargeBlock *block)
         block->next->link = &block->next;
 }
 
-static Object *allocate_large(Cells *cells, uint64_t size)
+static Object *take_large(Cells *cells, uint64_t size)
 {
     LargeBlock *block = malloc(sizeof(LargeBlock) + size);
     if (!block)
         return NULL;
-    *block = (LargeBlock){cells->large_blocks, &cells->large_blocks, size};
+    *block = (LargeBlock){cells->large_blocks, &cells->large_blocks, (uint32_t)size,
+                          cells->blocks_made++};
     link_block(block);
     return (Object *)block->object;
 }
 
+Object *cells_take(Cells *cells, Heap *heap, uint64_t size)
+{
+    return size <= LARGEST_CELL ? take_small(cells, heap, size) : take_large(cells, size);
+}
+
+Placement cells_placement(const Object *object, uint64_t size)
+{
+    if (size > LARGEST_CELL)
+        return (Placement){"large object", ((const LargeBlock *)object - 1)->number, 0};
+    uint64_t offset = (uintptr_t)object % PAGE_BYTES;
+    const Page *page = (const Page *)((const char *)object - offset);
+    return (Placement){"page", page->number, offset - sizeof(Page)};
+}
+
 Object *cells_allocate(Cells *cells, Heap *heap, Tag tag, uint64_t size)
 {
-    Object *object =
-        size <= LARGEST_CELL ? allocate_small(cells, heap, size) : allocate_large(cells, size);
-    if (object)
-        heap_write_header(heap, object, tag, size);
+    Object *object = cells_take(cells, heap, size);
+    if (!object)
+        return NULL;
+    heap_write_header(heap, object, tag, size);
+    if (heap->listener)
+        heap_tell_listener(
+            heap, (HeapEvent){HEAP_ALLOCATE, object, size, NULL, cells_placement(object, size)});
     return object;
 }
 
@@ -73,96 +95,85 @@ Object *cells_resize(Heap *heap, Object *storage, uint64_t size)
     if (!block)
         return NULL;
     heap->used += size - block->size;
-    block->size = size;
+    block->size = (uint32_t)size;
     link_block(block);
+    heap_tell(heap, HEAP_RESIZE, (Object *)block->object, size);
     return (Object *)block->object;
 }
 
-// Gives the number of live objects. Unless that is 0, the other cells join their free list.
-static uint32_t sweep_page(Page *page, Heap *heap)
+void cells_give_back(Cells *cells, Heap *heap, Object *object)
 {
-    FreeCell **list = &heap->free_cells[page->cell_size / OBJECT_ALIGNMENT], *first = *list;
-    uint32_t live = 0;
-    uint64_t freed = 0;
-    for (uint32_t i = page->cell_count; i-- > 0;) {
-        FreeCell *cell = cell_at(page, i);
-        if (cell->header.colour) {
-            cell->header.colour = 0;
-            live++;
-            continue;
+    uint64_t size = object_size(object);
+    object->tag = TAG_UNUSED;
+    object->colour = 0;
+    if (size <= LARGEST_CELL) {
+        FreeCell **list = &cells_lists(cells, heap)[size / OBJECT_ALIGNMENT];
+        ((FreeCell *)object)->next = *list;
+        *list = (FreeCell *)object;
+        return;
+    }
+    LargeBlock *block = (LargeBlock *)object - 1;
+    *block->link = block->next;
+    if (block->next)
+        block->next->link = block->link;
+    free(block);
+}
+
+void cells_release(Cells *cells, Heap *heap, Object *object)
+{
+    uint64_t size = object_size(object);
+    heap_tell(heap, HEAP_FREE, object, size);
+    heap->peak = heap_peak(heap);
+    heap->used -= size;
+    heap->live_objects--;
+    heap->work++;
+    cells_give_back(cells, heap, object);
+}
+
+CellCursor cells_cursor(const Cells *cells)
+{
+    return (CellCursor){.page = cells->pages, .block = cells->large_blocks};
+}
+
+Object *cells_next(CellCursor *cursor)
+{
+    for (; cursor->page; cursor->page = cursor->page->next, cursor->index = 0) {
+        while (cursor->index < cursor->page->cell_count) {
+            Object *object = &page_cell(cursor->page, cursor->index++)->header;
+            if (object->tag != TAG_UNUSED)
+                return object;
         }
-        freed += cell->header.tag != TAG_UNUSED;
-        cell->header.tag = TAG_UNUSED;
-        cell->next = first;
-        first = cell;
     }
-    heap->used -= freed * page->cell_size;
-    if (live)
-        *list = first;
-    return live;
+    LargeBlock *block = cursor->block;
+    if (!block)
+        return NULL;
+    cursor->block = block->next;
+    return (Object *)block->object;
 }
 
-static void sweep_pages(Cells *cells, Heap *heap)
+void cells_walk(const Cells *cells, const HeapWalker *walker)
 {
-    memset(heap->free_cells, 0, sizeof heap->free_cells);
-    for (Page **link = &cells->pages, *page; (page = *link);) {
-        uint32_t live = sweep_page(page, heap);
-        heap->live_objects += live;
-        if (live) {
-            link = &page->next;
-            continue;
+    for (Page *page = cells->pages; page; page = page->next) {
+        Placement place = {"page", page->number, 0};
+        walker->region(walker->context, place, (uint64_t)page->cell_count * page->cell_size,
+                       page->cell_size);
+        for (uint32_t i = 0; i < page->cell_count; i++, place.offset += page->cell_size) {
+            if (page_cell(page, i)->header.tag != TAG_UNUSED)
+                walker->object(walker->context, &page_cell(page, i)->header, place);
         }
-        *link = page->next;
-        page->next = cells->spare_pages;
-        cells->spare_pages = page;
     }
-}
-
-static void sweep_large_blocks(Cells *cells, Heap *heap)
-{
-    for (LargeBlock **link = &cells->large_blocks, *block; (block = *link);) {
-        Object *object = (Object *)block->object;
-        if (object->colour) {
-            object->colour = 0;
-            heap->live_objects++;
-            block->link = link;
-            link = &block->next;
-            continue;
-        }
-        *link = block->next;
-        heap->used -= block->size;
-        free(block);
+    for (const LargeBlock *block = cells->large_blocks; block; block = block->next) {
+        Placement place = cells_placement((const Object *)block->object, block->size);
+        walker->region(walker->context, place, block->size, 0);
+        walker->object(walker->context, (const Object *)block->object, place);
     }
-}
-
-void cells_sweep(Cells *cells, Heap *heap)
-{
-    heap->live_objects = 0;
-    sweep_pages(cells, heap);
-    sweep_large_blocks(cells, heap);
-}
-
-static void free_pages(Page *page)
-{
-    for (Page *next; page; page = next) {
-        next = page->next;
-        free(page);
-    }
-}
-
-void cells_trim(Cells *cells, uint64_t size)
-{
-    Page **link = &cells->spare_pages;
-    for (uint64_t kept = 0; *link && kept < size; kept += PAGE_BYTES)
-        link = &(*link)->next;
-    free_pages(*link);
-    *link = NULL;
 }
 
 void cells_free(Cells *cells)
 {
-    free_pages(cells->pages);
-    free_pages(cells->spare_pages);
+    cells_trim(cells, 0);
+    cells->spare_pages = cells->pages;
+    cells_trim(cells, 0);
     for (LargeBlock *block = cells->large_blocks, *next; block; block = next) {
         next = block->next;
         free(block);

@@ -1,6 +1,6 @@
 // Memory for objects that stay where they are. A small object takes a cell in a page whose cells
-// all have its size, and the free cells of each size are linked into one of the heap's free lists.
-// A large object gets a block of its own from malloc().
+// all have its size, and the free cells of each size are linked into a free list. A large object
+// gets a block of its own from malloc().
 #pragma once
 
 #include "vm/heap/heap.h"
@@ -9,29 +9,73 @@ enum { PAGE_BYTES = 16 * 1024 };
 
 typedef struct Page {
     struct Page *next;
-    uint32_t cell_size, cell_count;
+    uint32_t number;
+    uint16_t cell_size, cell_count;
     uint64_t cells[];
 } Page;
 
 typedef struct LargeBlock {
     struct LargeBlock *next, **link; // `link` is the pointer that leads here
-    uint64_t size;
+    uint32_t size, number;
     uint64_t object[];
 } LargeBlock;
 
+// Zeroed, it is empty.
 typedef struct {
     Page *pages;
     Page *spare_pages; // empty, and ready for any size
     LargeBlock *large_blocks;
+    uint32_t pages_made, blocks_made;
+    // Whether the heap may take cells by itself, from its own lists, without asking the collector.
+    bool lends_lists;
+    FreeCell *own_lists[SIZE_CLASSES];
 } Cells;
 
-// As Collector's `allocate` and `resize`.
+// As Collector's `allocate`, `resize` and `walk`.
 Object *cells_allocate(Cells *cells, Heap *heap, Tag tag, uint64_t size);
 Object *cells_resize(Heap *heap, Object *storage, uint64_t size);
+void cells_walk(const Cells *cells, const HeapWalker *walker);
+
+// Bare memory, for an object that is moving in; NULL if the machine has none.
+Object *cells_take(Cells *cells, Heap *heap, uint64_t size);
+
+// Only while the heap has a listener.
+Placement cells_placement(const Object *object, uint64_t size);
+
+// Puts one object's memory on its free list. cells_release() also takes it off the heap's books.
+void cells_give_back(Cells *cells, Heap *heap, Object *object);
+void cells_release(Cells *cells, Heap *heap, Object *object);
+
+// Goes through the objects. Each may be released once it has been given; new ones may be missed.
+typedef struct {
+    Page *page;
+    uint32_t index;
+    LargeBlock *block;
+} CellCursor;
+
+CellCursor cells_cursor(const Cells *cells);
+Object *cells_next(CellCursor *cursor);
+
+void cells_free(Cells *cells);
+
+// sweep.c
 
 // Frees every object whose colour is 0, sets that of the others to 0, and rebuilds the free lists.
 void cells_sweep(Cells *cells, Heap *heap);
 
+// Frees nothing, but finds the pages that single releases have emptied.
+void cells_gather(Cells *cells, Heap *heap);
+
 // Gives spare pages back to the system, but for `size` bytes of them.
 void cells_trim(Cells *cells, uint64_t size);
-void cells_free(Cells *cells);
+
+// A listener is told of every allocation, so it takes the lists back.
+ALWAYS_INLINE FreeCell **cells_lists(Cells *cells, Heap *heap)
+{
+    return cells->lends_lists && !heap->listener ? heap->free_cells : cells->own_lists;
+}
+
+ALWAYS_INLINE FreeCell *page_cell(Page *page, uint32_t index)
+{
+    return (FreeCell *)((char *)page->cells + (size_t)index * page->cell_size);
+}

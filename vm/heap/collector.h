@@ -22,6 +22,9 @@ struct Collector {
     // Brings `used` and `live_objects` up to date, and sets the next `threshold`.
     void (*collect)(Heap *heap, CollectReason reason);
 
+    void (*walk)(const Heap *heap, const HeapWalker *walker);
+    bool may_miss_garbage; // even in a full collection
+
     // The rest may be NULL.
 
     // Makes storage larger as realloc() does, or gives NULL to have it copied instead.
@@ -38,14 +41,59 @@ struct Collector {
     // second is called when an observer's `transfer` is.
     bool (*before_instruction)(Heap *heap, const Instruction *instruction);
     void (*transfer)(Heap *heap, Transfer transfer, Value value);
+
+    bool (*is_condemned)(const Heap *heap, const Object *object); // see vm_object_is_condemned()
+    void (*report)(Heap *heap, Diagnostics *diagnostics);
 };
 
-extern const Collector mark_sweep_collector;
+extern const Collector mark_sweep_collector, copying_collector, generational_collector,
+    incremental_collector, refcount_collector, refcount_cycles_collector, pools_collector,
+    manual_collector;
+
+// An object's `age` holds its age in the lowest bits, and these flags.
+enum {
+    NEEDS_FINALIZER = 1 << 3, // this and the next are those of vm/heap/endings.h
+    IS_WEAK_TARGET = 1 << 4,
+    IS_FREED = 1 << 5,   // by free()
+    IS_CHECKED = 1 << 6, // only while heap_check() runs
+};
+
+void heap_tell_listener(Heap *heap, HeapEvent event);
+
+ALWAYS_INLINE void heap_tell(Heap *heap, HeapEventKind kind, const Object *object, uint64_t number)
+{
+    if (UNLIKELY(heap->listener))
+        heap_tell_listener(heap, (HeapEvent){.kind = kind, .object = object, .number = number});
+}
+
+ALWAYS_INLINE void heap_phase(Heap *heap, const char *caption)
+{
+    if (UNLIKELY(heap->listener))
+        heap_tell_listener(heap, (HeapEvent){.kind = HEAP_PHASE, .text = caption});
+}
+
+ALWAYS_INLINE bool is_full_collection(CollectReason reason)
+{
+    return reason == COLLECT_LIMIT || reason == COLLECT_REQUEST;
+}
+
+// Under --gc-stress, holds the collector's work against plain reachability, and ends the run if
+// they differ. Nothing reachable may be freed; if `is_exact`, nothing else may be left either.
+void heap_check(Heap *heap, bool is_exact);
 
 void object_stack_push(ObjectStack *stack, Object *object);
 
+ALWAYS_INLINE Object *object_stack_pop(ObjectStack *stack)
+{
+    return stack->items[--stack->count];
+}
+
 // Everything that the program can reach directly, and the instances that wait for a finalizer.
 void heap_visit_roots(Heap *heap, Visitor visitor);
+
+// `usual` bytes, or under a small limit a share of that, so that a small program can show what a
+// large one would.
+uint64_t heap_portion(const Heap *heap, uint64_t usual, uint64_t share);
 
 // The usual threshold after a full collection: the heap may double.
 void heap_allow_growth(Heap *heap);

@@ -11,7 +11,11 @@ enum {
     STRESS_SHARE = 8,
 };
 
-static const Collector *const collectors[] = {&mark_sweep_collector};
+static const Collector *const collectors[] = {
+    &mark_sweep_collector,  &copying_collector,  &generational_collector,
+    &incremental_collector, &refcount_collector, &refcount_cycles_collector,
+    &pools_collector,       &manual_collector,
+};
 
 const char *collector_name(size_t index)
 {
@@ -35,9 +39,15 @@ static void settle_threshold(Heap *heap, uint64_t wanted)
         heap->threshold = heap->limit;
 }
 
+uint64_t heap_portion(const Heap *heap, uint64_t usual, uint64_t share)
+{
+    return heap->limit / share < usual ? heap->limit / share : usual;
+}
+
 void heap_allow_growth(Heap *heap)
 {
-    heap->threshold = heap->used + (heap->used > SMALLEST_GROWTH ? heap->used : SMALLEST_GROWTH);
+    uint64_t smallest = heap_portion(heap, SMALLEST_GROWTH, 4);
+    heap->threshold = heap->used + (heap->used > smallest ? heap->used : smallest);
 }
 
 void heap_start(Heap *heap, Vm *vm, const RunOptions *options)
@@ -71,9 +81,19 @@ static bool fits(const Heap *heap, uint64_t size)
 
 static void collect(Heap *heap, CollectReason reason)
 {
+    static const char *const reasons[] = {
+        [COLLECT_THRESHOLD] = "the heap has grown to its threshold",
+        [COLLECT_STRESS] = "--gc-stress",
+        [COLLECT_LIMIT] = "the heap has reached its limit",
+        [COLLECT_REQUEST] = "the program called gc()",
+    };
     heap->peak = heap_peak(heap);
     heap->collections++;
+    if (heap->listener)
+        heap_tell_listener(heap, (HeapEvent){.kind = HEAP_BEGIN, .text = reasons[reason]});
     heap->collector->collect(heap, reason);
+    heap_tell(heap, HEAP_END, NULL, 0);
+    heap_check(heap, is_full_collection(reason) && !heap->collector->may_miss_garbage);
     uint64_t live = heap->live_objects + vm_frame_count(heap->vm);
     heap->stress_pause = heap->is_stressed && live >= STRESS_ALWAYS_BELOW ? live / STRESS_SHARE : 0;
 }
@@ -87,7 +107,7 @@ bool heap_make_room(Heap *heap)
     if (!fits(heap, wanted))
         collect(heap, COLLECT_LIMIT);
     settle_threshold(heap, wanted);
-    return fits(heap, wanted);
+    return fits(heap, wanted) && !heap->vm->has_ended;
 }
 
 void heap_collect_all(Heap *heap)
@@ -99,6 +119,12 @@ void heap_collect_all(Heap *heap)
 bool heap_free(Heap *heap, Object *object)
 {
     return !heap->collector->free || heap->collector->free(heap, object);
+}
+
+void heap_report(Heap *heap, Diagnostics *diagnostics)
+{
+    if (heap->collector->report)
+        heap->collector->report(heap, diagnostics);
 }
 
 void heap_count_stacks(Heap *heap, uint64_t old_size, uint64_t new_size)
@@ -166,8 +192,23 @@ void heap_barrier_for_children(Heap *heap, Object *owner, bool gained)
     object_visit_children(owner, (Visitor){report_child, &(ChildChange){heap, owner, gained}});
 }
 
+typedef struct {
+    Heap *heap;
+    Visitor visitor;
+} RootVisit;
+
+static void tell_root(void *context, Object **root)
+{
+    const RootVisit *visit = context;
+    heap_tell(visit->heap, HEAP_ROOT, *root, 0);
+    visit->visitor.visit(visit->visitor.context, root);
+}
+
 void heap_visit_roots(Heap *heap, Visitor visitor)
 {
+    RootVisit visit = {heap, visitor};
+    if (heap->listener)
+        visitor = (Visitor){tell_root, &visit};
     vm_visit_roots(heap->vm, visitor);
     for (size_t i = 0; i < heap->finalizing.count; i++)
         visitor.visit(visitor.context, &heap->finalizing.items[i]);
@@ -176,7 +217,7 @@ void heap_visit_roots(Heap *heap, Visitor visitor)
 void object_stack_push(ObjectStack *stack, Object *object)
 {
     if (stack->count == stack->capacity) {
-        stack->capacity = stack->capacity * 2 + 64;
+        stack->capacity = stack->capacity * 2 + 4;
         stack->items = memory_resize(stack->items, stack->capacity, sizeof(Object *));
     }
     stack->items[stack->count++] = object;

@@ -7,8 +7,7 @@
 #pragma once
 
 #include "base/vector.h"
-#include "vm/object.h"
-#include "vm/vm.h"
+#include "vm/heap/events.h"
 
 typedef struct Collector Collector;
 
@@ -40,6 +39,7 @@ typedef struct {
     const Collector *collector;
     void *state; // the collector's own
     Vm *vm;
+    const HeapListener *listener; // or NULL
 
     uint64_t wanted;   // what the reservation that failed asked for
     bool is_exhausted; // the machine has no more memory, although the limit is not reached
@@ -50,8 +50,9 @@ typedef struct {
     ObjectStack finalizable; // instances whose finalizer is still to be queued, oldest first
     ObjectStack finalizing;  // queued finalizers, the next one on top; these are roots
 
-    uint64_t collections, peak;
-    uint64_t live_objects; // after the last collection
+    uint64_t collections, peak, work;
+    uint64_t live_objects;   // after the last collection; some collectors keep it up to date
+    uint64_t checks_to_skip; // see heap_check()
 } Heap;
 
 void heap_start(Heap *heap, Vm *vm, const RunOptions *options);
@@ -63,6 +64,9 @@ bool heap_make_room(Heap *heap);
 // The built-ins gc() and free(). The second is false if it ended the run with fail().
 void heap_collect_all(Heap *heap);
 bool heap_free(Heap *heap, Object *object);
+
+// What there is to say once the program has finished: under `manual`, its leaks.
+void heap_report(Heap *heap, Diagnostics *diagnostics);
 
 // Memory of the VM's stacks comes and goes. More must have been reserved.
 void heap_count_stacks(Heap *heap, uint64_t old_size, uint64_t new_size);

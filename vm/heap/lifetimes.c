@@ -20,8 +20,10 @@ void heap_clear_weaks(Heap *heap, Survivor survivor)
         Object *moved = survivor(heap, heap->weaks.items[i]);
         Weak *weak = (Weak *)(moved ? moved : heap->weaks.items[i]);
         weak->target.as.object = survivor(heap, weak->target.as.object);
-        if (!weak->target.as.object)
+        if (!weak->target.as.object) {
             weak->target = NIL_VALUE;
+            heap_tell(heap, HEAP_CLEAR_WEAK, &weak->header, 0);
+        }
     }
 }
 
@@ -46,8 +48,13 @@ void heap_queue_finalizers(Heap *heap, Survivor survivor, Visitor rescue)
             object_stack_push(queue, instance);
     }
     heap->finalizable.count = kept;
-    for (size_t i = first; i < queue->count; i++)
+    if (queue->count > first)
+        heap_phase(heap, "Unreachable instances with a finalizer are kept, with all they hold, "
+                         "until it has run.");
+    for (size_t i = first; i < queue->count; i++) {
+        heap_tell(heap, HEAP_FINALIZE, queue->items[i], 0);
         rescue.visit(rescue.context, &queue->items[i]);
+    }
     reverse(queue->items, first, queue->count); // the oldest goes on top
 }
 

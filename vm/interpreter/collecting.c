@@ -10,8 +10,7 @@
 // The heap is crowded when less than this part of it is free after a collection.
 enum { CROWDED_SHARE = 16 };
 
-// Inside a finalizer whose gc() has been served, later collections must not start any.
-static void raise_floor_if_served(Vm *vm)
+void raise_floor_if_served(Vm *vm)
 {
     if (vm->finalizer_depth > 0 && !finalizer_is_due(vm))
         vm->finalizer_floor = OUT_OF_REACH;
@@ -41,7 +40,7 @@ bool collect_on_request(Vm *vm)
     if (!finalizer_is_due(vm))
         vm->finalizer_floor = vm->finalizer_depth > 0 ? vm->heap.finalizing.count : 0;
     heap_collect_all(&vm->heap);
-    return charge_for_collection(vm);
+    return !vm->has_ended && charge_for_collection(vm);
 }
 
 bool start_finalizer(Vm *vm)

@@ -7,6 +7,9 @@
 // After an instruction gave false. True if there is room now, so that it can be tried again.
 bool make_room_to_retry(Vm *vm);
 
+// Inside a finalizer whose gc() has been served, later collections must not start any.
+void raise_floor_if_served(Vm *vm);
+
 // gc()
 bool collect_on_request(Vm *vm);
 

@@ -73,6 +73,7 @@ static bool tell_collector(Vm *vm, const Instruction *instruction)
 {
     const Collector *collector = vm->heap.collector;
     vm->heap.site = vm->frame->routine->first_site + vm->frame->offset;
+    raise_floor_if_served(vm);
     return !collector->before_instruction || collector->before_instruction(&vm->heap, instruction);
 }
 

@@ -15,18 +15,25 @@ typedef struct {
 
 static void mark(void *context, Object **reference)
 {
-    MarkSweep *self = context;
+    Heap *heap = context;
+    MarkSweep *self = heap->state;
     Object *object = *reference;
+    heap->work++;
     if (object->colour == UNMARKED) {
         object->colour = MARKED;
         object_stack_push(&self->waiting, object);
+        heap_tell(heap, HEAP_GREY, object, 0);
     }
 }
 
-static void mark_descendants(MarkSweep *self)
+static void mark_descendants(Heap *heap)
 {
-    while (self->waiting.count > 0)
-        object_visit_children(self->waiting.items[--self->waiting.count], (Visitor){mark, self});
+    MarkSweep *self = heap->state;
+    while (self->waiting.count > 0) {
+        Object *object = object_stack_pop(&self->waiting);
+        object_visit_children(object, (Visitor){mark, heap});
+        heap_tell(heap, HEAP_BLACK, object, 0);
+    }
 }
 
 static Object *survivor(Heap *heap, Object *object)
@@ -39,14 +46,17 @@ static void collect(Heap *heap, CollectReason reason)
 {
     (void)reason;
     MarkSweep *self = heap->state;
-    heap_visit_roots(heap, (Visitor){mark, self});
-    mark_descendants(self);
+    heap_phase(heap, "Roots: what variables and operands point to turns grey.");
+    heap_visit_roots(heap, (Visitor){mark, heap});
+    heap_phase(heap, "Mark: a grey object turns its white children grey, and itself black.");
+    mark_descendants(heap);
 
     heap_clear_weaks(heap, survivor);
-    heap_queue_finalizers(heap, survivor, (Visitor){mark, self});
-    mark_descendants(self);
+    heap_queue_finalizers(heap, survivor, (Visitor){mark, heap});
+    mark_descendants(heap);
     heap_forget_dead_weaks(heap, survivor);
 
+    heap_phase(heap, "Sweep: every object is visited, and those still white join a free list.");
     cells_sweep(&self->cells, heap);
     heap_allow_growth(heap);
     cells_trim(&self->cells, heap->threshold - heap->used);
@@ -60,7 +70,14 @@ static Object *allocate(Heap *heap, Tag tag, uint64_t size)
 
 static void start(Heap *heap)
 {
-    heap->state = memory_allocate(1, sizeof(MarkSweep));
+    MarkSweep *self = memory_allocate(1, sizeof(MarkSweep));
+    self->cells.lends_lists = true;
+    heap->state = self;
+}
+
+static void walk(const Heap *heap, const HeapWalker *walker)
+{
+    cells_walk(&((const MarkSweep *)heap->state)->cells, walker);
 }
 
 static void end(Heap *heap)
@@ -76,4 +93,5 @@ const Collector mark_sweep_collector = {.name = "mark-sweep",
                                         .end = end,
                                         .allocate = allocate,
                                         .collect = collect,
+                                        .walk = walk,
                                         .resize = cells_resize};
