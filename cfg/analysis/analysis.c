@@ -15,12 +15,12 @@ static void add_block_column(Arena *arena, AnalysisTable *table, const char *tit
 }
 
 // One cell for each block; it stays empty where the value is no block.
-static Indexes *single_blocks(Arena *arena, const Function *function, uint32_t *values)
+static Indexes *single_blocks(Arena *arena, const Function *function, const uint32_t *values)
 {
     Indexes *cells = ARENA_ARRAY(arena, Indexes, function->blocks.count);
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         if (values[i] < function->blocks.count)
-            cells[i] = (Indexes){&values[i], 1, 1};
+            VECTOR_PUSH(arena, &cells[i], values[i]);
     }
     return cells;
 }

@@ -129,9 +129,15 @@ static void add_places_among(Effects *effects, const Indexes *cells, Indexes *pl
 
 static void add_touched(Effects *effects, uint32_t agent, Touched *touched)
 {
-    for (Access access = 0; access < ACCESS_COUNT; access++)
-        add_places_among(effects, &effects->sharing->agents.items[agent].cells[access],
-                         &touched->places[access]);
+    const Agent *agents = effects->sharing->agents.items;
+    for (Access access = 0; access < ACCESS_COUNT; access++) {
+        add_places_among(effects, &agents[agent].cells[access], &touched->places[access]);
+        for (size_t i = 0; i < HUB_COUNT; i++) {
+            if (agents[agent].reaches_hub[i])
+                add_places_among(effects, &agents[effects->sharing->hubs[i]].cells[access],
+                                 &touched->places[access]);
+        }
+    }
 }
 
 Effects *effects_of(Arena *arena, const Sharing *sharing, uint32_t function)

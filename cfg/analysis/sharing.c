@@ -240,6 +240,12 @@ static uint32_t number_variables(Sharing *sharing)
     return count;
 }
 
+static void push_callers(Sharing *sharing, const Agent *agent, Indexes *pending)
+{
+    for (uint32_t i = 0; i < agent->callers.count; i++)
+        VECTOR_PUSH(sharing->arena, pending, agent->callers.items[i]);
+}
+
 // Cells come in ascending order, so an agent that has this one has it last.
 static void spread(Sharing *sharing, uint32_t cell, Access access)
 {
@@ -250,8 +256,27 @@ static void spread(Sharing *sharing, uint32_t cell, Access access)
         if (cells->count > 0 && VECTOR_LAST(cells) == cell)
             continue;
         VECTOR_PUSH(sharing->arena, cells, cell);
-        for (uint32_t i = 0; i < agent->callers.count; i++)
-            VECTOR_PUSH(sharing->arena, pending, agent->callers.items[i]);
+        if (!agent->is_hub)
+            push_callers(sharing, agent, pending);
+    }
+}
+
+static void mark_hubs(Sharing *sharing)
+{
+    const uint32_t hubs[HUB_COUNT] = {sharing->function_values, method_agent(sharing, "next"),
+                                      sharing->references[ACCESS_READ],
+                                      sharing->references[ACCESS_STORE]};
+    Indexes pending = {0};
+    for (size_t i = 0; i < HUB_COUNT; i++) {
+        sharing->hubs[i] = hubs[i];
+        sharing->agents.items[hubs[i]].is_hub = true;
+        push_callers(sharing, &sharing->agents.items[hubs[i]], &pending);
+        while (pending.count > 0) {
+            Agent *agent = &sharing->agents.items[VECTOR_POP(&pending)];
+            if (!agent->reaches_hub[i])
+                push_callers(sharing, agent, &pending);
+            agent->reaches_hub[i] = true;
+        }
     }
 }
 
@@ -266,6 +291,7 @@ Sharing *find_sharing(Arena *arena, const Cfg *cfg)
         sharing->cells[i] = find_cell(sharing->cells, i);
     visit_operations(sharing, link_agents);
     visit_operations(sharing, record_accesses);
+    mark_hubs(sharing);
     for (uint32_t cell = 0; cell < count; cell++) {
         spread(sharing, cell, ACCESS_READ);
         spread(sharing, cell, ACCESS_STORE);

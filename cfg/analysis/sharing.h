@@ -11,9 +11,14 @@
 
 typedef enum { ACCESS_READ, ACCESS_STORE, ACCESS_COUNT } Access;
 
+// Most of a program can lead to these few agents, and they to most of its cells. Their callers note
+// that they reach a hub, where copying its cells would be quadratic.
+enum { HUB_COUNT = 4 };
+
 typedef struct {
+    bool is_hub, reaches_hub[HUB_COUNT];
     Indexes callers;             // agents
-    Indexes cells[ACCESS_COUNT]; // ascending
+    Indexes cells[ACCESS_COUNT]; // ascending; without those of the hubs that it reaches
 } Agent;
 
 typedef struct {
@@ -29,6 +34,7 @@ struct Sharing {
     const Cfg *cfg;
     VECTOR(Agent) agents;                                           // the functions first
     uint32_t function_values, finalizers, references[ACCESS_COUNT]; // agents
+    uint32_t hubs[HUB_COUNT];
     Table methods; // agents, by name; `next` also resumes generators
 
     // The globals are numbered first, then each function's variables.

@@ -16,11 +16,15 @@ class Analyze(CommandTest):
 
     def test_a_call_changes_only_what_it_can(self):
         start = "var g; func reads() { return g; } func stores() { g := 2; } var h := reads;"
+        start += "func poke(r) { *r := 2; }"
         for call, is_kept in (
             ("reads()", True),
             ("h()", True),
             ("print(g)", True),
             ("stores()", False),
+            ("func via() { h(); } h := stores; via()", False),
+            ("poke(&g)", False),
+            ("poke(&h)", True),
             ("h := stores; h()", False),
         ):
             with self.subTest(call):
