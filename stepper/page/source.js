@@ -1,0 +1,86 @@
+// The program's text. Columns count characters, so it is held as an array of those, and a place in
+// it is an offset into that array.
+"use strict";
+
+/** @typedef {[number, number, number, number]} SourceRange Line and column of its start and end. */
+/** @typedef {{from: number, to: number}} Span */
+/** @typedef {Span & {className: string}} Mark */
+
+const KEYWORDS =
+  "break case class continue default do else for func goto if in ite new return seq super switch " +
+  "this var while yield";
+const TOKEN_PATTERN = new RegExp(
+  [
+    String.raw`(?<comment>//[^\r\n]*|/\*[^]*?\*/|^#![^\r\n]*)`,
+    String.raw`(?<string>"(?:[^"\\]|\\.)*")`,
+    String.raw`(?<literal>\d[\w.]*|(?:true|false|nil)(?![\w\P{ASCII}]))`,
+    String.raw`(?<keyword>(?:${KEYWORDS.replaceAll(" ", "|")})(?![\w\P{ASCII}]))`,
+    String.raw`(?<plain>[\w\P{ASCII}]+|\s+|[^])`,
+  ].join("|"),
+  "gu",
+);
+const TOKEN_KINDS = ["plain", "comment", "string", "literal", "keyword"];
+
+class SourceText {
+  /** @param {string} text */
+  constructor(text) {
+    const normal = text.replace(/\r\n?/g, "\n");
+    this.characters = Array.from(normal);
+    this.lineStarts = [0];
+    this.characters.forEach((character, offset) => {
+      if (character === "\n") this.lineStarts.push(offset + 1);
+    });
+    if (!normal.endsWith("\n")) this.lineStarts.push(this.characters.length + 1);
+    this.lineCount = this.lineStarts.length - 1;
+    this.longestLine = this.lineStarts.reduce(
+      (most, start, i) => Math.max(most, (this.lineStarts[i + 1] ?? 0) - start),
+      0,
+    );
+
+    this.tokenKinds = new Uint8Array(this.characters.length);
+    let offset = 0;
+    for (const match of normal.matchAll(TOKEN_PATTERN)) {
+      const kind = TOKEN_KINDS.findIndex((name) => match.groups?.[name]);
+      this.tokenKinds.fill(kind, offset, (offset += Array.from(match[0]).length));
+    }
+  }
+
+  /** @param {SourceRange} range @returns {Span} */
+  span([line, column, endLine, endColumn]) {
+    return {
+      from: this.lineStarts[line - 1] + column - 1,
+      to: this.lineStarts[endLine - 1] + endColumn - 1,
+    };
+  }
+
+  /** @param {number} line @returns {Span} */
+  lineSpan(line) {
+    return { from: this.lineStarts[line - 1], to: this.lineStarts[line] - 1 };
+  }
+
+  /** On one line, and cut short. @param {SourceRange} range */
+  quote(range, longest = 40) {
+    const { from, to } = this.span(range);
+    const text = this.characters.slice(from, Math.min(to, from + longest)).join("");
+    return text.replace(/\s*[\n\t]\s*/g, " ") + (to - from > longest ? "…" : "");
+  }
+
+  /**
+   * The text as coloured spans. Each knows its offset, and lies wholly inside or outside each mark.
+   * @param {Span} span @param {Mark[]} marks
+   */
+  paint({ from, to }, marks = []) {
+    const painted = document.createDocumentFragment();
+    const edges = new Set(marks.flatMap((mark) => [mark.from, mark.to]));
+    for (let start = from, end; start < to; start = end) {
+      const kind = this.tokenKinds[start];
+      for (end = start + 1; end < to && this.tokenKinds[end] === kind && !edges.has(end);) end++;
+      const around = marks.filter((mark) => mark.from <= start && start < mark.to);
+      const classNames = [TOKEN_KINDS[kind], ...around.map((mark) => mark.className)];
+      const piece = make("span", classNames.join(" "), this.characters.slice(start, end).join(""));
+      piece.dataset.offset = String(start);
+      painted.append(piece);
+    }
+    return painted;
+  }
+}
