@@ -19,7 +19,7 @@ static TableEntry *find_entry(const Table *table, Text key, uint32_t hash)
 static void grow(Arena *arena, Table *table)
 {
     Table old = *table;
-    table->capacity = old.capacity ? 2 * old.capacity : 8;
+    table->capacity = old.capacity ? 2 * old.capacity : 4;
     table->entries = ARENA_ARRAY(arena, TableEntry, table->capacity);
     for (size_t i = 0; i < old.capacity; i++) {
         if (old.entries[i].key.bytes)

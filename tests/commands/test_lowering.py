@@ -1,7 +1,7 @@
 """The blocks and edges of each construct, worked out from the language's definition.
 
-A graph is written one block a line: `ID: operation; operation -> kind TARGET, kind TARGET`. A `next`
-edge has no kind, an unreachable block's id is in parentheses, and `@` gives an edge's `at`.
+A graph is written one block a line: `ID: operation; operation -> kind TARGET, kind TARGET`.
+A `next` edge has no kind, an unreachable block's id is in parentheses, and `@` gives an `at`.
 """
 
 import textwrap
