@@ -108,16 +108,18 @@ static bool bring_into_sight(Memory *memory, uint32_t record)
     return true;
 }
 
-// Strings and ranges cannot change and hold nothing, so they are shown as values.
+// Strings, ranges and what free() has ended hold nothing, so they are shown as values.
 static bool has_record(Value value)
 {
-    return is_object(value) && value.tag != TAG_STRING && value.tag != TAG_RANGE;
+    return is_object(value) && value.tag != TAG_STRING && value.tag != TAG_RANGE &&
+           !object_is_freed(value.as.object);
 }
 
 static Value fingerprint(Value value)
 {
-    if (value_serial(value) || value.tag == TAG_NIL || value.tag == TAG_DONE)
-        value.as.integer = value_serial(value);
+    int64_t serial = value_serial(value);
+    if (serial || value.tag == TAG_NIL || value.tag == TAG_DONE)
+        value.as.integer = has_record(value) ? serial : -serial;
     return value;
 }
 

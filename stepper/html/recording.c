@@ -44,6 +44,14 @@ static void relay_transfer(void *context, const Vm *vm, Transfer transfer, uint6
             page_recorders[i]->transfer(relay->states.items[i], vm, transfer, call);
 }
 
+static void relay_heap(void *context, const Vm *vm, const HeapEvent *event)
+{
+    Relay *relay = context;
+    for (uint32_t i = 0; i < relay->states.count; i++)
+        if (page_recorders[i]->heap)
+            page_recorders[i]->heap(relay->states.items[i], vm, event);
+}
+
 // One `print` can be larger than the whole page may be. What fits is kept, and the run ends there.
 static bool relay_output(void *context, Text text)
 {
@@ -65,7 +73,7 @@ uint64_t record_run(Page *page, JsonWriter *json, Following following, size_t ro
 {
     Arena arena = {0};
     const Bytecode *bytecode = following.subject->bytecode;
-    Relay relay = {.recording = {page, &arena, following.subject,
+    Relay relay = {.recording = {page, &arena, following.subject, following.options,
                                  ARENA_ARRAY(&arena, bool, bytecode->functions.count)},
                    .room = room};
     for (const Recorder *const *recorder = page_recorders; *recorder; recorder++) {
@@ -78,7 +86,8 @@ uint64_t record_run(Page *page, JsonWriter *json, Following following, size_t ro
                                     .stop = relay_stop,
                                     .output = relay_output,
                                     .instruction = relay_instruction,
-                                    .transfer = relay_transfer};
+                                    .transfer = relay_transfer,
+                                    .heap = relay_heap};
     Diagnostics diagnostics = {.arena = &arena, .sources = bytecode->sources};
     follow_run(&following, &diagnostics);
 

@@ -20,6 +20,7 @@ typedef struct {
     Page *page;
     Arena *arena;
     const Subject *subject;
+    const RunOptions *options;
     bool *has_run; // for each function
 } Recording;
 
@@ -32,6 +33,7 @@ typedef struct {
     void (*instruction)(void *state, const Vm *vm, uint64_t call);
     void (*transfer)(void *state, const Vm *vm, Transfer transfer, uint64_t call);
     void (*output)(void *state, Text text);
+    void (*heap)(void *state, const Vm *vm, const HeapEvent *event);
     // Writes the members of its object, and frees what is not in the arena. Without `start` the
     // state is the recording.
     void (*finish)(void *state, JsonWriter *json);

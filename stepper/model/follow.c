@@ -180,6 +180,9 @@ RunEnd follow_run(const Following *following, Diagnostics *diagnostics)
     Host host = {.context = &follower, .write = on_write, .read = on_read};
     Vm *vm = vm_new(following->subject->bytecode, following->options, host, &observer);
     follower.vm = vm;
+    HeapListener heap = {following->listener.context, following->listener.heap};
+    if (heap.event)
+        vm_listen_to_heap(vm, &heap);
     RunEnd end = vm_run(vm, diagnostics);
     if (end != RUN_FINISHED && end != RUN_STOPPED && vm_frame_count(vm) > 0)
         end_with_error(&follower, end, VECTOR_LAST(&diagnostics->list));

@@ -5,6 +5,7 @@
 
 #include "stepper/model/evaluation.h"
 #include "stepper/model/step.h"
+#include "vm/heap/events.h"
 
 typedef enum {
     STOP_STEP,
@@ -54,6 +55,7 @@ typedef struct {
     bool (*instruction)(void *context, const Vm *vm, uint64_t call);
     // As the observer's; `call` is that of the frame that is entered or left.
     void (*transfer)(void *context, const Vm *vm, Transfer transfer, uint64_t call);
+    void (*heap)(void *context, const Vm *vm, const HeapEvent *event);
 } Listener;
 
 typedef struct {

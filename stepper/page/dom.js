@@ -34,6 +34,23 @@ function remark(text) {
   return make("p", "remark", text);
 }
 
+/**
+ * A button that is on or off, and that a key presses too.
+ * @param {string} label @param {string} key @param {string} help
+ * @param {(isOn: boolean) => void} change
+ */
+function makeSwitch(label, key, help, change) {
+  const button = make("button", "", label);
+  button.dataset.key = key;
+  button.title = `${help} (${key.toUpperCase()})`;
+  button.ariaPressed = "false";
+  button.addEventListener("click", () => {
+    button.ariaPressed = String(button.ariaPressed === "false");
+    change(button.ariaPressed === "true");
+  });
+  return button;
+}
+
 /** @param {number} number */
 function withCommas(number) {
   return number.toLocaleString("en-US");

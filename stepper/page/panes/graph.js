@@ -129,16 +129,16 @@ class GraphPane {
     this.showsIcfg = false;
     this.showAgain = () => {};
 
-    const button = make("button", "", "ICFG");
-    button.dataset.key = "i";
-    button.title = "The whole program, joined by its calls (I)";
-    button.ariaPressed = "false";
-    button.addEventListener("click", () => {
-      this.showsIcfg = !this.showsIcfg;
-      button.ariaPressed = String(this.showsIcfg);
+    const fit = makeSwitch("Fit", "f", "The whole graph, however small", (isOn) => {
+      context.body.classList.toggle("fitted", isOn);
       this.showAgain();
     });
-    if (context.run.data.functions.length > 1) context.heading.append(button);
+    const icfg = makeSwitch("ICFG", "i", "The whole program, joined by its calls", (isOn) => {
+      this.showsIcfg = isOn;
+      this.showAgain();
+    });
+    icfg.hidden = context.run.data.functions.length === 1;
+    context.heading.append(make("nav", "", fit, icfg));
     context.body.addEventListener("click", (event) => this.click(event));
     chooseWithKeys(context.body, ".block");
   }
