@@ -33,7 +33,7 @@ def seconds_of(command: list[str], expected: str) -> float:
         _, status, usage = os.wait4(process.pid, 0)
     if status != 0 or output != expected:
         sys.exit(f"`{' '.join(command)}` printed {output!r} instead of {expected!r}")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def megabytes_of(command: list[str]) -> float:
@@ -65,7 +65,9 @@ def ratio(costs: dict[str, Cost], other: str) -> float:
 
 
 def print_row(*cells: str) -> None:
-    print(f"| {cells[0]:<14} | " + " | ".join(f"{cell:>14}" for cell in cells[1:]) + " |", flush=True)
+    print(
+        f"| {cells[0]:<14} | " + " | ".join(f"{cell:>14}" for cell in cells[1:]) + " |", flush=True
+    )
 
 
 def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
