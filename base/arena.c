@@ -1,37 +1,19 @@
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): how the C library is asked for
-                        // madvise()
-
 #include "base/arena.h"
 
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 32 << 20, HUGE_PAGE = 2 << 20 };
+enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
     _Alignas(ALIGNMENT) char bytes[];
 };
 
-// With small pages, compiling a large program spends nearly half its time in page faults.
-static void prefer_huge_pages(char *bytes, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t skipped = -(uintptr_t)bytes % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#else
-    (void)bytes, (void)size;
-#endif
-}
-
 static char *add_chunk(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = memory_allocate(1, sizeof(ArenaChunk) + size);
-    prefer_huge_pages(chunk->bytes, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
@@ -42,10 +24,10 @@ void *arena_allocate(Arena *arena, size_t count, size_t item_size)
     size_t size = (memory_size(count, item_size) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (size > arena->room || !arena->next) {
         // Chunks start small, so that a one-line program touches few pages.
-        size_t chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK_SIZE;
-        if (size > chunk_size / 4)
+        if (arena->chunk_size < LARGEST_CHUNK_SIZE)
+            arena->chunk_size = arena->chunk_size ? 2 * arena->chunk_size : FIRST_CHUNK_SIZE;
+        if (size > arena->chunk_size / 4)
             return add_chunk(arena, size);
-        arena->chunk_size = chunk_size < LARGEST_CHUNK_SIZE ? chunk_size : LARGEST_CHUNK_SIZE;
         arena->next = add_chunk(arena, arena->chunk_size);
         arena->room = arena->chunk_size;
     }

@@ -107,13 +107,13 @@ static void warn_of_unreachable_code(const Function *function, Diagnostics *diag
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         const Block *block = &function->blocks.items[i];
         const Operation *first = first_written_operation(block);
-        if (block->is_reachable || (!first && !is_covered[i]))
+        if (block->is_reachable)
             continue;
-        if (!is_covered[i])
+        if (first && !is_covered[i])
             report_warning(diagnostics,
                            range_is_known(first->store_range) ? first->store_range : first->range,
                            "unreachable code: no path leads here");
-        for (uint32_t e = 0; e < block->edges.count; e++)
+        for (uint32_t e = 0; (first || is_covered[i]) && e < block->edges.count; e++)
             is_covered[block->edges.items[e].to] = true;
     }
     free(is_covered);

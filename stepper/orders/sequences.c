@@ -111,7 +111,7 @@ static void label_tree(Lister *lister, Names operations, const Table *computed)
         uint32_t operation = table_get(computed, range_key(&node->range));
         bool has_one = node->kind != AST_CONSTANT && node->kind != AST_NAME &&
                        node->kind != AST_AND && node->kind != AST_OR;
-        if (has_one && operation != NO_INDEX)
+        if (has_one && operation < operations.count)
             tree->operation = operations.items[operation];
     }
 }
