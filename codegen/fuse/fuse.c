@@ -13,20 +13,16 @@ typedef struct {
 
 static Form builtin_form(Builtin builtin, uint32_t count)
 {
+    if (!builtin_can_be_retried(builtin))
+        return (Form){SUPER_PLAIN, 0};
+    if (count == 0 || count > 2)
+        return (Form){SUPER_BUILTIN, 0};
     switch (builtin) {
-    // These reach outside the VM or into the collector, so they cannot be tried twice.
-    case BUILTIN_PRINT:
-    case BUILTIN_WRITE:
-    case BUILTIN_READ_LINE:
-    case BUILTIN_GC:
-    case BUILTIN_FREE: return (Form){SUPER_PLAIN, 0};
-    case BUILTIN_LEN: return (Form){SUPER_LEN, 1};
-    case BUILTIN_PUSH: return (Form){SUPER_PUSH, 2};
-    case BUILTIN_HAS: return (Form){SUPER_HAS, 2};
-    default:
-        return count == 1   ? (Form){SUPER_BUILTIN_OF_ONE, 1}
-               : count == 2 ? (Form){SUPER_BUILTIN_OF_TWO, 2}
-                            : (Form){SUPER_BUILTIN, 0};
+    case BUILTIN_LEN: return (Form){SUPER_LEN, count};
+    case BUILTIN_PUSH: return (Form){SUPER_PUSH, count};
+    case BUILTIN_HAS: return (Form){SUPER_HAS, count};
+    case BUILTIN_RANGE: return (Form){count == 1 ? SUPER_RANGE_TO : SUPER_RANGE, count};
+    default: return (Form){count == 1 ? SUPER_BUILTIN_OF_ONE : SUPER_BUILTIN_OF_TWO, count};
     }
 }
 
@@ -51,6 +47,8 @@ static Form form_of(const Code *code, const Instruction *action)
         [BC_SET_INDEX] = {SUPER_SET_INDEX, 3},
         [BC_GET_FIELD] = {SUPER_GET_FIELD, 1},
         [BC_SET_FIELD] = {SUPER_SET_FIELD, 2},
+        [BC_REF_INDEX] = {SUPER_REF_INDEX, 2},
+        [BC_REF_FIELD] = {SUPER_REF_FIELD, 1},
         [BC_GET_REF] = {SUPER_GET_REF, 1},
         [BC_SET_REF] = {SUPER_SET_REF, 2},
         [BC_CALL] = {SUPER_CALL, 1},

@@ -87,13 +87,17 @@
     X(GET_INDEX,        get_index,        "%r := %a[%b]") \
     X(GET_INDEX_INT,    get_index_int,    "%r := %a[%k]") \
     X(SET_INDEX,        set_index,        "%a[%b] := %c") \
+    X(REF_INDEX,        ref_index,        "%r := &%a[%b]") \
     X(GET_FIELD,        get_field,        "%r := %a.%n") \
     X(SET_FIELD,        set_field,        "%a.%n := %b") \
+    X(REF_FIELD,        ref_field,        "%r := &%a.%n") \
     X(GET_REF,          get_ref,          "%r := *%a") \
     X(SET_REF,          set_ref,          "*%a := %b") \
     X(LEN,              len,              "%r := len(%a)") \
     X(PUSH,             push,             "%r := push(%a, %b)") \
     X(HAS,              has,              "%r := has(%a, %b)") \
+    X(RANGE_TO,         range_to,         "%r := range(%a)") \
+    X(RANGE,            range,            "%r := range(%a, %b)") \
     X(BUILTIN_OF_ONE,   builtin_of_one,   "%r := %n(%a)") \
     X(BUILTIN_OF_TWO,   builtin_of_two,   "%r := %n(%a, %b)") \
     X(BUILTIN,          builtin,          "%r := %n(%m)") \
@@ -143,6 +147,13 @@ typedef struct {
     // offsets of these. Fused code saves itself the nil that `take` leaves behind.
     Indexes *passages;
 } FusedCode;
+
+// The others reach outside the VM or into the collector, so only the plain loop may call them.
+static inline bool builtin_can_be_retried(Builtin builtin)
+{
+    return builtin != BUILTIN_PRINT && builtin != BUILTIN_WRITE && builtin != BUILTIN_READ_LINE &&
+           builtin != BUILTIN_GC && builtin != BUILTIN_FREE;
+}
 
 // `depths` are those of stack_depths().
 FusedCode fuse(Arena *arena, const Bytecode *bytecode, const Code *code, const uint32_t *depths);

@@ -4,6 +4,7 @@
 #include "vm/builtins/builtins.h"
 #include "vm/data/lists.h"
 #include "vm/data/maps.h"
+#include "vm/data/ranges.h"
 
 bool builtin_len(Vm *vm, const BuiltinCall *call)
 {
@@ -125,16 +126,6 @@ bool builtin_slice(Vm *vm, const BuiltinCall *call)
     return list_from_values(vm, first, (uint32_t)(to - from), call->result);
 }
 
-// Unsigned, because the distance between two ints need not be one.
-static uint64_t range_length(int64_t from, int64_t to, int64_t step)
-{
-    if (step > 0 ? from >= to : from <= to)
-        return 0;
-    uint64_t distance = step > 0 ? (uint64_t)to - (uint64_t)from : (uint64_t)from - (uint64_t)to;
-    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
-    return stride == 1 ? distance : (distance - 1) / stride + 1;
-}
-
 bool builtin_range(Vm *vm, const BuiltinCall *call)
 {
     for (uint32_t i = 0; i < call->count; i++)
@@ -145,12 +136,6 @@ bool builtin_range(Vm *vm, const BuiltinCall *call)
     int64_t step = call->count > 2 ? call->arguments[2].as.integer : 1;
     if (step == 0)
         return fail(vm, "the step of a range cannot be 0");
-    IntRange *range = heap_allocate(&vm->heap, TAG_RANGE, sizeof(IntRange));
-    if (!range)
-        return false;
-    range->from = from;
-    range->to = to;
-    range->step = step;
-    range->length = range_length(from, to, step);
-    return give_result(call, object_value(TAG_RANGE, range));
+    IntRange *range = new_range(vm, from, to, step);
+    return range && give_result(call, object_value(TAG_RANGE, range));
 }

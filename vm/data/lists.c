@@ -50,10 +50,11 @@ bool lists_join(Vm *vm, const List *a, const List *b, Value *result)
     List *list = new_list(vm, (uint64_t)a->length + b->length);
     if (!list)
         return false;
-    for (uint32_t i = 0; i < a->length; i++)
-        list_append(vm, list, a->items->values[i]);
-    for (uint32_t i = 0; i < b->length; i++)
-        list_append(vm, list, b->items->values[i]);
+    while (list->length < list->capacity) {
+        uint32_t i = list->length;
+        list_append(vm, list,
+                    i < a->length ? a->items->values[i] : b->items->values[i - a->length]);
+    }
     value_write(result, list_value(list));
     return true;
 }

@@ -1,8 +1,9 @@
-// The Ops that make lists and call built-ins. The three commonest built-ins are done on the spot.
+// The Ops that make lists and call built-ins. The commonest built-ins are done on the spot.
 #pragma once
 
 #include "vm/data/lists.h"
 #include "vm/data/maps.h"
+#include "vm/data/ranges.h"
 #include "vm/fused/cpu.h"
 
 ALWAYS_INLINE Op *op_list(Cpu *cpu, Op *op)
@@ -59,4 +60,22 @@ ALWAYS_INLINE Op *op_has(Cpu *cpu, Op *op)
     if (LIKELY(map.tag == TAG_MAP && is_cheap_key(key)))
         return give(cpu, op, bool_value(map_find(map.as.map, key)));
     return op_builtin_of_two(cpu, op);
+}
+
+ALWAYS_INLINE Op *give_range(Cpu *cpu, Op *op, Value from, Value to)
+{
+    if (UNLIKELY(from.tag != TAG_INT || to.tag != TAG_INT))
+        return leave(cpu, op);
+    IntRange *range = new_range(cpu->vm, from.as.integer, to.as.integer, 1);
+    return LIKELY(range) ? give(cpu, op, object_value(TAG_RANGE, range)) : leave(cpu, op);
+}
+
+ALWAYS_INLINE Op *op_range_to(Cpu *cpu, Op *op)
+{
+    return give_range(cpu, op, int_value(0), get_a(cpu, op));
+}
+
+ALWAYS_INLINE Op *op_range(Cpu *cpu, Op *op)
+{
+    return give_range(cpu, op, get_a(cpu, op), get_b(cpu, op));
 }

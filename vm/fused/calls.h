@@ -8,6 +8,7 @@
 #include "vm/fused/cpu.h"
 #include "vm/interpreter/calls.h"
 #include "vm/interpreter/generators.h"
+#include "vm/interpreter/iteration.h"
 
 // Growing the stacks and the depth limit are left to the plain loop.
 ALWAYS_INLINE bool frame_fits(const Cpu *cpu, const Routine *routine, const Value *slots)
@@ -74,7 +75,12 @@ ALWAYS_INLINE Op *call_function_value(Cpu *cpu, Op *op, Value callee)
                          FRAME_CALL);
     if (LIKELY(callee.tag == TAG_FUNCTION && callee.as.routine->parameter_count == op->count))
         return call_with(cpu, op, callee.as.routine, NULL, arguments, FRAME_CALL);
-    return leave(cpu, op);
+    Builtin builtin = (Builtin)callee.as.integer;
+    if (callee.tag != TAG_BUILTIN || !builtin_can_be_retried(builtin) ||
+        !builtin_accepts(builtin, op->count))
+        return leave(cpu, op);
+    BuiltinCall call = {builtin, op->count, arguments, at(cpu, op->result)};
+    return next_if(cpu, op, builtin_code(builtin)(cpu->vm, &call));
 }
 
 ALWAYS_INLINE Op *op_call(Cpu *cpu, Op *op)
@@ -107,16 +113,25 @@ ALWAYS_INLINE Op *call_cached_method(Cpu *cpu, Op *op, Value receiver)
     return call_with(cpu, op, op->routine, NULL, slots, FRAME_CALL);
 }
 
+// `next()` of a generator or an iterator.
+ALWAYS_INLINE Op *call_next(Cpu *cpu, Op *op, Value receiver)
+{
+    if (op->name != cpu->vm->program.next_name || op->count > 0)
+        return leave(cpu, op);
+    if (receiver.tag == TAG_GENERATOR)
+        return resume(cpu, op, receiver.as.generator, at(cpu, op->b) - 1, FRAME_CALL);
+    return next_if(cpu, op,
+                   receiver.tag == TAG_ITERATOR &&
+                       iterator_next(cpu->vm, receiver.as.iterator, at(cpu, op->result)));
+}
+
 // The inline cache holds the method of the class last seen here. For another class, the hash table
 // of its layout is nearly as quick.
 ALWAYS_INLINE Op *op_call_method(Cpu *cpu, Op *op)
 {
     Value receiver = get_a(cpu, op);
-    if (UNLIKELY(receiver.tag != TAG_INSTANCE)) {
-        if (receiver.tag == TAG_GENERATOR && op->name == cpu->vm->program.next_name && !op->count)
-            return resume(cpu, op, receiver.as.generator, at(cpu, op->b) - 1, FRAME_CALL);
-        return leave(cpu, op);
-    }
+    if (UNLIKELY(receiver.tag != TAG_INSTANCE))
+        return call_next(cpu, op, receiver);
     const Layout *layout = receiver.as.instance->layout;
     if (UNLIKELY(layout != op->layout)) {
         const Selector *selector = layout_find(layout, op->name);

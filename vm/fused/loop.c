@@ -19,9 +19,9 @@
 #define DISPATCH continue
 #define LOOP for (;;) switch (op->handler)
 #else
-#define HANDLER_OF(kind) &&label_##kind
+#define HANDLER_OF(kind) (&&label_##kind)
 #define HANDLE(kind) label_##kind:
-#define DISPATCH goto *op->handler
+#define DISPATCH goto *(op->handler)
 #define LOOP DISPATCH;
 #endif
 
@@ -37,6 +37,7 @@ SUPERINSTRUCTIONS(X) QUICKENED(X)
 
 // Runs from `op`, and gives the Op that is not done. Labels are known only inside their function,
 // so with a NULL `op` it hands out the handlers instead.
+// NOLINTNEXTLINE(readability-function-size): threaded code must be one function
 static Op *execute(Vm *vm, Op *op, int64_t *budget, const Handler **table)
 {
     static const Handler handlers[] = {

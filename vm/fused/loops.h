@@ -74,6 +74,14 @@ ALWAYS_INLINE Op *next_of_instance(Cpu *cpu, Op *op, Value source)
     return call_with(cpu, op, next->method, NULL, at(cpu, op->b), FRAME_NEXT);
 }
 
+ALWAYS_INLINE Op *next_of_iterator(Cpu *cpu, Op *op, Iterator *iterator)
+{
+    Value item;
+    if (!iterator_next(cpu->vm, iterator, &item))
+        return leave(cpu, op);
+    return item.tag == TAG_DONE ? op + 1 : enter_body(cpu, op, value_read(&item));
+}
+
 ALWAYS_INLINE Op *op_next_any(Cpu *cpu, Op *op)
 {
     Value *loop = at(cpu, op->a);
@@ -83,6 +91,7 @@ ALWAYS_INLINE Op *op_next_any(Cpu *cpu, Op *op)
     case TAG_RANGE: return op_next(cpu, op);
     case TAG_LIST: return op_next_element(cpu, op);
     case TAG_GENERATOR: return op_next_yielded(cpu, op);
+    case TAG_ITERATOR: return next_of_iterator(cpu, op, loop->as.iterator);
     case TAG_INSTANCE: return next_of_instance(cpu, op, value_read(loop));
     default: return leave(cpu, op);
     }

@@ -102,6 +102,17 @@ ALWAYS_INLINE Op *op_set_ref(Cpu *cpu, Op *op)
     return next_if(cpu, op, set_ref(cpu->vm, get_a(cpu, op), get_b(cpu, op)));
 }
 
+ALWAYS_INLINE Op *op_ref_index(Cpu *cpu, Op *op)
+{
+    return next_if(cpu, op,
+                   ref_index(cpu->vm, get_a(cpu, op), get_b(cpu, op), at(cpu, op->result)));
+}
+
+ALWAYS_INLINE Op *op_ref_field(Cpu *cpu, Op *op)
+{
+    return next_if(cpu, op, ref_field(cpu->vm, get_a(cpu, op), op->index, at(cpu, op->result)));
+}
+
 ALWAYS_INLINE bool is_index(Value index, uint32_t length)
 {
     return LIKELY(index.tag == TAG_INT) && LIKELY((uint64_t)index.as.integer < length);

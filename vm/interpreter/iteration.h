@@ -2,6 +2,7 @@
 // the next item. Every other source keeps its position itself.
 #pragma once
 
+#include "vm/data/ranges.h"
 #include "vm/interpreter/frames.h"
 
 // The instructions `iterate` and `next`.
@@ -16,9 +17,4 @@ bool iterator_next(Vm *vm, Iterator *iterator, Value *item);
 ALWAYS_INLINE bool is_sequence(Value value)
 {
     return value.tag == TAG_LIST || value.tag == TAG_STRING || value.tag == TAG_RANGE;
-}
-
-ALWAYS_INLINE Value range_item(const IntRange *range, uint64_t index)
-{
-    return int_value((int64_t)((uint64_t)range->from + index * (uint64_t)range->step));
 }
