@@ -35,7 +35,10 @@ Execution run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *o
     Execution outcome = {.end = vm_run(vm, &diagnostics), .sources = bytecode->sources};
     outcome.output = text_of("");
     outcome.stats = vm_stats(vm);
-    outcome.problem = diagnostics.list.count ? diagnostics.list.items[0] : NULL;
+    // A run may also give warnings, such as those of leaks under `--gc manual`.
+    for (uint32_t i = 0; i < diagnostics.list.count && !outcome.problem; i++)
+        if (diagnostics.list.items[i]->severity == SEVERITY_ERROR)
+            outcome.problem = diagnostics.list.items[i];
     const Site *site = vm_top_level_site(vm);
     outcome.top_level_file = site->range.file;
     outcome.top_level_line = site->at.line;

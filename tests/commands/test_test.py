@@ -87,6 +87,16 @@ class Expectations(TestCommand):
         self.assertIn("--gc mark-sweep", self.check("// gc: mark-sweep\nprint(1);", 1))
         self.assertIn("0 failed, 1 skipped", self.check("// gc: yet-to-come\nprint(1);", 0))
 
+    def test_a_chosen_collector_applies_to_the_tests_that_allow_it(self):
+        uses_freed = "var l := [1]; free(l); print(l); // expect: [1]\n"
+        self.check(uses_freed, 0)
+        self.check(uses_freed, 1, "--gc", "manual")
+        self.assertIn("under --gc manual", self.check(uses_freed + "// gc: copying, manual", 1))
+        self.assertIn("1 skipped", self.check(uses_freed + "// gc: copying", 0, "--gc", "manual"))
+
+    def test_a_leak_is_only_a_warning(self):
+        self.check("print([1]); // expect: [1]", 0, "--gc", "manual")
+
     def test_long_input_and_output_stand_in_files(self):
         self.write("t.in", "\ufeffa\r\nb")
         self.write("t.out", "\ufeffb\r\na\r\n")
