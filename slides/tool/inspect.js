@@ -14,7 +14,7 @@ export function inspectSlides() {
     Math.max(outer.top - inner.top, inner.bottom - outer.bottom) > SLACK;
 
   /** @param {Element} element */
-  const excerpt = (element) => `"${element.textContent?.trim().slice(0, 40)}"`;
+  const excerpt = (element) => `"${element.textContent?.replace(/\s+/g, " ").trim().slice(0, 40)}"`;
 
   /** @param {Element} element @param {number} zoom */
   function problemOf(element, zoom) {
