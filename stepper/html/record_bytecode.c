@@ -20,12 +20,15 @@ typedef struct {
     Buffer packed;
     VECTOR(Seen) frames; // by call
     uint64_t call;
+    uint32_t *listed; // for each function, how many instructions its listing holds
 } BytecodeState;
 
 static void *start(Recording *recording)
 {
     BytecodeState *state = ARENA_NEW(recording->arena, BytecodeState);
     state->recording = recording;
+    state->listed =
+        ARENA_ARRAY(recording->arena, uint32_t, recording->subject->bytecode->functions.count);
     return state;
 }
 
@@ -50,12 +53,23 @@ static Seen *turn_to(BytecodeState *state, uint64_t call, uint32_t function)
     return &state->frames.items[call];
 }
 
+// A listing ends a screenful after the furthest instruction that ran.
+static void extend_listing(BytecodeState *state, const FrameView *frame)
+{
+    enum { SCREENFUL = 60, ROW_SIZE = 25 };
+    uint32_t *listed = &state->listed[frame->function];
+    for (; *listed < frame->offset + SCREENFUL && *listed < frame->code->instructions.count;
+         ++*listed)
+        state->recording->page->size += ROW_SIZE;
+}
+
 static void record_instruction(void *context, const Vm *vm, uint64_t call)
 {
     BytecodeState *state = context;
     Page *page = state->recording->page;
     FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
     Seen *seen = turn_to(state, call, frame.function);
+    extend_listing(state, &frame);
     uint32_t kept = seen->depth - seen->pops;
     pack_number(page, &state->packed,
                 FIRST_CHANGE + (uint64_t)seen->pops * PUSH_COUNTS + frame.stack_depth - kept);
@@ -68,14 +82,13 @@ static void record_instruction(void *context, const Vm *vm, uint64_t call)
 }
 
 // A row is [text, whether it starts a step], with the name of the block if it starts one.
-static void write_listing(Recording *recording, JsonWriter *json, const Code *code)
+static void write_listing(JsonWriter *json, const Bytecode *bytecode, const Code *code,
+                          uint32_t count)
 {
-    enum { ROW_PUNCTUATION = 10 };
     Buffer text = {0};
-    for (uint32_t offset = 0; offset < code->instructions.count; offset++) {
+    for (uint32_t offset = 0; offset < count; offset++) {
         buffer_clear(&text);
-        instruction_write(&text, recording->subject->bytecode, code, offset);
-        recording->page->size += text.length + ROW_PUNCTUATION;
+        instruction_write(&text, bytecode, code, offset);
         json_begin_array(json, NULL);
         json_text(json, NULL, buffer_text(&text));
         json_int(json, NULL, code->instructions.items[offset].starts_step);
@@ -93,8 +106,7 @@ static void finish(void *context, JsonWriter *json)
     json_begin_array(json, "listings");
     for (uint32_t i = 0; i < bytecode->functions.count; i++) {
         json_begin_array(json, NULL);
-        if (state->recording->has_run[i])
-            write_listing(state->recording, json, bytecode->functions.items[i]);
+        write_listing(json, bytecode, bytecode->functions.items[i], state->listed[i]);
         json_end_array(json);
     }
     json_end_array(json);

@@ -1,7 +1,5 @@
-// Lays out the CFG of each function that ran, and the ICFG. One run of Graphviz draws them all,
-// since it takes any number of graphs and writes one SVG after the other.
-#include <string.h>
-
+// Lays out the CFG of each function that ran, and the ICFG. Each gets a run of Graphviz to itself:
+// given several graphs at once, it lays the later ones out differently from one time to the next.
 #include "base/file.h"
 #include "base/graphviz.h"
 #include "cfg/view/view.h"
@@ -10,10 +8,12 @@
 // In lines of a picture, where a block counts for three. This bounds both the page's size and the
 // time of the layout.
 enum { BLOCK_WEIGHT = 3, MOST_IN_CFGS = 1200, MOST_IN_ICFG = 600 };
+enum { MOST_PICTURES = 100 };
 
 typedef struct {
     const View *view;
     uint32_t function; // NO_INDEX for the ICFG
+    uint32_t svg;
 } Picture;
 
 typedef VECTOR(Picture) Pictures;
@@ -37,15 +37,16 @@ static Pictures choose_pictures(const Recording *recording)
     for (uint32_t i = 0; i < cfg->functions.count; i++) {
         size_t weight = weight_of(cfg->functions.items[i]);
         whole += weight;
-        if (!recording->has_run[i] || drawn + weight > MOST_IN_CFGS)
+        if (!recording->has_run[i] || drawn + weight > MOST_IN_CFGS ||
+            pictures.count == MOST_PICTURES)
             continue;
         drawn += weight;
-        VECTOR_PUSH(arena, &pictures, (Picture){view_of_cfg(arena, cfg, i), i});
+        VECTOR_PUSH(arena, &pictures, (Picture){.view = view_of_cfg(arena, cfg, i), .function = i});
     }
     if (cfg->functions.count > 1 && whole <= MOST_IN_ICFG)
-        VECTOR_PUSH(
-            arena, &pictures,
-            (Picture){view_of_icfg(arena, icfg_build(arena, cfg), NO_INDEX, true), NO_INDEX});
+        VECTOR_PUSH(arena, &pictures,
+                    (Picture){.view = view_of_icfg(arena, icfg_build(arena, cfg), NO_INDEX, true),
+                              .function = NO_INDEX});
     return pictures;
 }
 
@@ -64,52 +65,46 @@ static void write_nodes(JsonWriter *json, const View *view)
     json_end_array(json);
 }
 
-// `<` is escaped in an SVG's text, so only a tag can hold these.
-static void write_pictures(Recording *recording, JsonWriter *json, Pictures pictures,
-                           const char *svgs)
+// Gives the SVG as a packed text, or PACKED_NOTHING after a warning. Most functions look the same
+// under both orders, and are laid out once.
+static uint32_t lay_out(Recording *recording, const View *view)
 {
-    for (uint32_t i = 0; i < pictures.count; i++) {
-        const char *svg = strstr(svgs, "<svg"), *end = svg ? strstr(svg, "</svg>") : NULL;
-        if (!end)
-            return;
-        svgs = end + strlen("</svg>");
-        recording->page->size += (size_t)(svgs - svg) * 3 / 2; // JSON escapes add about a half
-        json_begin_object(json, NULL);
-        if (pictures.items[i].function != NO_INDEX)
-            json_int(json, "function", pictures.items[i].function);
-        write_nodes(json, pictures.items[i].view);
-        json_text(json, "svg", (Text){svg, (size_t)(svgs - svg)});
-        json_end_object(json);
+    Page *page = recording->page;
+    Capture capture;
+    view_write_dot(capture_open(&capture), view);
+    Text dot = capture_close(&capture, recording->arena);
+    uint32_t *svg = table_at(page->arena, &page->pictures, dot);
+    if (*svg != NO_INDEX)
+        return *svg;
+    GraphvizResult result = graphviz_run(recording->arena, dot, "dot", "svg");
+    if (result.end != GRAPHVIZ_DONE) {
+        page->lacks_graphs = true;
+        VECTOR_PUSH(page->arena, &page->warnings,
+                    arena_format(page->arena, "the page has no graphs: %s", result.problem));
     }
-}
-
-static void warn_once(Page *page, const char *problem)
-{
-    const char *warning = arena_format(page->arena, "the page has no graphs: %s", problem);
-    for (uint32_t i = 0; i < page->warnings.count; i++)
-        if (strcmp(page->warnings.items[i], warning) == 0)
-            return;
-    VECTOR_PUSH(page->arena, &page->warnings, warning);
+    return *svg = (uint32_t)packed_text(page, result.output);
 }
 
 static void finish(void *context, JsonWriter *json)
 {
     Recording *recording = context;
-    if (!recording->subject->cfg)
+    if (!recording->subject->cfg || recording->page->lacks_graphs)
         return;
     Pictures pictures = choose_pictures(recording);
-    Capture dot;
-    FILE *out = capture_open(&dot);
-    for (uint32_t i = 0; i < pictures.count; i++)
-        view_write_dot(out, pictures.items[i].view);
-    GraphvizResult result =
-        graphviz_run(recording->arena, capture_close(&dot, recording->arena), "dot", "svg");
-    if (result.end != GRAPHVIZ_DONE) {
-        warn_once(recording->page, result.problem);
-        return;
+    for (uint32_t i = 0; i < pictures.count; i++) {
+        pictures.items[i].svg = lay_out(recording, pictures.items[i].view);
+        if (recording->page->lacks_graphs)
+            return;
     }
     json_begin_array(json, "pictures");
-    write_pictures(recording, json, pictures, result.output.bytes);
+    for (uint32_t i = 0; i < pictures.count; i++) {
+        json_begin_object(json, NULL);
+        if (pictures.items[i].function != NO_INDEX)
+            json_int(json, "function", pictures.items[i].function);
+        write_nodes(json, pictures.items[i].view);
+        json_int(json, "svg", pictures.items[i].svg);
+        json_end_object(json);
+    }
     json_end_array(json);
 }
 

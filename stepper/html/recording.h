@@ -12,7 +12,9 @@ typedef struct {
     Arena *arena;
     Table text_ids;
     VECTOR(Text) texts;
-    size_t size; // of the data so far, in bytes
+    size_t size;    // of the data so far, in bytes
+    Table pictures; // from dot to the packed text of its SVG
+    bool lacks_graphs;
     Names warnings;
 } Page;
 

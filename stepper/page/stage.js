@@ -60,7 +60,7 @@ class Stage {
   showBanner(step, difference, goThere) {
     const words = difference
       ? `First difference: step ${withCommas(difference)}`
-      : "No step differs";
+      : "No recorded step differs";
     const button = make("button", "difference", words);
     button.title = "Go to the first difference (D)";
     button.disabled = !difference;

@@ -14,8 +14,8 @@ static bool is_interrupted(Session *session)
 {
     if (!*session->terminal->interrupted)
         return false;
-    end_output_line(session);
-    fputs("Interrupted.\n", session->out);
+    session->is_within_line = false;
+    fputs("\nInterrupted.\n", session->out);
     return true;
 }
 

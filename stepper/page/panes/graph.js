@@ -3,7 +3,7 @@
 "use strict";
 
 /** @typedef {{id: string, function: number, block: number, first: number}} GraphNode */
-/** @typedef {{function?: number, nodes: GraphNode[], svg: string}} PictureData The ICFG has no function. */
+/** @typedef {{function?: number, nodes: GraphNode[], svg: number}} PictureData The ICFG has no function. */
 
 /** @param {Run} run */
 function picturesOf(run) {
@@ -16,7 +16,10 @@ class GraphPicture {
     this.run = run;
     this.nodes = data.nodes;
     this.isWholeProgram = data.function === undefined;
-    const parsed = new DOMParser().parseFromString(data.svg, "image/svg+xml").documentElement;
+    const parsed = new DOMParser().parseFromString(
+      run.text(data.svg),
+      "image/svg+xml",
+    ).documentElement;
     this.svg = document.importNode(parsed, true);
     for (const size of ["width", "height"]) {
       this.svg.style.setProperty(

@@ -76,7 +76,12 @@ class ObjectsPane {
       this.body.replaceChildren(remark("No object can be reached."));
       return;
     }
-    const frames = memory.frames().map((frame) => [frame, 0]);
+    const holdsObject = (/** @type {number} */ frame) =>
+      memory.parts(frame).some(({ value }) => packedKind(value) === PACKED.record);
+    const frames = memory
+      .frames()
+      .filter(holdsObject)
+      .map((frame) => [frame, 0]);
     const placed = [...frames, ...objects.slice(0, MOST_BOXES)];
     this.boxes = new Map(placed.map(([record]) => [record, make("div", "frame")]));
     this.references = [];
