@@ -13,6 +13,7 @@
 #define ENDLESS ((uint64_t)1 << 62)
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): these are statements
 #ifdef ITE_SWITCH_DISPATCH
 #define HANDLER_OF(kind) FUSED_##kind
 #define HANDLE(kind) case FUSED_##kind:
@@ -21,9 +22,10 @@
 #else
 #define HANDLER_OF(kind) (&&label_##kind)
 #define HANDLE(kind) label_##kind:
-#define DISPATCH goto *(op->handler)
+#define DISPATCH goto *op->handler
 #define LOOP DISPATCH;
 #endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 // So that pairs can be written with the names of kinds.
 #define X(kind, name, effect)                                                                      \

@@ -1,6 +1,7 @@
 #include "vm/heap/cells.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "vm/heap/collector.h"
 
@@ -87,11 +88,26 @@ Object *cells_allocate(Cells *cells, Heap *heap, Tag tag, uint64_t size)
     return object;
 }
 
-Object *cells_resize(Heap *heap, Object *storage, uint64_t size)
+// realloc() prefers to grow a block where it is, even at the end of the process's memory, while a
+// dead list's block lies unused. A new block goes into that hole, and can then grow there.
+static LargeBlock *enlarge_block(Cells *cells, LargeBlock *old, uint64_t size)
+{
+    if (size > cells->hole)
+        return realloc(old, sizeof(LargeBlock) + size);
+    cells->hole = 0;
+    LargeBlock *block = malloc(sizeof(LargeBlock) + size);
+    if (block) {
+        memcpy(block, old, sizeof(LargeBlock) + old->size);
+        free(old);
+    }
+    return block;
+}
+
+Object *cells_resize(Cells *cells, Heap *heap, Object *storage, uint64_t size)
 {
     if (object_size(storage) <= LARGEST_CELL)
         return NULL;
-    LargeBlock *block = realloc((LargeBlock *)storage - 1, sizeof(LargeBlock) + size);
+    LargeBlock *block = enlarge_block(cells, (LargeBlock *)storage - 1, size);
     if (!block)
         return NULL;
     heap->used += size - block->size;

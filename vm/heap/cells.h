@@ -26,6 +26,7 @@ typedef struct {
     Page *spare_pages; // empty, and ready for any size
     LargeBlock *large_blocks;
     uint32_t pages_made, blocks_made;
+    uint32_t hole; // the largest block that sweeping has freed, until storage moves in
     // Whether the heap may take cells by itself, from its own lists, without asking the collector.
     bool lends_lists;
     FreeCell *own_lists[SIZE_CLASSES];
@@ -33,7 +34,7 @@ typedef struct {
 
 // As Collector's `allocate`, `resize` and `walk`.
 Object *cells_allocate(Cells *cells, Heap *heap, Tag tag, uint64_t size);
-Object *cells_resize(Heap *heap, Object *storage, uint64_t size);
+Object *cells_resize(Cells *cells, Heap *heap, Object *storage, uint64_t size);
 void cells_walk(const Cells *cells, const HeapWalker *walker);
 
 // Bare memory, for an object that is moving in; NULL if the machine has none.

@@ -64,6 +64,7 @@ static uint64_t sweep_large_blocks(Cells *cells, Heap *heap)
             live++;
         } else {
             heap->used -= block->size;
+            cells->hole = block->size > cells->hole ? block->size : cells->hole;
             cells_give_back(cells, heap, object);
         }
     }

@@ -68,6 +68,12 @@ static Object *allocate(Heap *heap, Tag tag, uint64_t size)
     return cells_allocate(&self->cells, heap, tag, size);
 }
 
+static Object *resize(Heap *heap, Object *storage, uint64_t size)
+{
+    MarkSweep *self = heap->state;
+    return cells_resize(&self->cells, heap, storage, size);
+}
+
 static void start(Heap *heap)
 {
     MarkSweep *self = memory_allocate(1, sizeof(MarkSweep));
@@ -94,4 +100,4 @@ const Collector mark_sweep_collector = {.name = "mark-sweep",
                                         .allocate = allocate,
                                         .collect = collect,
                                         .walk = walk,
-                                        .resize = cells_resize};
+                                        .resize = resize};
