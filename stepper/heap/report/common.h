@@ -1,0 +1,46 @@
+// What the reports say in the same way, in words and in JSON.
+#pragma once
+
+#include <inttypes.h>
+
+#include "base/json.h"
+#include "stepper/heap/report/report.h"
+
+enum { LONGEST_VALUE = 24 };
+
+// `1 object`, `2 objects`
+const char *counted(Arena *arena, uint64_t count, const char *noun);
+
+// `3 objects, 96 bytes`
+const char *amount_in_words(Arena *arena, Amount amount);
+
+// `Node at 4:13`
+const char *origin_in_words(Arena *arena, const Origin *origin);
+
+// `#7 Node`
+const char *piece_name(const Snapshot *snapshot, const Piece *piece);
+
+// `#7` for an object of the heap, and else the value as it prints.
+const char *value_in_words(const Snapshot *snapshot, Value value);
+
+// What an object shows in place of parts, such as the text of a string; or NULL.
+const char *piece_content(const Snapshot *snapshot, const Piece *piece);
+
+// `Before step 12, under copying`
+const char *view_title(const HeapView *view);
+const char *view_totals(const HeapView *view);
+bool view_is_by_site(const HeapView *view);
+
+// Whether a link of a long path is left out: only its two ends are shown.
+bool view_skips_link(const HeapView *view, uint32_t index);
+
+const char *figure_title(Figure figure);
+
+// Opens the outermost object, with the format's name and version.
+JsonWriter json_begin_report(FILE *out, const char *format);
+void json_count(JsonWriter *json, const char *key, uint64_t count);
+void json_amount(JsonWriter *json, const char *key, Amount amount);
+
+// These add members to the object that is open.
+void json_origin(JsonWriter *json, const Origin *origin);
+void json_totals(JsonWriter *json, const Experiment *experiment, const Snapshot *snapshot);
