@@ -11,6 +11,7 @@
 #   make coverage       which lines the tests run
 #   make bench          speed and memory beside Lua's
 #   make docs           write docs/commands.md from the table of commands
+#   make slides         the lectures as PDF and HTML; it installs its own tools
 #   make install        also `uninstall`; both take PREFIX and DESTDIR
 #   make dist           a tarball that builds without flex, bison and git
 #   make clean
@@ -39,7 +40,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all setup demo test lint format sanitize portable coverage bench docs install uninstall \
-        dist clean lint-layout lint-python lint-shell lint-node
+        dist clean slides lint-layout lint-python lint-shell lint-node
 
 VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
 TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
@@ -137,6 +138,12 @@ demo: all
 
 docs: $(BUILD)/ite
 	$(BUILD)/ite help -o docs/commands.md
+
+DECKS ?= $(wildcard slides/[0-9]*.md)
+
+slides: $(BUILD)/ite
+	.ci/setup slides
+	ITE=$(abspath $(BUILD)/ite) node slides/tool/build.js $(BUILD)/slides $(DECKS)
 
 # ---- Tests --------------------------------------------------------------------------------------
 

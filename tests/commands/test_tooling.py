@@ -26,7 +26,8 @@ class Setup(ToolingTest):
         self.script("bin/apt-get", 'echo "root $*"')
         self.script("bin/dpkg-query", "case $4 in libc6-dev) echo install ok installed; esac")
         self.script("bin/flex", "")
-        for tool in ["cut", "dirname", "echo", "env", "grep", "sort", "xargs"]:
+        self.script("bin/npm", 'echo "npm $*"')
+        for tool in ["cut", "dirname", "echo", "env", "find", "grep", "sort", "xargs"]:
             (self.folder / "bin" / tool).symlink_to(str(shutil.which(tool)))
 
     def set_up(self, *goals):
@@ -42,7 +43,10 @@ class Setup(ToolingTest):
         )
 
     def test_tests_get_their_tools(self):
-        self.assertRegex(self.set_up("test"), r" install .*chromium.*libcmocka-dev")
+        self.assertRegex(
+            self.set_up("test"),
+            r" install .*chromium.*libcmocka-dev.*\nnpm --prefix tests/browser ci",
+        )
 
     def test_root_needs_no_sudo(self):
         self.script("bin/id", "echo 0")
@@ -50,7 +54,7 @@ class Setup(ToolingTest):
 
     def test_nothing_missing_needs_no_sudo(self):
         self.script("bin/dpkg-query", "echo install ok installed")
-        self.assertEqual(self.set_up("test"), "")
+        self.assertEqual(self.set_up("sanitize"), "")
 
     def test_other_systems_are_told_the_packages(self):
         (self.folder / "bin" / "apt-get").unlink()
