@@ -9,6 +9,7 @@
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make portable       the tests with clang, and `switch` in place of computed goto
 #   make coverage       which lines the tests run
+#   make fuzz           libFuzzer on each of our parsers, for FUZZ_SECONDS
 #   make bench          speed and memory beside Lua's
 #   make docs           write docs/commands.md from the table of commands
 #   make slides         the lectures as PDF and HTML; it installs its own tools
@@ -39,7 +40,7 @@ ifndef VERBOSE
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup demo test lint format sanitize portable coverage bench docs install uninstall \
+.PHONY: all setup demo test lint format sanitize portable coverage fuzz bench docs install uninstall \
         dist clean slides lint-layout lint-python lint-shell lint-node
 
 VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
@@ -157,7 +158,8 @@ $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(BUILD
 test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS))
 	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
 
-SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
+              -DITE_SANITIZED
 
 sanitize: | $(SETUP)
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' TEST_FLAGS=--sanitized \
@@ -175,6 +177,19 @@ coverage: | $(SETUP)
 	gcovr $(BUILD)/coverage --exclude tests/ --exclude $(BUILD)/ --txt \
 	    --html-details $(BUILD)/coverage/report/index.html
 	echo 'Each line is shown in $(BUILD)/coverage/report/index.html.'
+
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
+FUZZERS := $(addprefix $(BUILD)/fuzz/fuzzers/,$(FUZZ_TARGETS))
+
+$(BUILD)/fuzzers/%: $(BUILD)/tests/fuzz/targets/%.o $(BUILD)/tests/fuzz/fuzzing.o $(BUILD)/libite.a
+	$(ANNOUNCE)
+	$(LINK) -fsanitize=fuzzer
+
+fuzz: $(BUILD)/ite
+	$(MAKE) $(FUZZERS) BUILD=$(BUILD)/fuzz CC=clang \
+	    CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	tests/fuzz/run $(BUILD)/ite $(BUILD)/fuzz/fuzzers $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 bench: $(BUILD)/ite
 	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/run.py

@@ -1,10 +1,7 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-
-#include "base/buffer.h"
 
 int stream_read(Arena *arena, FILE *stream, size_t limit, Text *contents)
 {
@@ -47,24 +44,4 @@ const char *path_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
-}
-
-FILE *capture_open(Capture *capture)
-{
-    *capture = (Capture){0};
-    capture->stream = open_memstream(&capture->bytes, &capture->length);
-    if (!capture->stream)
-        out_of_memory();
-    return capture->stream;
-}
-
-Text capture_close(Capture *capture, Arena *arena)
-{
-    bool failed = ferror(capture->stream);
-    if (fclose(capture->stream) != 0 || failed || !capture->bytes)
-        out_of_memory();
-    Text text = {arena_copy(arena, capture->bytes, capture->length), capture->length};
-    free(capture->bytes);
-    *capture = (Capture){0};
-    return text;
 }

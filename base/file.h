@@ -3,8 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/arena.h"
-#include "base/text.h"
+#include "base/buffer.h"
 
 // Both give 0 or an errno value: EFBIG past `limit` bytes, EISDIR for a folder. The contents are
 // followed by a NUL.
@@ -20,8 +19,7 @@ const char *path_base_name(const char *path);
 // Collects what a printer writes to a stream. It must not move while it is open.
 typedef struct {
     FILE *stream;
-    char *bytes;
-    size_t length;
+    Buffer written;
 } Capture;
 
 FILE *capture_open(Capture *capture);

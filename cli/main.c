@@ -1,5 +1,6 @@
 // One use of `ite`: find the command, parse its words, open its output, run it, and print what it
 // reported. This folder alone may end the process.
+#include <jansson.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +45,15 @@ static void make_room_for_recursion(void)
     setrlimit(RLIMIT_STACK, &limit);
 }
 
+// jansson would report a failed allocation as a syntax error.
+static void *allocate_for_json(size_t size)
+{
+    return memory_resize(NULL, size, 1);
+}
+
 static void prepare_process(void)
 {
+    json_set_alloc_funcs(allocate_for_json, free);
     make_room_for_recursion();
     signal(SIGPIPE, SIG_DFL); // a closed pipe ends `ite` as it ends `cat`, without a word
     signal(SIGXFSZ, SIG_IGN); // a file over its quota is a failed write, like a full disk

@@ -65,7 +65,12 @@ typedef struct {
 #define DONE_VALUE ((Value){.tag = TAG_DONE})
 
 // For the few lines that the interpreter runs all the time.
+// With sanitizers, clang needs many minutes for a loop into which everything is forced.
+#ifdef ITE_SANITIZED
+#define ALWAYS_INLINE static inline
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

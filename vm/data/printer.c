@@ -224,6 +224,8 @@ void value_describe(Buffer *buffer, const Vm *vm, Value value, size_t limit)
     Buffer text = {0};
     Printer printer = {.out = &text, .limit = limit};
     print_value(&printer, value, true);
+    if (printer.is_exhausted)
+        out_of_memory();
     buffer_add_visible(buffer, buffer_text(&text));
     if (printer.is_cut)
         buffer_add_string(buffer, "…");
