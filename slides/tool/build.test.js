@@ -20,6 +20,7 @@ function build(...slides) {
 
 test("a deck saved with CRLF becomes HTML and PDF, with what ite says and a stepper page", () => {
   const body = `@listing gcd.ite :: lines=5 bare
+@listing ../syntax/scopes.ite :: lines=6 names=x
 @stepper ite step gcd.ite :: at=step=3
 |||
 @figure ite cfg gcd.ite --function gcd :: bare mark={{B0 ;; B1->B0}}
@@ -30,6 +31,7 @@ test("a deck saved with CRLF becomes HTML and PDF, with what ite says and a step
   const html = built("deck.html");
   assert.match(html, /class="node block entry marked".*class="edge [^"]* back marked"/s);
   assert.match(html, /&#60;b&#62;6|&lt;b&gt;6/);
+  assert.match(html, /name-1">x<.*name-0">x</);
   assert.doesNotMatch(html, /Euclid/);
   const [, page] = built("deck.pdf").match(/\/URI +\((steppers\/.*?)#step=3\)/);
   assert.ok(existsSync(join(FOLDER, "out", page)));

@@ -3,10 +3,12 @@
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 
+import { bindings } from "./bindings.js";
 import { escape, run } from "./directive.js";
 
 /** @import {Context, Directive, Panel} from "./directive.js" */
-/** @typedef {{number: number, text: string}} Row */
+/** @import {Name} from "./bindings.js" */
+/** @typedef {{number: number, text: string, names?: Name[]}} Row */
 
 const CHARACTER_WIDTH = 14.5;
 const KEYWORDS =
@@ -75,12 +77,17 @@ function narrow(rows, directive) {
     at >= indent && !(squeeze && [at, at + 1, at + 2].every(isBlank));
   return rows.map((row, index) => ({
     ...row,
+    names: row.names?.map((name) => ({
+      ...name,
+      start: name.start - indent,
+      end: name.end - indent,
+    })),
     text: lines[index].split("").filter(stays).join("").trimEnd(),
   }));
 }
 
-/** @param {string} text @param {boolean} isCode @param {string[]} pointed */
-function paint(text, isCode, pointed) {
+/** @param {Row} row @param {boolean} isCode @param {string[]} pointed */
+function paint({ text, names = [] }, isCode, pointed) {
   const classes = text.split("").map(() => "");
   for (const match of isCode ? text.matchAll(TOKEN) : []) {
     const kind = Object.entries(match.groups ?? {}).find(([, found]) => found)?.[0] ?? "";
@@ -89,6 +96,7 @@ function paint(text, isCode, pointed) {
   for (const part of pointed)
     for (let at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + 1))
       for (let index = at; index < at + part.length; index++) classes[index] += " pointed";
+  for (const { start, end, variable } of names) classes.fill(`name name-${variable}`, start, end);
   let html = "";
   for (let start = 0, end = 1; start < text.length; end++) {
     if (classes[end] === classes[start]) continue;
@@ -107,10 +115,11 @@ function textPanel(all, directive, { kind, heading, numbered }) {
   demandRows(rows, [...marked, ...faded]);
   for (const part of pointed) indexOfRow(rows, part);
   const gutter = numbered ? String(rows.at(-1)?.number).length + 1 : 0;
-  const lines = rows.map(({ number, text }) => {
+  const lines = rows.map((row) => {
+    const { number } = row;
     const state = marked.includes(number) ? "marked" : faded.includes(number) ? "faded" : "";
     const label = numbered ? `<span class="gutter">${`${number} `.padStart(gutter)}</span>` : "";
-    return `<div class="${state}">${label}${paint(text, kind === "listing", pointed)}</div>`;
+    return `<div class="${state}">${label}${paint(row, kind === "listing", pointed)}</div>`;
   });
   const columns = gutter + Math.max(...rows.map((row) => row.text.length));
   const title = directive.get("title") ?? heading;
@@ -129,6 +138,8 @@ export function listing(directive, context) {
   const rows = rowsOf(readFileSync(path, "utf8"));
   const isProgram = path.endsWith(".ite");
   if (isProgram) context.programs.add(path);
+  for (const name of bindings(path, directive.list("names")))
+    (rows[name.line - 1].names ??= []).push(name);
   return textPanel(isProgram && !directive.has("whole") ? codeOf(rows) : rows, directive, {
     kind: "listing",
     heading: isProgram ? basename(path) : directive.argument.replaceAll("../", ""),
