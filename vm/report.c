@@ -43,10 +43,11 @@ static size_t note_calls(Diagnostics *diagnostics, Diagnostic *error, const Fram
             continue;
         for (size_t i = 0; i < period; i++)
             note_call(diagnostics, error, &frames[depth - i]);
+        Range place = call_range(&frames[depth]);
         if (period == 1)
-            add_note(diagnostics, error, NOWHERE, "that call repeats %zu more times", rounds - 1);
+            add_note(diagnostics, error, place, "that call repeats %zu more times", rounds - 1);
         else
-            add_note(diagnostics, error, NOWHERE, "those %zu calls repeat %zu more times", period,
+            add_note(diagnostics, error, place, "those %zu calls repeat %zu more times", period,
                      rounds - 1);
         return rounds * period;
     }
@@ -58,7 +59,7 @@ static void note_chain(const Vm *vm, Diagnostics *diagnostics, Diagnostic *error
 {
     for (size_t depth = (size_t)(vm->frame - vm->frames); depth > 0;) {
         if (error->notes.count >= INNERMOST_SHOWN && depth > OUTERMOST_SHOWN + 1) {
-            add_note(diagnostics, error, NOWHERE, "%zu more calls are left out",
+            add_note(diagnostics, error, call_range(&frames[depth]), "%zu more calls are left out",
                      depth - OUTERMOST_SHOWN);
             depth = OUTERMOST_SHOWN;
         }

@@ -13,21 +13,20 @@
 #define ENDLESS ((uint64_t)1 << 62)
 
 // clang-format off
-// NOLINTBEGIN(bugprone-macro-parentheses): these are statements
 #ifdef ITE_SWITCH_DISPATCH
 #define HANDLER_OF(kind) FUSED_##kind
 #define HANDLE(kind) case FUSED_##kind:
 #define DISPATCH continue
 #define LOOP for (;;) switch (op->handler)
 #else
-#define HANDLER_OF(kind) (&&label_##kind)
+#define HANDLER_OF(kind) &&label_##kind // NOLINT(bugprone-macro-parentheses)
 #define HANDLE(kind) label_##kind:
 #define DISPATCH goto *op->handler
 #define LOOP DISPATCH;
 #endif
-// NOLINTEND(bugprone-macro-parentheses)
 
 // So that pairs can be written with the names of kinds.
+// NOLINTBEGIN(bugprone-macro-parentheses): it takes `Op *run` for a product
 #define X(kind, name, effect)                                                                      \
     ALWAYS_INLINE Op *run_##kind(Cpu *cpu, Op *op, Link link)                                      \
     {                                                                                              \
@@ -36,6 +35,7 @@
     }
 SUPERINSTRUCTIONS(X) QUICKENED(X)
 #undef X
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Runs from `op`, and gives the Op that is not done. Labels are known only inside their function,
 // so with a NULL `op` it hands out the handlers instead.
