@@ -33,14 +33,31 @@ bool is_fork(const AstNode *node)
     return count >= 2;
 }
 
+static uint32_t depth_of(const Branch *branch)
+{
+    return branch ? branch->fork->depth : 0;
+}
+
+// Two shortcuts of one length are joined into one (Myers, "An applicative random-access stack").
+static Branch *shortcut_from(Branch *outer)
+{
+    Branch *first = outer ? outer->fork->shortcut : NULL;
+    Branch *second = first ? first->fork->shortcut : NULL;
+    return depth_of(outer) - depth_of(first) == depth_of(first) - depth_of(second) ? second : outer;
+}
+
 static void visit(Finder *finder, const AstNode *node, Branch *outer);
 
 static void visit_fork(Finder *finder, const AstNode *node, Branch *outer)
 {
     uint32_t count = ordered_operand_count(node);
     Fork *fork = ARENA_NEW(finder->arena, Fork);
-    *fork = (Fork){node, outer, outer ? outer->fork->depth + 1 : 1,
-                   ARENA_ARRAY(finder->arena, Branch, count), count};
+    *fork = (Fork){node,
+                   outer,
+                   depth_of(outer) + 1,
+                   ARENA_ARRAY(finder->arena, Branch, count),
+                   count,
+                   shortcut_from(outer)};
     Branch **by_operand = ARENA_ARRAY(finder->arena, Branch *, count);
     for (uint32_t turn = 0; turn < count; turn++) {
         uint32_t operand = order_operand_at_turn(finder->order, finder->ast, node, turn);
@@ -87,8 +104,10 @@ Branch *innermost_branch(const Branches *branches, Range range)
             low = middle + 1;
     }
     Branch *branch = low > 0 ? branches->items[low - 1] : NULL;
-    while (branch && !range_contains(branch_range(branch), range))
-        branch = branch->fork->outer;
+    while (branch && !range_contains(branch_range(branch), range)) {
+        Branch *far = branch->fork->shortcut;
+        branch = far && !range_contains(branch_range(far), range) ? far : branch->fork->outer;
+    }
     return branch;
 }
 

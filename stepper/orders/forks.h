@@ -21,6 +21,7 @@ struct Fork {
     uint32_t depth;   // 1 without `outer`
     Branch *branches; // in the order of evaluation
     uint32_t branch_count;
+    Branch *shortcut; // further out, so that a search outwards takes logarithmic time; or NULL
 };
 
 // One function's, in the order of the source.

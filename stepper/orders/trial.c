@@ -4,6 +4,7 @@
 
 #include "cfg/lower.h"
 #include "codegen/generate.h"
+#include "vm/machine.h"
 
 void trial_prepare(Trial *trial, Series *series, const Order *order)
 {
@@ -41,6 +42,8 @@ void trial_run(Trial *trial, const Observer *observer)
     Host host = {.context = trial, .write = keep_output, .read = replay_input};
     Vm *vm = vm_new(trial->bytecode, trial->series->search->options, host, observer);
     trial->end = vm_run(vm, &trial->diagnostics);
+    if (vm->heap.is_exhausted)
+        out_of_memory(); // that is the machine's doing, not an outcome of the program
     vm_free(vm);
 }
 

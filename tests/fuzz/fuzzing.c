@@ -1,7 +1,6 @@
 #include "tests/fuzz/fuzzing.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "cfg/analysis/analysis.h"
@@ -50,7 +49,8 @@ static Result run(const Bytecode *bytecode, const char *collector, bool fuse,
     result.output = buffer_finish(&memory.output, diagnostics->arena);
     vm_free(vm);
     require(result.end != RUN_FAILED ||
-                !strstr(VECTOR_LAST(&diagnostics->list)->message, "fault in the collector `"),
+                !text_starts_with(text_of(VECTOR_LAST(&diagnostics->list)->message),
+                                  "fault in the collector"),
             "the heap checker is content");
     return result;
 }
