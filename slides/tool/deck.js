@@ -72,6 +72,7 @@ export function expandDeck(path, start) {
   const context = { ...start };
   /** @type {{text: string, line: number}[]} */
   const slides = [];
+  const mistakes = [];
   let line = 1;
   for (const slide of source.split(/^---$/m)) {
     const folder = slide.match(/^@folder (.*)/m);
@@ -80,10 +81,11 @@ export function expandDeck(path, start) {
       for (const stage of buildUp(slide.replace(/^@folder .*/m, "")))
         slides.push({ text: expandSlide(stage, context), line });
     } catch (cause) {
-      throw new Error(`${path}:${line}: ${/** @type {Error} */ (cause).message}`, { cause });
+      mistakes.push(`${path}:${line}: ${/** @type {Error} */ (cause).message}`);
     }
     line += slide.split("\n").length - 1;
   }
+  if (mistakes.length > 0) throw new Error(mistakes.join("\n"));
   const title = JSON.stringify(source.match(/^# (.*)/m)?.[1]);
   const body = slides.map((slide) => slide.text).join("\n\n---\n\n");
   return {

@@ -28,7 +28,8 @@ function draw(directive, context) {
   let graph = run(directive.argument + format, context.folder, { status });
   if (graph.startsWith("<")) return graph;
   const root = directive.get("root");
-  if (root) graph = subtree(graph, root);
+  // A leaf has no outline, and so would have nothing to mark.
+  if (root) graph = subtree(graph, root).replaceAll("shape=plaintext", "penwidth=0");
   if (directive.has("bare"))
     graph = graph.replace(
       /(subgraph cluster_\d+ {\n).*\n.*label=.*\n/g,

@@ -15,7 +15,7 @@ const KEYWORDS =
   "break case class continue default do else false for func goto if in ite new nil return seq " +
   "super switch this true var while yield def static const struct typedef";
 const TOKEN = new RegExp(
-  String.raw`(?<comment>//.*|(?<=^|\s)# .*)|(?<string>"(?:\\.|[^"\\])*")|(?<number>\b\d[\d.]*)|` +
+  String.raw`(?<comment>//.*|(?<=^|\s)# .*)|(?<string>"(?:\\.|[^"\\])*")|(?<number>\b\d[\w.]*)|` +
     String.raw`(?<keyword>\b(?:${KEYWORDS.replaceAll(" ", "|")})\b)`,
   "g",
 );
@@ -54,7 +54,7 @@ function select(rows, directive) {
   const numbers = directive.numbers("lines");
   demandRows(rows, numbers);
   if (numbers.length > 0) rows = rows.filter((row) => numbers.includes(row.number));
-  if (from) rows = rows.slice(indexOfRow(rows, from));
+  if (from) rows = rows.slice(indexOfRow(rows, from) - Number(directive.get("above") ?? 0));
   if (to) rows = rows.slice(0, indexOfRow(rows, to, 1) + 1);
   for (const pattern of directive.all("keep")) rows = rows.filter((row) => row.text.match(pattern));
   for (const pattern of directive.all("drop"))
