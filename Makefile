@@ -11,7 +11,7 @@
 #   make coverage       which lines the tests run
 #   make fuzz           libFuzzer on each of our parsers, for FUZZ_SECONDS
 #   make bench          speed and memory beside Lua's
-#   make docs           write docs/commands.md from the table of commands
+#   make docs           write docs/commands.md from the table of commands, and the README's graph
 #   make slides         the lectures as PDF and HTML; it installs its own tools
 #   make install        also `uninstall`; both take PREFIX and DESTDIR
 #   make dist           a tarball that builds without flex, bison and git
@@ -139,6 +139,7 @@ demo: all
 
 docs: $(BUILD)/ite
 	$(BUILD)/ite help -o docs/commands.md
+	$(BUILD)/ite cfg examples/graphs/gcd.ite --function gcd -o docs/images/gcd.png
 
 DECKS ?= $(wildcard slides/[0-9]*.md)
 
