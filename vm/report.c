@@ -59,8 +59,8 @@ static void note_chain(const Vm *vm, Diagnostics *diagnostics, Diagnostic *error
 {
     for (size_t depth = (size_t)(vm->frame - vm->frames); depth > 0;) {
         if (error->notes.count >= INNERMOST_SHOWN && depth > OUTERMOST_SHOWN + 1) {
-            add_note(diagnostics, error, call_range(&frames[depth]), "%zu more calls are left out",
-                     depth - OUTERMOST_SHOWN);
+            add_note(diagnostics, error, call_range(&vm->frames[depth]),
+                     "%zu more calls are left out", depth - OUTERMOST_SHOWN);
             depth = OUTERMOST_SHOWN;
         }
         depth -= note_calls(diagnostics, error, vm->frames, depth);
