@@ -1,0 +1,205 @@
+// `ite grade` scores submissions, checks an assignment against its solution, and packs it for
+// Gradescope.
+#include <pwd.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/installation.h"
+#include "grader/grading/reports/reports.h"
+#include "grader/upload/upload.h"
+#include "grader/workers.h"
+
+enum { TEST_SECONDS = 60, PASS_SECONDS = 10, BUILD_SECONDS = 120, MOST_SECONDS = 1000000 };
+
+static TestOptions default_options(const Invocation *invocation)
+{
+    TestOptions options = {invocation->order, invocation->run_options};
+    RunOptions limits = grading_limits();
+    if (!option_given(invocation, "max-steps"))
+        options.run.max_steps = limits.max_steps;
+    if (!option_given(invocation, "max-heap"))
+        options.run.max_heap = limits.max_heap;
+    if (!option_given(invocation, "max-output"))
+        options.run.max_output = limits.max_output;
+    return options;
+}
+
+static Status choose_user(Invocation *invocation, Confinement *confinement)
+{
+    const char *name = option_value(invocation, "user");
+    if (!name)
+        return STATUS_FINE;
+    const struct passwd *user = getpwnam(name);
+    if (!user)
+        return usage_error(invocation, "there is no user `%s`", name);
+    if (geteuid() != 0)
+        return usage_error(invocation, "only root can run passes as another user");
+    confinement->changes_user = true;
+    confinement->user = user->pw_uid;
+    confinement->group = user->pw_gid;
+    return STATUS_FINE;
+}
+
+static Status set_up_marker(Invocation *invocation, Marker *marker)
+{
+    uint64_t seconds = option_number(invocation, "timeout", TEST_SECONDS);
+    if (seconds == 0 || seconds > MOST_SECONDS)
+        return usage_error(invocation, "--timeout takes 1 to %d seconds", MOST_SECONDS);
+    marker->seconds = (unsigned)seconds;
+    marker->confinement.pass_seconds = (unsigned)option_number(invocation, "timeout", PASS_SECONDS);
+    marker->confinement.build_seconds = seconds > BUILD_SECONDS ? marker->seconds : BUILD_SECONDS;
+    marker->at_once = at_most_unsigned(option_number(invocation, "jobs", processor_count()));
+    marker->reveals = option_given(invocation, "reveal");
+    marker->progress = isatty(STDERR_FILENO) ? stderr : NULL;
+    return choose_user(invocation, &marker->confinement);
+}
+
+static Status mark(Invocation *invocation, const Marker *marker, Sheets sheets)
+{
+    const char *fault = mark_sheets(invocation->arena, marker, sheets);
+    return fault ? usage_error(invocation, "no marks were given: %s", fault) : STATUS_FINE;
+}
+
+static Status report(Invocation *invocation, const Assignment *assignment, Sheets sheets)
+{
+    if (format_is(invocation, "gradescope"))
+        report_gradescope(invocation->out, assignment, &sheets.items[0]);
+    else if (format_is(invocation, "junit"))
+        report_junit(invocation->out, invocation->arena, assignment, sheets);
+    else if (format_is(invocation, "csv"))
+        report_csv(invocation->out, assignment, sheets);
+    else if (format_is(invocation, "json"))
+        report_json(invocation->out, assignment, sheets);
+    else
+        report_text(invocation->out, invocation->arena, assignment, sheets);
+    invocation->output_is_whole = true;
+    for (uint32_t i = 0; i < sheets.count; i++)
+        if (sheet_failures(assignment, &sheets.items[i]))
+            return STATUS_FAILED;
+    return STATUS_FINE;
+}
+
+// Beside submissions, or in a format for programs, this report is a message and no result.
+static Status check_solution(Invocation *invocation, Marker marker, const char *path)
+{
+    if (access(path, R_OK) != 0)
+        return usage_error(invocation, "cannot read the solution %s", path);
+    Sheets sheets = sheets_for(invocation->arena, (Names){&path, 1, 1});
+    VECTOR_PUSH(invocation->arena, &sheets, (Sheet){.name = "blank"});
+    marker.reveals = true;
+    Status status = mark(invocation, &marker, sheets);
+    if (status != STATUS_FINE)
+        return status;
+    bool is_alone = invocation->operands.count == 1;
+    bool is_result = is_alone && format_is(invocation, "text");
+    report_solution(is_result ? invocation->out : stderr, marker.assignment, &sheets.items[0],
+                    &sheets.items[1]);
+    invocation->output_is_whole = is_result;
+    if (is_alone && !is_result)
+        return report(invocation, marker.assignment, (Sheets){sheets.items, 1, 1});
+    return sheet_failures(marker.assignment, &sheets.items[0]) ? STATUS_FAILED : STATUS_FINE;
+}
+
+// The options that change marks, so that Gradescope gives the same ones.
+static Names marking_options(const Invocation *invocation)
+{
+    static const char *const kept[] = {"order", "max-steps", "max-depth", "max-heap", "max-output",
+                                       "gc",    "gc-stress", "no-fuse",   "timeout"};
+    Names words = {0};
+    for (size_t k = 0; k < COUNT_OF(kept); k++) {
+        for (uint32_t i = 0; i < invocation->options.count; i++) {
+            GivenOption given = invocation->options.items[i];
+            if (strcmp(given.option->name, kept[k]) == 0)
+                VECTOR_PUSH(invocation->arena, &words,
+                            arena_format(invocation->arena, "--%s%s%s", kept[k],
+                                         given.value ? "=" : "", given.value ? given.value : ""));
+        }
+    }
+    return words;
+}
+
+static Status write_package(Invocation *invocation, const Assignment *assignment, const char *path)
+{
+    Upload upload = {assignment, invocation->operands.items[0], distribution_path(invocation),
+                     marking_options(invocation)};
+    if (!upload.tarball)
+        return STATUS_USAGE;
+    const char *problem = upload_write(invocation->arena, &upload, path);
+    return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
+}
+
+static Status check_usage(Invocation *invocation)
+{
+    uint32_t submissions = invocation->operands.count - 1;
+    if (option_given(invocation, "input") || invocation->run_options.arguments.count)
+        return usage_error(invocation, "a test takes its input and arguments from its comments");
+    if (!submissions && !option_given(invocation, "solution") &&
+        !option_given(invocation, "package"))
+        return usage_error(invocation, "name a submission, or give --solution or --package");
+    if (submissions > 1 && format_is(invocation, "gradescope"))
+        return usage_error(invocation, "Gradescope's format holds one submission, not %u",
+                           submissions);
+    return STATUS_FINE;
+}
+
+static Status grade(Invocation *invocation)
+{
+    Assignment assignment;
+    Marker marker = {.assignment = &assignment};
+    TestOptions defaults = default_options(invocation);
+    Status status = check_usage(invocation);
+    if (status == STATUS_FINE)
+        status = set_up_marker(invocation, &marker);
+    if (status == STATUS_FINE)
+        status = assignment_load(invocation->arena, invocation->operands.items[0], &defaults,
+                                 &assignment, stderr, invocation->message_style);
+    if (status == STATUS_FINE && option_given(invocation, "solution"))
+        status = check_solution(invocation, marker, option_value(invocation, "solution"));
+    if (status == STATUS_FINE && option_given(invocation, "package"))
+        status = write_package(invocation, &assignment, option_value(invocation, "package"));
+    uint32_t count = invocation->operands.count - 1;
+    if (status != STATUS_FINE || count == 0)
+        return status;
+    Sheets sheets =
+        sheets_for(invocation->arena, (Names){invocation->operands.items + 1, count, count});
+    status = mark(invocation, &marker, sheets);
+    return status == STATUS_FINE ? report(invocation, &assignment, sheets) : status;
+}
+
+const Command grade_command = {
+    .name = "grade",
+    .rank = 150,
+    .operands = "ASSIGNMENT [SUBMISSION...]",
+    .summary = "score submissions against an assignment",
+    .details = "An assignment is a folder of .ite files, one a test. A submission is a folder, or "
+               "one file. Besides the comments of `ite test`, each test has one of the first six:\n"
+               "\n"
+               "  // run: FILE              the student's program prints what is expected\n"
+               "  // with: FILE             this file runs after the student's, and uses it\n"
+               "  // graph: FILE [OPTIONS]  the student's graph passes `ite compare`\n"
+               "  // pass: COMMAND          COMMAND rewrites this program's JSON CFG\n"
+               "  // shape: FILE            the student's program has a CFG of this shape\n"
+               "  // answer: FILE WHAT      FILE gives the output, orders or analyze table\n"
+               "  // given:, match:, build: what a pass reads, must agree with, is built by\n"
+               "  // require:, forbid:      keywords, built-ins or recursion [in FUNCTION]\n"
+               "  // points:, name:, visibility:\n"
+               "\n"
+               "A test may take 10 million steps, a 64M heap and 1M of output unless its options "
+               "say otherwise. A pass is a student's own program, and runs without a sandbox.",
+    .examples = "ite grade examples/assignments/run examples/assignments/run/wrong/*\n"
+                "ite grade examples/assignments/run --solution examples/assignments/run/solution\n",
+    .formats = "text|gradescope|junit|csv|json",
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .options =
+        (const Option[]){
+            {"jobs", "N", "run N tests at a time (default: one for each processor)", false},
+            {"solution", "DIR", "check that this model solution gets full marks", false},
+            {"package", "X.zip", "write an upload for Gradescope", false},
+            {"reveal", NULL, "show the details of hidden tests, and the right answers", false},
+            {"timeout", "N", "the seconds for a test (default 60) and for a pass (10)", false},
+            {"user", "NAME", "as root, run builds and passes as this user", false},
+            {0},
+        },
+    .run = grade,
+};

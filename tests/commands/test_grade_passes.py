@@ -1,0 +1,183 @@
+"""`ite grade` on students' own commands, and the upload for Gradescope."""
+
+import json
+import os
+import shutil
+import subprocess
+import time
+import unittest
+import zipfile
+from pathlib import Path
+
+from grading import ASSIGNMENTS, GradingTest
+from support import ITE
+
+PROGRAM = "func f(n) { if n > 1 { n := 1; } return n; }\nprint(f(2)); // expect: 1\n"
+CAT = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }\n"
+
+
+class Passes(GradingTest):
+    def passes(self, *commands):
+        self.set_tests(*(f"{PROGRAM}// pass: {command}" for command in commands))
+
+    def test_every_way_to_fail_is_named(self):
+        failures = {
+            "echo oops >&2; exit 3": "ended with status 3\noops",
+            "kill -SEGV $$": "crashed with signal 11",
+            "yes": "limit on output",
+            "true": "wrote nothing",
+            "echo '{'": "no valid CFG",
+            """sed 's/"int": "1"/"int": "0"/g'""": "printed: 0",
+            "python3 -c 'bytearray(2 << 30)'": "MemoryError",
+            "pwd >&2; false": "status 1\n.\n",
+        }
+        self.passes(*failures, "cat")
+        *failed, last = self.grade({"notes": ""})
+        self.assertEqual(last["score"], 1)
+        for test, complaint in zip(failed, failures.values(), strict=True):
+            self.assertIn(complaint, test["output"])
+
+    def test_a_pass_ends_with_all_that_it_started(self):
+        self.passes(f"sleep 99 & echo $! >{self.folder}/pid; wait")
+        self.assert_fails({}, "wall-clock limit of 1 s", "--timeout=1")
+        command = ["ps", "-o", "stat=", "-p", (self.folder / "pid").read_text().strip()]
+        deadline = time.monotonic() + 30
+        while subprocess.run(command, capture_output=True, check=False).stdout[:1] not in b"Z":
+            self.assertLess(time.monotonic(), deadline)
+
+    def test_each_pass_has_a_fresh_copy_and_leaves_nothing(self):
+        self.passes(*["rm mine && mkdir d && touch d/x && chmod 0 d && cat"] * 3)
+        environment = {**os.environ, "TMPDIR": str(self.folder / self.lay_out("tmp", {}))}
+        self.assertEqual(self.scores({"mine": ""}, env=environment), [1, 1, 1])
+        self.assertTrue((self.folder / "sub" / "mine").exists())
+        self.assertEqual(list((self.folder / "tmp").iterdir()), [])
+
+    def test_a_machine_without_room_gives_no_marks(self):
+        self.passes("cat")
+        environment = {**os.environ, "TMPDIR": str(self.folder / "missing")}
+        result = self.ite("grade", "hw", self.lay_out("sub", {}), status=2, env=environment)
+        self.assertIn("no marks were given", result.stderr)
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can change the user")
+    def test_a_link_in_place_of_the_copy_lends_no_rights(self):
+        build = f"cd .. && rm -r built && ln -s {self.folder}/hw built"
+        self.passes(f"cat t00.ite >&2; false\n// build: {build}")
+        self.assertNotIn("print", self.assert_fails({}, "Permission denied", "--user=nobody"))
+
+    def test_a_build_runs_once(self):
+        self.passes(*[f"./fold\n// build: cc -o fold fold.c && echo >>{self.folder}/builds"] * 3)
+        self.assertEqual(self.scores({"hw/Fold.c": CAT, "notes": ""}), [1, 1, 1])
+        self.assertEqual((self.folder / "builds").read_text(), "\n")
+        self.assertEqual(self.scores(Path(self.write("mine.c", CAT))), [1, 1, 1])
+        self.assertIn("fold.c:1:", self.assert_fails({"fold.c": "int main( {"}, "the build failed"))
+
+    def test_scripts_as_people_hand_them_in(self):
+        self.passes("./src/fold.sh")
+        script = "\ufeff#!/bin/sh\r\ncat\r\n"
+        for files in ({"src/fold.sh": script}, {"hw/src/FOLD.sh": script, "__MACOSX/hw/x": ""}):
+            self.assertEqual(self.scores(files), [1], files)
+        self.assert_fails({"other.sh": script}, "found: other.sh")
+
+    def test_a_pass_reads_what_ite_itself_prints(self):
+        self.write("t00.ite", PROGRAM)
+        for given in ("ast", "bytecode", "cfg --blocks minimal"):
+            self.passes(f"cat >{self.folder}/given.json\n// given: {given}")
+            self.grade({})
+            received = json.loads((self.folder / "given.json").read_text())
+            printed = self.ite_json(*given.split(), "t00.ite", cwd=self.folder / "hw")
+            if given.startswith("cfg"):
+                received, printed = (
+                    [block["ops"] for each in cfg["functions"] for block in each["blocks"]]
+                    for cfg in (received, printed)
+                )
+            self.assertEqual(received, printed)
+
+    def test_match_holds_the_output_against_ites_own(self):
+        subjects = (
+            "cfg",
+            "icfg",
+            "analyze live",
+            "analyze loops",
+            "analyze constants --function f",
+        )
+        self.write("p.ite", PROGRAM)
+        self.write("q.ite", PROGRAM.replace("if n > 1 { n := 1; }", "n := 1;"))
+        self.passes(*(f"cat {i}.json\n// match: {what}" for i, what in enumerate(subjects)))
+        for source, score in (("p.ite", 1), ("q.ite", 0)):
+            files = {
+                f"{i}.json": self.ite(*what.split(), source, "--format=json").stdout
+                for i, what in enumerate(subjects)
+            }
+            self.assertEqual(self.scores(files), [score] * len(subjects))
+
+    def test_minimal_blocks_must_be_merged(self):
+        self.set_tests(
+            "// pass: cat\n// given: cfg --blocks minimal\n// match: cfg\nprint(1); print(2);"
+        )
+        self.assert_fails({}, "merge")
+
+    def test_the_lowering_assignment_tells_progress_and_mistakes(self):
+        lowering = ASSIGNMENTS / "lowering"
+        self.assertEqual(self.scores(lowering / "starter", assignment=lowering), [1, 0, 0, 0, 0])
+        files = {path.name: path.read_text() for path in (lowering / "solution").glob("*.py")}
+        self.assertEqual(files["graph.py"], (lowering / "starter" / "graph.py").read_text())
+        files["lower.py"] = files["lower.py"].replace('"continue": test', '"continue": body')
+        self.assertEqual(self.scores(files, assignment=lowering), [1, 2, 0, 2, 2])
+
+
+class Upload(GradingTest):
+    def package(self, *options):
+        self.ite("grade", "hw", "--package", "upload.zip", *options)
+        return zipfile.ZipFile(self.folder / "upload.zip")
+
+    def test_the_upload_holds_the_tests_but_no_solution(self):
+        self.lay_out("hw", {"t.ite": "// run: s.ite", "t.out": "1", "solution/s.ite": "print(1);"})
+        version = self.ite("--version").stdout.split()[1]
+        with self.package("--max-steps", 50, "--jobs", 3) as upload:
+            self.assertIsNone(upload.testzip())
+            self.assertEqual(upload.read("options"), b"--max-steps=50\n")
+            self.assertEqual(upload.getinfo("run_autograder").external_attr >> 16, 0o100755)
+            self.assertEqual(
+                upload.namelist(),
+                ["setup.sh", "run_autograder", "options", f"ite-{version}.tar.gz"]
+                + ["assignment/t.ite", "assignment/t.out"],
+            )
+
+    def script(self, *command):
+        """Runs as on a machine that lacks the packages, with an apt-get that only takes notes."""
+        self.write("bin/dpkg", "#!/bin/sh\nexit 1\n")
+        self.write("bin/apt-get", f'#!/bin/sh\necho "$@" >>{self.folder}/apt.log\n')
+        for stand_in in (self.folder / "bin").iterdir():
+            stand_in.chmod(0o755)
+        path = f"{self.folder}/bin:/usr/bin:{os.environ['PATH']}"
+        environment = {"PATH": path, "CFLAGS": "-O0"}
+        result = subprocess.run(command, env=environment, capture_output=True, check=False)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+
+    @unittest.skipUnless(
+        ITE.parent.name == "build", "the upload builds its own Ite; once is enough"
+    )
+    def test_both_scripts_grade_a_submission(self):
+        root = self.folder / "autograder"
+        self.set_tests(
+            "// run: s.ite\n// expect: 1",
+            f"{PROGRAM}// pass: touch mine && ls {root} >&2 && cat",
+            f"{PROGRAM}// pass: cat {root}/source/assignment/t00.ite >&2 && cat",
+            f"{PROGRAM}// pass: touch {root}/results/results.json && cat",
+        )
+        self.write("hw/setup.sh", "touch extra-setup-ran\n")
+        with self.package() as upload:
+            upload.extractall(root / "source")
+        self.folder.chmod(0o755)
+        self.script("bash", root / "source" / "setup.sh")
+        self.assertIn("libjansson-dev", (self.folder / "apt.log").read_text())
+        self.assertTrue((root / "source" / "extra-setup-ran").exists())
+        shutil.copy(root / "source" / "run_autograder", root)
+        (root / "run_autograder").chmod(0o755)
+        self.write("autograder/submission/hw/s.ite", "print(1);")
+        self.script(root / "run_autograder")
+        tests = json.loads((root / "results" / "results.json").read_text())["tests"]
+        self.assertEqual([test["score"] for test in tests[:2]], [1, 1])
+        if os.geteuid() == 0:
+            for test in tests[2:]:
+                self.assertIn("Permission denied", test["output"])
