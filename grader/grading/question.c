@@ -120,7 +120,8 @@ static void read_analysis(const Reading *reading, Names words)
 
 static void read_graph_options(const Reading *reading, Names words)
 {
-    refuse(reading, compare_options_parse(reading->arena, words, &reading->question->comparing));
+    (void)words;
+    refuse(reading, "this test needs `ite compare`, which this version of Ite lacks");
 }
 
 static void read_match(const Reading *reading)
