@@ -10,6 +10,8 @@
 #   make portable       the tests with clang, and `switch` in place of computed goto
 #   make coverage       which lines the tests run
 #   make fuzz           libFuzzer on each of our parsers, for FUZZ_SECONDS
+#   make random         check random programs; COUNT of them, from the seed FIRST on
+#   make planted        plant faults in a copy of the source, and see random programs catch them
 #   make bench          speed and memory beside Lua's
 #   make docs           write docs/commands.md from the table of commands, and the README's graph
 #   make slides         the lectures as PDF and HTML; it installs its own tools
@@ -41,7 +43,7 @@ endif
 .DELETE_ON_ERROR:
 .SECONDARY:
 .PHONY: all setup demo test lint format sanitize portable coverage fuzz bench docs install uninstall \
-        dist clean slides lint-layout lint-python lint-shell lint-node
+        dist clean slides lint-layout lint-python lint-shell lint-node random planted
 
 VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
 TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
@@ -149,14 +151,28 @@ slides: $(BUILD)/ite
 
 # ---- Tests --------------------------------------------------------------------------------------
 
-ONLY ?= unit programs commands browser
+ONLY ?= unit programs commands browser random
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(filter-out $(UNIT_TESTS:=.o),$(call objects,tests/unit))
 
 $(BUILD)/tests/unit/test_%: $(BUILD)/tests/unit/test_%.o $(UNIT_SUPPORT) $(BUILD)/libite.a
 	$(LINK) -lcmocka
 
-test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS))
+RANDOM_CHECKER := $(BUILD)/tests/random/random
+
+$(RANDOM_CHECKER): $(call objects,tests/random) $(BUILD)/libite.a
+	$(LINK)
+
+FIRST ?= 0
+COUNT ?= 100000
+
+random: $(RANDOM_CHECKER)
+	$(RANDOM_CHECKER) -f $(FIRST) -n $(COUNT)
+
+planted: | $(SETUP)
+	$(PYTHON) tests/random/plant_faults.py $(BUILD)/planted
+
+test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random,$(ONLY)),$(RANDOM_CHECKER))
 	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \

@@ -89,6 +89,11 @@ def command_suites(_: argparse.Namespace) -> Iterator[Suite]:
         yield Suite(f"commands/{source.stem}", command, count_unittest, source.parent)
 
 
+def random_suites(options: argparse.Namespace) -> Iterator[Suite]:
+    checker = str(options.build / "tests/random/random")
+    yield Suite("random/seeds", [checker, "-n", "200" if options.sanitized else "1000"])
+
+
 def browser_suites(_: argparse.Namespace) -> Iterator[Suite]:
     for package in ROOT.glob("tests/browser/package.json"):
         yield Suite("browser", ["npm", "--silent", "test"], folder=package.parent)
@@ -98,6 +103,7 @@ def browser_suites(_: argparse.Namespace) -> Iterator[Suite]:
 KINDS = {
     "browser": browser_suites,
     "commands": command_suites,
+    "random": random_suites,
     "programs": program_suites,
     "unit": unit_suites,
 }
