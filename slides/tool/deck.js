@@ -53,9 +53,14 @@ function expandRow(row, context) {
   return `<div class="row">\n${columns.join("\n")}\n</div>`;
 }
 
+/** The speaker's view keeps line ends, and is narrower than the source. @param {string} note */
+function unwrap(note) {
+  return note.replace(/(?<!\n)\n(?!\n)/g, " ");
+}
+
 /** @param {string} slide @param {Context} context */
 function expandSlide(slide, context) {
-  const comments = slide.match(COMMENT) ?? [];
+  const comments = (slide.match(COMMENT) ?? []).map(unwrap);
   if (comments.every((comment) => /^<!--\s*_/.test(comment)))
     throw new Error("the slide has no speaker's notes");
   const text = slide.replace(COMMENT, "").trim();

@@ -1,7 +1,7 @@
 // The small directives: a link to a stepper page, a row of tokens, and a chain of stages.
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
 import { escape, quote, run } from "./directive.js";
 
@@ -10,7 +10,8 @@ import { escape, quote, run } from "./directive.js";
 /** @param {Directive} directive @param {Context} context @returns {Panel} */
 export function stepper(directive, context) {
   const program = directive.argument.match(/([\w-]+)\.it[ea]\b/)?.[1];
-  const hash = createHash("sha256").update(directive.argument).digest("hex").slice(0, 6);
+  const identity = `${basename(context.folder)} ${directive.argument}`;
+  const hash = createHash("sha256").update(identity).digest("hex").slice(0, 6);
   const page = `steppers/${program}-${hash}.html`;
   mkdirSync(join(context.output, "steppers"), { recursive: true });
   run(`${directive.argument} -o ${quote(join(context.output, page))}`, context.folder, {
