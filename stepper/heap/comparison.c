@@ -8,27 +8,28 @@ static bool keep_output(void *output, Text text)
     return true;
 }
 
-static Outcome outcome_of(Experiment *experiment)
+static Scorecard scorecard_of(Experiment *experiment)
 {
     Snapshot end = experiment_snapshot(experiment);
     RunStats stats = vm_stats(experiment->vm);
-    return (Outcome){.collector = experiment->options.collector,
-                     .figures = {[FIGURE_COLLECTIONS] = stats.collections,
-                                 [FIGURE_WORK] = experiment->work,
-                                 [FIGURE_LONGEST_PAUSE] = experiment->longest_pause,
-                                 [FIGURE_PEAK_HEAP] = stats.peak_heap,
-                                 [FIGURE_FRAGMENTATION] = snapshot_fragmentation(&end),
-                                 [FIGURE_UNFREED_BYTES] = end.amounts[FATE_GARBAGE].bytes},
-                     .steps = experiment->steps,
-                     .allocated = experiment->catalogue.count,
-                     .freed = experiment->freed,
-                     .unfreed = end.amounts[FATE_GARBAGE].objects,
-                     .curve = experiment->curve,
-                     .status = experiment_status(experiment)};
+    return (Scorecard){.collector = experiment->options.collector,
+                       .figures = {[FIGURE_COLLECTIONS] = stats.collections,
+                                   [FIGURE_WORK] = experiment->work,
+                                   [FIGURE_LONGEST_PAUSE] = experiment->longest_pause,
+                                   [FIGURE_PEAK_HEAP] = stats.peak_heap,
+                                   [FIGURE_FRAGMENTATION] = snapshot_fragmentation(&end),
+                                   [FIGURE_UNFREED_BYTES] = end.amounts[FATE_GARBAGE].bytes},
+                       .steps = experiment->steps,
+                       .allocated = experiment->catalogue.count,
+                       .freed = experiment->freed,
+                       .unfreed = end.amounts[FATE_GARBAGE].objects,
+                       .curve = experiment->curve,
+                       .status = experiment_status(experiment)};
 }
 
-// Only the outcome outlives the run, so memory is needed for one heap at a time.
-static Outcome try_collector(const Experiment *setup, const char *name, Host input, Buffer *output)
+// Only the scorecard outlives the run, so memory is needed for one heap at a time.
+static Scorecard try_collector(const Experiment *setup, const char *name, Host input,
+                               Buffer *output)
 {
     Arena arena = {0};
     Experiment experiment = *setup;
@@ -40,12 +41,12 @@ static Outcome try_collector(const Experiment *setup, const char *name, Host inp
     Diagnostics diagnostics = {.arena = &arena, .sources = setup->bytecode->sources};
     experiment_run(&experiment, &diagnostics);
 
-    Outcome outcome = outcome_of(&experiment);
+    Scorecard card = scorecard_of(&experiment);
     if (diagnostics.error_count > 0)
-        outcome.error = arena_format(setup->arena, "%s", diagnostics.list.items[0]->message);
+        card.error = arena_format(setup->arena, "%s", diagnostics.list.items[0]->message);
     experiment_free(&experiment);
     arena_free(&arena);
-    return outcome;
+    return card;
 }
 
 Comparison compare_collectors(const Experiment *setup)
@@ -55,10 +56,10 @@ Comparison compare_collectors(const Experiment *setup)
     Buffer first = {0}, later = {0};
     for (size_t i = 0; collector_name(i); i++) {
         buffer_clear(&later);
-        Outcome outcome =
+        Scorecard card =
             try_collector(setup, collector_name(i), tape_rewind(&input), i ? &later : &first);
-        outcome.output_differs = i && !text_equals(buffer_text(&first), buffer_text(&later));
-        VECTOR_PUSH(setup->arena, &comparison, outcome);
+        card.output_differs = i && !text_equals(buffer_text(&first), buffer_text(&later));
+        VECTOR_PUSH(setup->arena, &comparison, card);
     }
     buffer_free(&first);
     buffer_free(&later);
@@ -80,15 +81,15 @@ Names comparison_remarks(Arena *arena, const Comparison *comparison)
 {
     Names remarks = {0};
     for (uint32_t i = 0; i < comparison->count; i++) {
-        const Outcome *outcome = &comparison->items[i];
-        if (outcome->error)
+        const Scorecard *card = &comparison->items[i];
+        if (card->error)
             VECTOR_PUSH(arena, &remarks,
-                        arena_format(arena, "Under %s the run ends early: %s", outcome->collector,
-                                     outcome->error));
-        else if (outcome->output_differs)
+                        arena_format(arena, "Under %s the run ends early: %s", card->collector,
+                                     card->error));
+        else if (card->output_differs)
             VECTOR_PUSH(arena, &remarks,
                         arena_format(arena, "Under %s the output differs from that under %s.",
-                                     outcome->collector, comparison->items[0].collector));
+                                     card->collector, comparison->items[0].collector));
     }
     return remarks;
 }

@@ -21,9 +21,9 @@ typedef struct {
     Status status;
     const char *error;   // or NULL
     bool output_differs; // from that under the first collector
-} Outcome;
+} Scorecard;
 
-typedef VECTOR(Outcome) Comparison;
+typedef VECTOR(Scorecard) Comparison;
 
 // `setup` is an experiment that has not run. Its input is read once.
 Comparison compare_collectors(const Experiment *setup);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_VALUE = 24 };
+
 static void add_region(void *context, Placement start, uint64_t size, uint32_t cell_size)
 {
     Snapshot *snapshot = context;
@@ -163,6 +165,29 @@ Snapshot snapshot_take(Arena *arena, const Vm *vm, Catalogue *catalogue)
 const Origin *piece_origin(const Snapshot *snapshot, const Piece *piece)
 {
     return &snapshot->catalogue->origins.items[piece->origin];
+}
+
+static const char *described(const Snapshot *snapshot, Value value)
+{
+    Buffer text = {0};
+    value_describe(&text, snapshot->vm, value, LONGEST_VALUE);
+    return buffer_finish(&text, snapshot->arena).bytes;
+}
+
+const char *value_in_words(const Snapshot *snapshot, Value value)
+{
+    const Object *object = value_heap_object(value);
+    return object
+               ? arena_format(snapshot->arena, "#%u", catalogue_number(snapshot->catalogue, object))
+               : described(snapshot, value);
+}
+
+const char *piece_content(const Snapshot *snapshot, const Piece *piece)
+{
+    Tag tag = piece->object->tag;
+    bool has_content =
+        tag == TAG_STRING || tag == TAG_RANGE || tag == TAG_CLOSURE || tag == TAG_GENERATOR;
+    return has_content ? described(snapshot, value_of(piece->object)) : NULL;
 }
 
 const char *fate_name(Fate fate)

@@ -63,5 +63,11 @@ const Piece *snapshot_object(const Snapshot *snapshot, uint32_t index); // into 
 const Origin *piece_origin(const Snapshot *snapshot, const Piece *piece);
 const char *fate_name(Fate fate);
 
+// `#7` for an object of the heap, and else the value as it prints.
+const char *value_in_words(const Snapshot *snapshot, Value value);
+
+// What an object shows in place of parts, such as the text of a string; or NULL.
+const char *piece_content(const Snapshot *snapshot, const Piece *piece);
+
 // The share, in percent, of holes in the memory up to each region's last piece.
 uint32_t snapshot_fragmentation(const Snapshot *snapshot);

@@ -3,10 +3,16 @@
 #include "stepper/html/recording.h"
 
 extern const Recorder stops_recorder, memory_recorder, output_recorder, bytecode_recorder,
-    graphs_recorder;
+    graphs_recorder, heap_recorder;
 
 const Recorder *const page_recorders[] = {
-    &stops_recorder, &memory_recorder, &output_recorder, &bytecode_recorder, &graphs_recorder, NULL,
+    &stops_recorder,
+    &memory_recorder,
+    &output_recorder,
+    &bytecode_recorder,
+    &graphs_recorder,
+    &heap_recorder,
+    NULL,
 };
 
 // clang-format off
@@ -19,6 +25,8 @@ const char *const page_styles[] = {
 #include "stepper/page/panes.css.inc"
     }, (const char[]){
 #include "stepper/page/drawings.css.inc"
+    }, (const char[]){
+#include "stepper/page/heap/heap.css.inc"
     },
     NULL,
 };
@@ -52,6 +60,16 @@ const char *const page_scripts[] = {
 #include "stepper/page/panes/objects.js.inc"
     }, (const char[]){
 #include "stepper/page/panes/output.js.inc"
+    }, (const char[]){
+#include "stepper/page/heap/replay.js.inc"
+    }, (const char[]){
+#include "stepper/page/heap/moments.js.inc"
+    }, (const char[]){
+#include "stepper/page/heap/graph.js.inc"
+    }, (const char[]){
+#include "stepper/page/heap/strip.js.inc"
+    }, (const char[]){
+#include "stepper/page/panes/heap.js.inc"
     }, (const char[]){
 #include "stepper/page/position.js.inc"
     }, (const char[]){

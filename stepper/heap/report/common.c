@@ -29,29 +29,6 @@ const char *piece_name(const Snapshot *snapshot, const Piece *piece)
                         snapshot->pieces.items[piece->owner].number);
 }
 
-static const char *described(const Snapshot *snapshot, Value value)
-{
-    Buffer text = {0};
-    value_describe(&text, snapshot->vm, value, LONGEST_VALUE);
-    return buffer_finish(&text, snapshot->arena).bytes;
-}
-
-const char *value_in_words(const Snapshot *snapshot, Value value)
-{
-    const Object *object = value_heap_object(value);
-    return object
-               ? arena_format(snapshot->arena, "#%u", catalogue_number(snapshot->catalogue, object))
-               : described(snapshot, value);
-}
-
-const char *piece_content(const Snapshot *snapshot, const Piece *piece)
-{
-    Tag tag = piece->object->tag;
-    bool has_content =
-        tag == TAG_STRING || tag == TAG_RANGE || tag == TAG_CLOSURE || tag == TAG_GENERATOR;
-    return has_content ? described(snapshot, value_of(piece->object)) : NULL;
-}
-
 const char *view_title(const HeapView *view)
 {
     const Experiment *experiment = view->experiment;

@@ -6,8 +6,6 @@
 #include "base/json.h"
 #include "stepper/heap/report/report.h"
 
-enum { LONGEST_VALUE = 24 };
-
 // `1 object`, `2 objects`
 const char *counted(Arena *arena, uint64_t count, const char *noun);
 
@@ -19,12 +17,6 @@ const char *origin_in_words(Arena *arena, const Origin *origin);
 
 // `#7 Node`
 const char *piece_name(const Snapshot *snapshot, const Piece *piece);
-
-// `#7` for an object of the heap, and else the value as it prints.
-const char *value_in_words(const Snapshot *snapshot, Value value);
-
-// What an object shows in place of parts, such as the text of a string; or NULL.
-const char *piece_content(const Snapshot *snapshot, const Piece *piece);
 
 // `Before step 12, under copying`
 const char *view_title(const HeapView *view);

@@ -17,11 +17,11 @@ static void write_table(FILE *out, Arena *arena, const Comparison *comparison)
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
         fprintf(out, "  %*s", column_width(figure), figure_title(figure));
     for (uint32_t i = 0; i < comparison->count; i++) {
-        const Outcome *outcome = &comparison->items[i];
-        fprintf(out, "\n%-*s", NAME_WIDTH, outcome->collector);
+        const Scorecard *card = &comparison->items[i];
+        fprintf(out, "\n%-*s", NAME_WIDTH, card->collector);
         for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
             fprintf(out, "  %*s", column_width(figure),
-                    arena_format(arena, "%" PRIu64 "%s", outcome->figures[figure],
+                    arena_format(arena, "%" PRIu64 "%s", card->figures[figure],
                                  figure == FIGURE_FRAGMENTATION ? "%" : ""));
     }
     fputs("\nWork and pauses are in units of work; peak heap and unfreed garbage in bytes.\n", out);
@@ -71,23 +71,22 @@ static void write_curve(JsonWriter *json, const Curve *curve)
     json_end_array(json);
 }
 
-static void write_outcome(JsonWriter *json, const Outcome *outcome)
+static void write_scorecard(JsonWriter *json, const Scorecard *card)
 {
     static const char *const keys[] = {"collections", "work", "longest_pause", "peak_heap",
                                        "fragmentation"};
     json_begin_object(json, NULL);
-    json_string(json, "collector", outcome->collector);
-    json_int(json, "status", outcome->status);
-    json_string(json, "error", outcome->error);
-    json_bool(json, "output_differs", outcome->output_differs);
-    json_count(json, "steps", outcome->steps);
-    json_count(json, "allocated", outcome->allocated);
-    json_count(json, "freed", outcome->freed);
+    json_string(json, "collector", card->collector);
+    json_int(json, "status", card->status);
+    json_string(json, "error", card->error);
+    json_bool(json, "output_differs", card->output_differs);
+    json_count(json, "steps", card->steps);
+    json_count(json, "allocated", card->allocated);
+    json_count(json, "freed", card->freed);
     for (Figure figure = 0; figure < COUNT_OF(keys); figure++)
-        json_count(json, keys[figure], outcome->figures[figure]);
-    json_amount(json, "garbage",
-                (Amount){outcome->unfreed, outcome->figures[FIGURE_UNFREED_BYTES]});
-    write_curve(json, &outcome->curve);
+        json_count(json, keys[figure], card->figures[figure]);
+    json_amount(json, "garbage", (Amount){card->unfreed, card->figures[FIGURE_UNFREED_BYTES]});
+    write_curve(json, &card->curve);
     json_end_object(json);
 }
 
@@ -96,7 +95,7 @@ void comparison_write_json(FILE *out, const Comparison *comparison)
     JsonWriter json = json_begin_report(out, "ite-heap-comparison");
     json_begin_array(&json, "collectors");
     for (uint32_t i = 0; i < comparison->count; i++)
-        write_outcome(&json, &comparison->items[i]);
+        write_scorecard(&json, &comparison->items[i]);
     json_end_array(&json);
     json_end_object(&json);
 }

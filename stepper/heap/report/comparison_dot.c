@@ -62,9 +62,9 @@ static void draw_bar(Chart *chart, double top, Figure figure, uint64_t value)
 }
 
 // Where a sample spans a collection, the light area shows how far the heap rose above the dark one.
-static void draw_curve(Chart *chart, double bottom, const Outcome *outcome, bool is_high)
+static void draw_curve(Chart *chart, double bottom, const Scorecard *card, bool is_high)
 {
-    const Curve *curve = &outcome->curve;
+    const Curve *curve = &card->curve;
     uint64_t peak = comparison_highest(chart->comparison, FIGURE_PEAK_HEAP);
     CanvasPoint corners[MOST_SAMPLES + 2] = {{CURVE_LEFT, bottom}};
     for (uint32_t i = 0; i < curve->count; i++) {
@@ -77,16 +77,16 @@ static void draw_curve(Chart *chart, double bottom, const Outcome *outcome, bool
     canvas_area(&chart->canvas, corners, curve->count + 2, is_high ? "#f5d9a0" : DOT_ORANGE);
 }
 
-static void draw_row(Chart *chart, double top, const Outcome *outcome)
+static void draw_row(Chart *chart, double top, const Scorecard *card)
 {
     CanvasPoint rule[] = {{0, top}, {WIDTH, top}};
     canvas_area(&chart->canvas, rule, COUNT_OF(rule), "#d8d8d8");
     canvas_text(&chart->canvas, (Rectangle){0, top, NAME_WIDTH, ROW_HEIGHT}, bold_type,
-                outcome->collector);
+                card->collector);
     for (Figure figure = 0; figure < FIGURE_COUNT; figure++)
-        draw_bar(chart, top, figure, outcome->figures[figure]);
-    draw_curve(chart, top + ROW_HEIGHT - 3, outcome, true);
-    draw_curve(chart, top + ROW_HEIGHT - 3, outcome, false);
+        draw_bar(chart, top, figure, card->figures[figure]);
+    draw_curve(chart, top + ROW_HEIGHT - 3, card, true);
+    draw_curve(chart, top + ROW_HEIGHT - 3, card, false);
 }
 
 void comparison_write_dot(FILE *out, Arena *arena, const Comparison *comparison)

@@ -187,6 +187,6 @@ PANES.push({
   title: "CFG",
   area: "side",
   isAvailable: (run) => picturesOf(run) !== undefined,
-  opensShown: () => true,
+  opensShown: (run) => !heapData(run).isSubject,
   create: (context) => new GraphPane(context),
 });
