@@ -1,5 +1,7 @@
 // Makes the stops: before a step come the jumps on the way to it, then the reads and places whose
 // turn is earlier, and then the step's own stop.
+#include <assert.h>
+
 #include "cfg/notation.h"
 #include "stepper/model/follower.h"
 #include "stepper/model/variables.h"
@@ -129,6 +131,7 @@ static void choose_evaluation(Activation *activation, const Plan *plan)
 // Gives the term that the step is about.
 static const Term *catch_up(Follower *follower, Evaluation *evaluation, const Plan *plan)
 {
+    assert(plan->operation); // only an operation has a term
     Guide guide = follower_guide(follower);
     bool is_read =
         plan->operation->kind == OP_COPY && !plan->store && plan->term->kind == TERM_VARIABLE;

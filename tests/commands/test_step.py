@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import select
 import signal
 import subprocess
 
@@ -228,6 +229,7 @@ class TerminalTest(CommandTest):
         os.write(self.terminal, keys.encode())
         seen = b""
         while until.encode() not in seen:
+            self.assertTrue(select.select([self.terminal], [], [], 300)[0], seen)
             seen += os.read(self.terminal, 4096)
         return seen.decode()
 
