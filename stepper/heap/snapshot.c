@@ -147,13 +147,32 @@ static void add_up(Snapshot *snapshot)
     }
 }
 
+static void skip_region(void *count, Placement start, uint64_t size, uint32_t cell_size)
+{
+    (void)count, (void)start, (void)size, (void)cell_size;
+}
+
+static void count_piece(void *count, const Object *object, Placement place)
+{
+    (void)object, (void)place;
+    ++*(uint32_t *)count;
+}
+
+// The pieces are counted first, since a vector that doubles would take four times their room.
+static void gather_pieces(Snapshot *snapshot)
+{
+    vm_walk_heap(snapshot->vm, &(HeapWalker){&snapshot->pieces.capacity, skip_region, count_piece});
+    snapshot->pieces.items = ARENA_ARRAY(snapshot->arena, Piece, snapshot->pieces.capacity + 1);
+    vm_walk_heap(snapshot->vm, &(HeapWalker){snapshot, add_region, add_piece});
+}
+
 Snapshot snapshot_take(Arena *arena, const Vm *vm, Catalogue *catalogue)
 {
     Snapshot snapshot = {.arena = arena,
                          .vm = vm,
                          .catalogue = catalogue,
                          .roots = gather_roots(arena, vm, catalogue->bytecode)};
-    vm_walk_heap(vm, &(HeapWalker){&snapshot, add_region, add_piece});
+    gather_pieces(&snapshot);
     if (snapshot.regions.count > 1)
         qsort(snapshot.regions.items, snapshot.regions.count, sizeof(Region), compare_regions);
     list_objects(&snapshot);

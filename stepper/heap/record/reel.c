@@ -175,12 +175,13 @@ static void *start(Recording *recording)
     const RunOptions *options = recording->options;
     const char *collector = options->collector ? options->collector : collector_name(0);
     Reel *reel = ARENA_NEW(recording->arena, Reel);
-    *reel = (Reel){.recording = recording,
-                   .catalogue = {recording->arena, recording->subject->bytecode},
-                   .collector = collector,
-                   .is_subject = options->gc_stress || strcmp(collector, collector_name(0)) != 0,
-                   .has_details = true,
-                   .end_stop = NO_LIMIT};
+    *reel =
+        (Reel){.recording = recording,
+               .catalogue = {.arena = recording->arena, .bytecode = recording->subject->bytecode},
+               .collector = collector,
+               .is_subject = options->gc_stress || strcmp(collector, collector_name(0)) != 0,
+               .has_details = true,
+               .end_stop = NO_LIMIT};
     return reel;
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     uint32_t port;
     const Piece *to;
     const Look *look;
-    bool is_weak;
+    bool is_weak, is_loop;
 } Arrow;
 
 typedef struct {
@@ -103,6 +103,7 @@ static Arrow arrow_between(const Drawing *drawing, const Piece *from, const Piec
 
     return (Arrow){.from = id_of(drawing, from),
                    .to = to,
+                   .is_loop = from == to,
                    .look = is_link                  ? &path_look
                            : to->fate == FATE_FREED ? fate_look(FATE_FREED)
                                                     : fate_look(from->fate)};
@@ -152,9 +153,9 @@ static void draw_arrows(const Drawing *drawing)
 {
     for (uint32_t i = 0; i < drawing->arrows.count; i++) {
         const Arrow *arrow = &drawing->arrows.items[i];
-        fprintf(drawing->out, "  \"%s\":p%u:e -> \"%s\":head [color=\"%s\"%s%s];\n", arrow->from,
-                arrow->port, id_of(drawing, arrow->to), arrow->look->edge,
-                arrow->is_weak ? ", style=dashed" : "",
+        fprintf(drawing->out, "  \"%s\":p%u:e -> \"%s\":head%s [color=\"%s\"%s%s];\n", arrow->from,
+                arrow->port, id_of(drawing, arrow->to), arrow->is_loop ? ":e" : "",
+                arrow->look->edge, arrow->is_weak ? ", style=dashed" : "",
                 arrow->look == &path_look ? ", penwidth=2.2" : "");
     }
 }

@@ -119,7 +119,8 @@ static void write_why(FILE *out, const HeapView *view)
             : (path->root ? "is alive. The shortest path from a root:"
                           : "is garbage: no root leads to it, but it is not freed yet.");
     fprintf(out, "\n%s %s\n", piece_name(&view->snapshot, path->goal), verdict);
-    write_links(out, view);
+    if (path->root)
+        write_links(out, view);
 }
 
 void objects_write_text(FILE *out, const HeapView *view)
