@@ -65,8 +65,8 @@ typedef struct {
 #define DONE_VALUE ((Value){.tag = TAG_DONE})
 
 // For the few lines that the interpreter runs all the time.
-// With sanitizers, clang needs many minutes for a loop into which everything is forced.
-#ifdef ITE_SANITIZED
+// With sanitizers, compilers need many minutes for a loop into which everything is forced.
+#if defined(ITE_SANITIZED) || defined(__SANITIZE_ADDRESS__)
 #define ALWAYS_INLINE static inline
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))

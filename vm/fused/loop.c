@@ -19,9 +19,9 @@
 #define DISPATCH continue
 #define LOOP for (;;) switch (op->handler)
 #else
-#define HANDLER_OF(kind) &&label_##kind // NOLINT(bugprone-macro-parentheses)
+#define HANDLER_OF(kind) (&&label_##kind)
 #define HANDLE(kind) label_##kind:
-#define DISPATCH goto *op->handler
+#define DISPATCH goto *op->handler // NOLINT(bugprone-macro-parentheses): a statement
 #define LOOP DISPATCH;
 #endif
 
