@@ -22,6 +22,8 @@ class Examples(GradingTest):
             "answer": {"hasty": [1, 1, 3], "one-file": [3, 0, 0]},
             "dominators": {"first-predecessor": [0, 1]},
             "lowering": {"echoes-the-tree": [0] * 5, "only-returns": [0] * 5},
+            "order": {"eager": [0, 2, 2, 0]},
+            "parser": {"groups-right": [0, 2, 0, 0]},
             "pass": {"changes-nothing": [0, 1], "drops-operations": [0, 0]},
             "run": {"one-line": [1, 0, 2], "subtracts": [1, 0, 0], "typo": [0, 0, 0]},
             "shape": {"keeps-the-loop": [0], "tests-last": [0]},
