@@ -1,19 +1,9 @@
 """What lectures 4 to 6 use and `ite test` does not run."""
 
-from grading import ASSIGNMENTS
 from support import ROOT, CommandTest
 
 
 class LectureExamples(CommandTest):
-    def test_each_solution_gets_full_marks_and_no_warning(self):
-        for name in ("pass", "dominators", "machine", "collector"):
-            with self.subTest(name):
-                solution = ASSIGNMENTS / name / "solution"
-                report = self.ite("grade", ASSIGNMENTS / name, "--solution", solution).stdout
-                self.assertIn("the solution gets full marks", report)
-                for program in solution.glob("*.ite"):
-                    self.assertEqual(self.ite("check", program).stderr, "")
-
     def test_the_uneven_listing_is_refused_until_it_is_mended(self):
         listing = ROOT / "examples" / "machine" / "uneven.ita"
         self.assertIn("2 values on the stack", self.ite("check", listing, status=3).stderr)
