@@ -11,15 +11,16 @@
 
 enum { BATCH = 100, DEFAULT_SEEDS = 32 };
 
-static const char usage[] = "usage: random [-f FIRST] [-n COUNT] [-k] [-p] [FILE...]\n"
+static const char usage[] = "usage: random [-f FIRST] [-n COUNT] [-k] [-w] [-p] [FILE...]\n"
                             "Checks the programs of COUNT seeds from FIRST on, or each FILE, and "
                             "shrinks the first failure.\n"
-                            "  -k  keep going after a failure, and shrink nothing\n"
+                            "  -k  keep going after a failure\n"
+                            "  -w  leave failures whole: shrink nothing\n"
                             "  -p  only print the programs\n";
 
 typedef struct {
     Arena arena;
-    bool keeps_going;
+    bool keeps_going, leaves_whole;
     uint64_t reports, failures;
     uint64_t programs, ends[RUN_STOPPED + 1], steps, evaluated, irreducible, explored;
 } Campaign;
@@ -45,7 +46,7 @@ static void report_failure(Campaign *campaign, const Text *given, uint64_t seed,
     campaign->failures++;
     printf("not ok %" PRIu64 " - seed %" PRIu64 ": %s: %s\n", ++campaign->reports, seed,
            finding.check, finding.message);
-    if (campaign->keeps_going)
+    if (campaign->leaves_whole)
         return;
     Text source = given ? *given : generate_program(&campaign->arena, seed);
     source = shrink_program(&campaign->arena, source, seed, &finding);
@@ -126,8 +127,9 @@ int main(int count, char **arguments)
     Campaign campaign = {0};
     uint64_t first = 0, seeds = DEFAULT_SEEDS;
     bool prints = false;
-    for (int option; (option = getopt(count, arguments, "f:n:kp")) != -1;) {
+    for (int option; (option = getopt(count, arguments, "f:n:kwp")) != -1;) {
         campaign.keeps_going |= option == 'k';
+        campaign.leaves_whole |= option == 'w';
         prints |= option == 'p';
         if (option == '?' ||
             (strchr("fn", option) && !read_number(optarg, option == 'f' ? &first : &seeds))) {

@@ -113,6 +113,7 @@ const Production productions[] = {
 
     {'u', 2, 0, "`abs int`"},
     {'u', 16, 0, "(func?U)"},
+    {'u', 6, 0, "(func(by) { return #i `+= := *` by; })"},
     {'u', 2, 0, "$o.f"},
 
     {'y', 1, 0, "(func(n) { yield n; yield 2; })"},
@@ -151,6 +152,14 @@ const Production productions[] = {
     {';', 12, 0, "#? := $=;"},
     {';', 6, 0, "$a;"},
     {';', 4, CALLS, "$u($i);"},
+    {';', 3, CALLS, "print(@i `+ - ==` seq(@g.next(), $i));"},
+    // A closure that resumes the generator whose variable it reads.
+    {';', 2, CALLS,
+     "{ var peek, walk; walk := (func(own) { peek := func() { return `own own walk.next()` `== + "
+     "-` "
+     "seq(walk.next(), `own $i`); }; yield 1; own += $i; yield 2; yield own *= 3; yield 4; yield "
+     "5; })($i); "
+     "walk.next(); print(peek(), peek()); }"},
     {';', 1, 0, "`; {} gc(); assert($b||true); assert(true,$s);`"},
     {';', 1, MISTAKES, "`assert($b); assert($b,$s); *seq($a):=1; seq($a)[$a]:=1; seq($a).n+=$a;`"},
     {';', 2, 0, "#s += `\"x\" $s`;"},

@@ -1,0 +1,157 @@
+"""Shows that the checks of random programs can fail.
+
+Each fault is planted by itself in a copy of the source, which is built and checked until a program
+fails. Usage: plant_faults.py FOLDER [WORD], where WORD picks the faults whose names hold it.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+CHECKER = "build/tests/random/random"
+MOST_SEEDS = 5000
+
+
+class Fault(NamedTuple):
+    name: str
+    path: str
+    right: str
+    wrong: str
+
+
+FAULTS = [
+    Fault(
+        "lowering: a store through a ref changes no waiting operand",
+        "cfg/lower/operands.c",
+        "+= operation->kind == OP_SET_REF",
+        "+= 0",
+    ),
+    Fault(
+        "lowering: resuming a generator changes none of its variables",
+        "cfg/lower/operands.c",
+        "(symbol->is_assigned && owner_may_run)",
+        "(false && owner_may_run)",
+    ),
+    Fault(
+        "lowering: `continue` skips the test of a `do`",
+        "cfg/lower/loops.c",
+        "node->loop.body, (LoopExits){.on_break = after, .on_continue = test}",
+        "node->loop.body, (LoopExits){.on_break = after, .on_continue = body}",
+    ),
+    Fault(
+        "fusing: subtraction commutes",
+        "codegen/fuse/operators.c",
+        "commutes = opcode == BC_ADD",
+        "commutes = opcode == BC_SUB || opcode == BC_ADD",
+    ),
+    Fault(
+        "fusing: the opposite of a comparison forgets nan",
+        "codegen/fuse/operators.c",
+        "outcomes ^ ALL_OUTCOMES",
+        "outcomes ^ (outcomes_ignore_order(outcomes) ? ALL_OUTCOMES : ALL_OUTCOMES - IS_UNORDERED)",
+    ),
+    Fault(
+        "fusing: the fast loop overruns the step limit",
+        "vm/fused/loop.c",
+        "(int64_t)(limit - vm->longest_run)",
+        "(int64_t)limit",
+    ),
+    Fault(
+        "collectors: the generational barrier remembers no list",
+        "vm/heap/collectors/generational.c",
+        "if (owner->is_watched && new_child",
+        "if (owner->tag != TAG_LIST && owner->is_watched && new_child",
+    ),
+    Fault(
+        "collectors: the incremental barrier shades nothing",
+        "vm/heap/collectors/incremental.c",
+        "self->phase == MARKING && new_child",
+        "false && new_child",
+    ),
+    Fault(
+        "collectors: a paused generator does not hold its closure",
+        "vm/object.c",
+        "generator->closure = visit_pointer(generator->closure, visitor);",
+        "",
+    ),
+    Fault(
+        "JSON: a declaration is written as a store",
+        "cfg/json/write.c",
+        '"declares", operation->declares',
+        '"declares", false',
+    ),
+    Fault(
+        "ICFG: a yield has no edge",
+        "cfg/icfg/icfg.c",
+        "link_back(builder, exits->yields.items[i], LINK_YIELD, call);",
+        "continue;",
+    ),
+    Fault(
+        "analyses: a call ends no constant",
+        "cfg/analysis/constants.c",
+        "dataflow_kill_all(flow, &effect->may_store);",
+        "",
+    ),
+    Fault(
+        "analyses: a store ends no available expression",
+        "cfg/analysis/available.c",
+        "dataflow_kill(flow, effect->store);",
+        "",
+    ),
+    Fault(
+        "analyses: a call defines nothing",
+        "cfg/analysis/reaching.c",
+        "define(flow, effect->may_store.items[i], effect);",
+        "continue;",
+    ),
+    Fault(
+        "analyses: a call reads nothing",
+        "cfg/analysis/live.c",
+        "make_live(flow, &effect->may_read);",
+        "",
+    ),
+    Fault(
+        "explorer: printing is no effect",
+        "stepper/orders/watch.c",
+        "note_output(&watch->finder);",
+        "(void)0;",
+    ),
+]
+
+
+def catch(copy: Path, fault: Fault) -> str | None:
+    """Gives the seed and the check that caught the fault."""
+    source = (ROOT / fault.path).read_text()
+    if source.count(fault.right) != 1:
+        sys.exit(f"{fault.path} must hold this exactly once: {fault.right}")
+    (copy / fault.path).write_text(source.replace(fault.right, fault.wrong))
+    subprocess.run(
+        ["make", "BUILD=build", CHECKER], cwd=copy, stdout=subprocess.DEVNULL, check=True
+    )
+    (copy / fault.path).write_text(source)
+    command = [str(copy / CHECKER), "-n", str(MOST_SEEDS), "-w"]
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    caught = re.search(r"^not ok \d+ - (seed \d+: [^:]*)", result.stdout, re.MULTILINE)
+    return caught[1] if caught else None
+
+
+def main() -> int:
+    copy, word = Path(sys.argv[1]).resolve(), "".join(sys.argv[2:])
+    # Fresh dates, so that nothing is left of a fault from an earlier run.
+    ignored = shutil.ignore_patterns(".*", "build", "node_modules", copy.name)
+    shutil.copytree(ROOT, copy, ignore=ignored, copy_function=shutil.copy, dirs_exist_ok=True)
+    missed = 0
+    for fault in FAULTS:
+        if word in fault.name:
+            caught = catch(copy, fault)
+            missed += caught is None
+            print(f"{fault.name:<64}{caught or 'MISSED'}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
