@@ -73,6 +73,12 @@ FAULTS = [
         "false && new_child",
     ),
     Fault(
+        "collectors: what a map holds is not counted",
+        "vm/heap/collectors/refcount.c",
+        "    if (new_child)\n",
+        "    if (new_child && owner->tag != TAG_MAP)\n",
+    ),
+    Fault(
         "collectors: a paused generator does not hold its closure",
         "vm/object.c",
         "generator->closure = visit_pointer(generator->closure, visitor);",

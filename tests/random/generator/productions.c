@@ -175,6 +175,7 @@ const Production productions[] = {
     {';', 2, 0, "*&`#a $k[1] $o.v` := $a;"},
     {';', 10, LIFETIMES, "`gc(); gc(); print($w.get());`"},
     {';', 1, LIFETIMES, "free(`$l $k $m $o`);"},
+    {';', 1, 0, "?H"},
     {';', 3, TOP, "fuel := `6 12`;"},
     {';', 3, 0, "?B"},
     {';', 10, 0, "if $b ?B"},

@@ -236,6 +236,41 @@ void write_rounds(Writer *writer)
     close_scope(writer, mark);
 }
 
+// Moves the only reference to an object between a long chain and a holder, again and again. A
+// collector that works in slices or by generations loses it unless its barrier sees each store.
+static void write_shuffle(Writer *writer)
+{
+    static const struct {
+        char type;
+        const char *holder, *place, *end;
+    } holders[] = {
+        {'a', "[[0]]", "hand[0]", ""},
+        {'a', "[[0]]", "*&hand[0]", ""},
+        {'a', "[[0]]", "hand[0]", "push(hand, pop(hand));"},
+        {'a', "(func(own) { return &own; })([0])", "*hand", ""},
+        {'m', "table([0])", "hand[0]", "hand[turn + 1] := [turn];"},
+        {'o', "new ?C(1)", "hand.v", ""},
+        {'a',
+         "(func() { var own; while true { var old := own; own := at[0]; at[0] := old; yield 0; } "
+         "})()",
+         "at[0]", "hand.next();"},
+    };
+    uint32_t i;
+    do
+        i = roll(&writer->dice, COUNT_OF(holders));
+    while (!uses_type(writer, holders[i].type));
+    static const char pattern[] =
+        "{ var chain, at; for link in range(`8 16`) { chain := [[link], chain]; } var hand := "
+        "%1$s; "
+        "for turn in range(`5 9`) { at := chain; for hop in range(turn * 5 %% 7) { at := at[1]; } "
+        "{ var held := %2$s; %2$s := at[0]; at[0] := held; } %3$s at := [turn]; } print(chain, "
+        "hand); }";
+    write_pattern(
+        writer,
+        arena_format(writer->arena, pattern, holders[i].holder, holders[i].place, holders[i].end),
+        1);
+}
+
 void write_special(Writer *writer, char letter)
 {
     switch (letter) {
@@ -246,6 +281,7 @@ void write_special(Writer *writer, char letter)
     case 'E': write_for_in(writer); break;
     case 'F': write_named_function(writer); break;
     case 'G': write_goto(writer); break;
+    case 'H': write_shuffle(writer); break;
     case 'L': write_counted_loop(writer); break;
     case 'S': write_switch(writer); break;
     case 'U': write_function_of_type(writer, 'u'); break;
