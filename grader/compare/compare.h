@@ -4,6 +4,7 @@
 
 #include "ast/ast.h"
 #include "cfg/cfg.h"
+#include "cfg/order.h"
 
 typedef enum { COMPARE_MAXIMAL, COMPARE_MINIMAL, COMPARE_ANY_BLOCKS } ComparedBlocks;
 
@@ -23,6 +24,7 @@ const char *compare_options_parse(Arena *arena, Names words, CompareOptions *opt
 typedef struct {
     const Ast *ast;
     const Cfg *cfg;
+    const Order *order; // under which it was lowered; NULL for left to right
 } Reference;
 
 typedef enum {
@@ -33,10 +35,35 @@ typedef enum {
 } ComparisonEnd;
 
 typedef struct {
+    const char *kind;    // such as "missing-edge"; docs/compare.md lists them
+    uint32_t line;       // of the source; or 0
+    const char *message; // with the line and the rule
+    uint32_t weight;     // how many blocks' worth of credit it costs
+    Indexes nodes;       // of the other graph: those that the message names
+
+    // For the picture:
+    bool blames_nodes;
+    Indexes wrong_arrows;
+    uint32_t missing_from, missing_to; // an edge; NO_INDEX at an end that is `missing_block`
+    const char *missing_label, *missing_block;
+    bool lacks_edge;
+} Mistake;
+
+typedef VECTOR(Mistake) Mistakes;
+
+typedef struct Drawing Drawing;
+
+typedef struct {
     ComparisonEnd end;
     // One message for each mistake, or the one reason why nothing was compared. No last newline.
     Names mistakes;
     double credit; // from 0 to 1, and 1 only without mistakes
+
+    // Once it is done:
+    Mistakes details;
+    Names node_names;
+    Names functions; // that were compared
+    const Drawing *drawing;
 } Comparison;
 
 // `path` names the graph in messages, and its extension tells JSON (`.json`) from dot. JSON is an

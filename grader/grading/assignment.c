@@ -98,5 +98,6 @@ bool question_expects_a_run(const Question *question)
 
 Reference question_reference(const Question *question)
 {
-    return (Reference){question->reference.ast, question->reference.cfg};
+    return (Reference){question->reference.ast, question->reference.cfg,
+                       &question->test->options.order};
 }

@@ -102,6 +102,14 @@ static bool runs_are_accepted(Trial *trial, const Compiled *compiled, Coverage *
     return true;
 }
 
+static bool has_same_shape(Trial *trial, const Cfg *cfg)
+{
+    const Question *question = trial->question;
+    Comparison comparison =
+        compare_shapes(trial->arena, question_reference(question), cfg, &question->comparing);
+    return trial_credit_comparison(trial, comparison) >= 1;
+}
+
 bool program_passes(Trial *trial, NamedText program)
 {
     const Question *question = trial->question;
@@ -111,7 +119,8 @@ bool program_passes(Trial *trial, NamedText program)
         return false;
     }
     Inspection *inspection = inspection_new(trial->arena, &compiled, question->rules);
-    if (!avoids_what_is_forbidden(inspection, trial->feedback))
+    if (!avoids_what_is_forbidden(inspection, trial->feedback) ||
+        (question->kind == DIRECTIVE_SHAPE && !has_same_shape(trial, compiled.cfg)))
         return false;
     if (!question_expects_a_run(question))
         return uses_what_is_required(inspection, NULL, trial->feedback);

@@ -120,8 +120,7 @@ static void read_analysis(const Reading *reading, Names words)
 
 static void read_graph_options(const Reading *reading, Names words)
 {
-    (void)words;
-    refuse(reading, "this test needs `ite compare`, which this version of Ite lacks");
+    refuse(reading, compare_options_parse(reading->arena, words, &reading->question->comparing));
 }
 
 static void read_match(const Reading *reading)

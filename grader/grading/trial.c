@@ -108,6 +108,10 @@ static double earn_credit(Trial *trial)
         return 0;
     if (question->kind == DIRECTIVE_ANSWER)
         return trial_credit_rows(trial, read_answer(trial->arena, question, file.text));
+    if (question->kind == DIRECTIVE_GRAPH)
+        return trial_credit_comparison(trial,
+                                       compare_graph(trial->arena, question_reference(question),
+                                                     file.path, file.text, &question->comparing));
     return program_passes(trial, file);
 }
 

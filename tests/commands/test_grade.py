@@ -33,8 +33,6 @@ class Examples(GradingTest):
         }
         for folder in sorted(path for path in ASSIGNMENTS.iterdir() if path.is_dir()):
             with self.subTest(folder.name):
-                if folder.name in ("graph", "lowering", "shape"):
-                    self.skipTest("needs `ite compare`")
                 self.ite("grade", folder, folder / "solution")
                 marks = {
                     wrong.name: self.scores(wrong, assignment=folder)
@@ -222,8 +220,6 @@ class Assignments(GradingTest):
             "// answer: a output": "prints nothing",
         }.items():
             with self.subTest(test):
-                if test.startswith(("// graph", "// shape")):
-                    self.skipTest("needs `ite compare`")
                 result = self.ite("grade", self.set_tests(DOUBLES, test), "sub", status=3)
                 self.assertIn(complaint, result.stderr)
                 self.assertEqual(result.stdout, "")

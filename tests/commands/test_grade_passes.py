@@ -92,7 +92,6 @@ class Passes(GradingTest):
                 )
             self.assertEqual(received, printed)
 
-    @unittest.skip("needs `ite compare`")
     def test_match_holds_the_output_against_ites_own(self):
         subjects = (
             "cfg",
@@ -111,14 +110,12 @@ class Passes(GradingTest):
             }
             self.assertEqual(self.scores(files), [score] * len(subjects))
 
-    @unittest.skip("needs `ite compare`")
     def test_minimal_blocks_must_be_merged(self):
         self.set_tests(
             "// pass: cat\n// given: cfg --blocks minimal\n// match: cfg\nprint(1); print(2);"
         )
         self.assert_fails({}, "merge")
 
-    @unittest.skip("needs `ite compare`")
     def test_the_lowering_assignment_tells_progress_and_mistakes(self):
         lowering = ASSIGNMENTS / "lowering"
         self.assertEqual(self.scores(lowering / "starter", assignment=lowering), [1, 0, 0, 0, 0])

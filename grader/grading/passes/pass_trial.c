@@ -83,6 +83,14 @@ static bool matches_analysis(const Trial *trial, Text json)
     return false;
 }
 
+static bool matches_graph(Trial *trial, Text json)
+{
+    const Question *question = trial->question;
+    Comparison comparison = compare_graph(trial->arena, question_reference(question), OUTPUT_NAME,
+                                          json, &question->comparing);
+    return trial_credit_comparison(trial, comparison) >= 1;
+}
+
 bool pass_passes(Trial *trial)
 {
     const Question *question = trial->question;
@@ -96,6 +104,8 @@ bool pass_passes(Trial *trial)
     }
     if (question->subject == SUBJECT_ANALYSIS)
         return matches_analysis(trial, json);
+    if (question->subject != SUBJECT_NONE && !matches_graph(trial, json))
+        return false;
     return question->subject == SUBJECT_ICFG || !question_expects_a_run(question) ||
            runs_as_expected(trial, json);
 }

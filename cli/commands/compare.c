@@ -1,0 +1,140 @@
+// `ite compare`: marks a graph that someone drew or computed.
+#include "cli/load.h"
+#include "cli/picture.h"
+#include "grader/compare/picture.h"
+
+static CompareOptions read_options(const Invocation *invocation)
+{
+    CompareOptions options = {.function = option_value(invocation, "function"),
+                              .icfg = option_given(invocation, "icfg"),
+                              .whole_conditions = option_is(invocation, "conditions", "whole"),
+                              .lines = option_given(invocation, "lines")};
+    if (option_is(invocation, "blocks", "minimal"))
+        options.blocks = COMPARE_MINIMAL;
+    if (option_is(invocation, "blocks", "any"))
+        options.blocks = COMPARE_ANY_BLOCKS;
+    return options;
+}
+
+static void write_text(const Invocation *invocation, const Comparison *comparison)
+{
+    FILE *out = invocation->out;
+    uint32_t count = comparison->mistakes.count;
+    const Names *functions = &comparison->functions;
+    for (uint32_t i = 0; i < count; i++)
+        fprintf(out, "%s\n", comparison->mistakes.items[i]);
+    if (count > 0) // rounded down, so that no mistake shows as 100%
+        fprintf(out, "%u mistake%s; credit %d%%\n", count, count == 1 ? "" : "s",
+                (int)(comparison->credit * 100 + 1e-9));
+    else if (functions->count == 1)
+        fprintf(out, "the graph of `%s` is correct\n", functions->items[0]);
+    else
+        fprintf(out, "the graph of %u functions is correct\n", functions->count);
+}
+
+static void write_mistake(JsonWriter *json, const Comparison *comparison, const Mistake *mistake)
+{
+    json_begin_object(json, NULL);
+    json_string(json, "kind", mistake->kind);
+    if (mistake->line)
+        json_int(json, "line", mistake->line);
+    else
+        json_null(json, "line");
+    json_begin_array(json, "nodes");
+    for (uint32_t i = 0; i < mistake->nodes.count; i++)
+        json_string(json, NULL, comparison->node_names.items[mistake->nodes.items[i]]);
+    json_end_array(json);
+    json_int(json, "cost", mistake->weight);
+    json_string(json, "message", mistake->message);
+    json_end_object(json);
+}
+
+static void write_json(FILE *out, const Comparison *comparison)
+{
+    JsonWriter json = {.out = out, .broken_depth = 2};
+    json_begin_object(&json, NULL);
+    json_string(&json, "format", "ite-comparison");
+    json_int(&json, "version", 1);
+    json_bool(&json, "correct", comparison->mistakes.count == 0);
+    json_number(&json, "credit", comparison->credit);
+    json_begin_array(&json, "functions");
+    for (uint32_t i = 0; i < comparison->functions.count; i++)
+        json_string(&json, NULL, comparison->functions.items[i]);
+    json_end_array(&json);
+    json_begin_array(&json, "mistakes");
+    for (uint32_t i = 0; i < comparison->details.count; i++)
+        write_mistake(&json, comparison, &comparison->details.items[i]);
+    json_end_array(&json);
+    json_end_object(&json);
+}
+
+static Status report(Invocation *invocation, const Comparison *comparison)
+{
+    if (comparison->end != COMPARISON_DONE) {
+        report_error(&invocation->diagnostics, NOWHERE, "%s", comparison->mistakes.items[0]);
+        return comparison->end == COMPARISON_UNREADABLE ? STATUS_REFUSED : STATUS_USAGE;
+    }
+    invocation->output_is_whole = true;
+    Status status = STATUS_FINE;
+    if (format_is_picture(invocation)) {
+        Capture dot;
+        view_write_dot(capture_open(&dot), view_of_comparison(invocation->arena, comparison));
+        status = write_picture(invocation, &dot, "use `--format text`");
+    } else if (format_is(invocation, "json")) {
+        write_json(invocation->out, comparison);
+    } else {
+        write_text(invocation, comparison);
+    }
+    return status == STATUS_FINE && comparison->mistakes.count > 0 ? STATUS_FAILED : status;
+}
+
+static Status run(Invocation *invocation)
+{
+    Program program;
+    Text graph;
+    uint32_t function;
+    const char *path = invocation->operands.items[1];
+    invocation->omits_warnings = true;
+    Status status =
+        load_program(invocation, invocation->operands.items[0], STAGE_AST, STAGE_CFG, &program);
+    if (status == STATUS_FINE)
+        status = chosen_function(invocation, program.cfg, &function);
+    if (status == STATUS_FINE)
+        status = load_text(invocation, path, &graph);
+    if (status != STATUS_FINE)
+        return status;
+    CompareOptions options = read_options(invocation);
+    Reference reference = {program.ast, program.cfg, &invocation->order};
+    Comparison comparison = compare_graph(invocation->arena, reference, path, graph, &options);
+    return report(invocation, &comparison);
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .rank = 135,
+    .operands = "FILE GRAPH",
+    .summary = "mark a drawn or computed graph against the program's",
+    .details = "GRAPH is a drawing in dot, or JSON as `ite cfg` and `ite icfg` write it. Its nodes "
+               "may have any names, and may list their source lines or their code. Each mistake "
+               "gets one message, and the picture formats show it in the drawing. The status is 1 "
+               "if there is a mistake, and 3 if GRAPH cannot be read.",
+    .examples = "ite compare program.ite drawing.dot --function gcd\n"
+                "ite compare program.ite drawing.dot --lines --blocks any -o marked.svg\n"
+                "ite compare program.ite computed.json --icfg --format json",
+    .formats = "text|json|dot|svg|png|pdf",
+    .takes = TAKES_ORDER | TAKES_OUTPUT,
+    .options =
+        (const Option[]){
+            {.name = "function", .value = "NAME", .help = "only this function"},
+            {.name = "icfg", .help = "the graph is the interprocedural one"},
+            {.name = "blocks",
+             .value = "maximal|minimal|any",
+             .help = "where blocks must end; `any` takes every valid partition"},
+            {.name = "conditions",
+             .value = "split|whole",
+             .help = "whether `a && b` is two tests or one"},
+            {.name = "lines", .help = "each node must list its source lines or its code"},
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,105 @@
+// Builds the model of the program, reads the other graph, matches the two, and works out the
+// credit.
+#include "grader/compare/compare.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/suggest.h"
+#include "grader/compare/match/match.h"
+
+static Comparison refusal(Arena *arena, ComparisonEnd end, const char *reason)
+{
+    Comparison comparison = {.end = end};
+    Buffer text = {0};
+    buffer_add_visible(&text, text_of(reason));
+    VECTOR_PUSH(arena, &comparison.mistakes, buffer_finish(&text, arena).bytes);
+    return comparison;
+}
+
+static Comparison unknown_function(Arena *arena, const Cfg *cfg, const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (uint32_t i = 0; i < cfg->functions.count; i++)
+        suggestion_offer(&suggestion, cfg->functions.items[i]->name);
+    const char *hint =
+        suggestion.best ? arena_format(arena, "; did you mean `%s`?", suggestion.best) : "";
+    return refusal(arena, COMPARISON_BAD_OPTIONS,
+                   arena_format(arena, "there is no function `%s`%s", name, hint));
+}
+
+// NULL for an unknown function.
+static Drawing *empty_drawing(Arena *arena, Reference reference, const CompareOptions *options,
+                              Form form)
+{
+    uint32_t function =
+        options->function ? cfg_find_function(reference.cfg, options->function) : NO_INDEX;
+    if (options->function && function == NO_INDEX)
+        return NULL;
+    Drawing *drawing = ARENA_NEW(arena, Drawing);
+    *drawing =
+        (Drawing){.arena = arena, .model = model_build(arena, reference, options, form, function)};
+    return drawing;
+}
+
+// Each block of the program is worth the same, and a mistake costs one of them.
+static double credit_of(const Model *model, const Judgement *judgement)
+{
+    uint32_t blocks = 0;
+    for (uint32_t i = 0; i < judgement->functions.count; i++)
+        blocks += model->functions.items[judgement->functions.items[i]].block_count;
+    return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
+}
+
+static Comparison conclude(Arena *arena, Drawing *drawing)
+{
+    drawing_finish(drawing);
+    Judgement judgement = match_drawing(arena, drawing);
+    if (drawing->nodes.count == 0 || judgement.functions.count + judgement.mistakes.count == 0) {
+        judgement = (Judgement){0};
+        VECTOR_PUSH(
+            arena, &judgement.mistakes,
+            (Mistake){"missing-function", .message = "the graph has no blocks", .weight = 1});
+    }
+    Comparison comparison = {COMPARISON_DONE, .credit = credit_of(drawing->model, &judgement),
+                             .details = judgement.mistakes, .drawing = drawing};
+    for (uint32_t i = 0; i < judgement.mistakes.count; i++)
+        VECTOR_PUSH(arena, &comparison.mistakes, judgement.mistakes.items[i].message);
+    for (uint32_t i = 0; i < drawing->nodes.count; i++)
+        VECTOR_PUSH(arena, &comparison.node_names, drawing->nodes.items[i].name);
+    for (uint32_t i = 0; i < judgement.functions.count; i++)
+        VECTOR_PUSH(arena, &comparison.functions,
+                    drawing->model->functions.items[judgement.functions.items[i]].name);
+    return comparison;
+}
+
+Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
+                         const CompareOptions *options)
+{
+    const char *extension = strrchr(path, '.');
+    bool is_json = extension && strcasecmp(extension, ".json") == 0;
+    Drawing *drawing =
+        empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
+    if (!drawing)
+        return unknown_function(arena, reference.cfg, options->function);
+    (is_json ? drawing_read_json : drawing_read_dot)(drawing, graph);
+    if (drawing->lacks_graphviz)
+        return refusal(arena, COMPARISON_NO_GRAPHVIZ, drawing->problem);
+    if (drawing->problem)
+        return refusal(arena, COMPARISON_UNREADABLE,
+                       arena_format(arena, "cannot read %s: %s", path, drawing->problem));
+    return conclude(arena, drawing);
+}
+
+Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
+                          const CompareOptions *options)
+{
+    CompareOptions shapes = {.function = options->function, .icfg = options->icfg};
+    Drawing *drawing = empty_drawing(arena, reference, &shapes, FORM_SHAPE);
+    if (!drawing)
+        return unknown_function(arena, reference.cfg, options->function);
+    drawing_read_view(drawing, options->icfg
+                                   ? view_of_icfg(arena, icfg_build(arena, other), NO_INDEX, true)
+                                   : view_of_cfg(arena, other, NO_INDEX));
+    return conclude(arena, drawing);
+}

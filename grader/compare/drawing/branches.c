@@ -1,0 +1,72 @@
+// Reads the label of an edge. A word can have several readings: `no` is false after an `if` and
+// the end of the items after a `for ... in`. A label without any is a remark.
+#include "grader/compare/drawing/drawing.h"
+
+static const struct {
+    const char *words;
+    unsigned ways;
+} readings[] = {
+    {"t true y yes then ⊤", WAY(EDGE_TRUE) | WAY(EDGE_ITEM)},
+    {"f false n no ⊥", WAY(EDGE_FALSE) | WAY(EDGE_DONE)},
+    {"else otherwise", WAY(EDGE_FALSE) | WAY(EDGE_DEFAULT)},
+    {"default other", WAY(EDGE_DEFAULT)},
+    {"item next more", WAY(EDGE_ITEM)},
+    {"done", WAY(EDGE_DONE)},
+    {"call", WAY_OF_LINK(LINK_CALL) | WAY_OF_LINK(LINK_RESUME)},
+    {"return ret", WAY_OF_LINK(LINK_RETURN) | WAY_OF_LINK(LINK_YIELD)},
+    {"resume", WAY_OF_LINK(LINK_RESUME)},
+    {"yield", WAY_OF_LINK(LINK_YIELD)},
+    {"summary", WAY_OF_LINK(LINK_SUMMARY)},
+};
+
+// A remark or a count may follow the word: `T (break)`, `true ×3`.
+static unsigned ways_of(Words words)
+{
+    for (size_t i = 0; (words.count == 1 || word_is(words, 1, "( : *")) && i < COUNT_OF(readings);
+         i++) {
+        if (word_is(words, 0, readings[i].words))
+            return readings[i].ways;
+    }
+    return 0;
+}
+
+bool names_a_branch(Words words)
+{
+    return word_is(words, 0, "case") ||
+           (words.count == 1 && (ways_of(words) & (WAYS_OF_IF | WAYS_OF_SWITCH)));
+}
+
+// `case 1:`, `x == 1` and `1` all name the case 1.
+static void read_case(const Drawing *drawing, Words words, Arrow *arrow)
+{
+    uint32_t first = word_is(words, 0, "case == =") ? 1 : word_is(words, 1, "== =") ? 2 : 0;
+    uint32_t end = first;
+    while (end < words.count && !word_is(words, end, ": ( * …"))
+        end++;
+    const char *value = words_as_value(drawing->arena, words_slice(words, first, end));
+    bool is_literal = end == first + 1 &&
+                      (words.items[first].kind == WORD_NUMBER || words.items[first].is_quoted);
+    bool is_known = table_get(&drawing->model->values, text_of(value)) != NO_INDEX;
+    if (words.count > 0 && (is_literal || is_known)) {
+        arrow->ways |= WAY(EDGE_CASE);
+        arrow->value = value;
+    }
+}
+
+void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const char *label)
+{
+    Words words = words_of_label(drawing->arena, text_of(label ? label : ""));
+    uint32_t before = drawing->arrows.count;
+    bool is_cut_short = word_is(words, words.count - 1, "…");
+    for (uint32_t first = 0, end = 0; first < words.count && !is_cut_short; first = ++end) {
+        while (end < words.count && !word_is(words, end, ", / | || or"))
+            end++;
+        Words part = words_slice(words, first, end);
+        Arrow arrow = {from, to, .label = label, .ways = ways_of(part)};
+        read_case(drawing, part, &arrow);
+        if (arrow.ways)
+            drawing_add_arrow(drawing, arrow);
+    }
+    if (drawing->arrows.count == before)
+        drawing_add_arrow(drawing, (Arrow){from, to, .label = words.count ? label : NULL});
+}

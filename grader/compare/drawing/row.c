@@ -1,0 +1,282 @@
+#include "grader/compare/drawing/row.h"
+
+#include <ctype.h>
+
+#define LINE_WORDS "line lines ln l ll"
+#define PUNCTUATION "; , { } ( ) [ ] : // | . @ # … ? /"
+#define ENTRY_WORDS "entry start begin enter"
+#define EXIT_WORDS "exit end stop halt finish"
+#define EMPTY_WORDS                                                                                \
+    "join merge endif fi od endwhile endfor endloop endswitch skip nop noop empty "                \
+    "else then do default after"
+#define OTHER_WORDS                                                                                \
+    "init initialization test cond condition step update increment incr inc body "                 \
+    "loop header head dead unreachable code implicit block bb b node if while for "                \
+    "switch top main site call part of"
+
+enum { LONGEST_PIECE = 120 }; // in words, unless it is the whole row
+
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    const Node *node;
+    Words words;
+    uint32_t next;
+    Row row;
+    Claims certain; // those after the word `line`, which count in an unreadable row too
+} Reader;
+
+static const char *quote(const Reader *reader, uint32_t from, uint32_t to)
+{
+    const char *start = reader->words.items[from].start, *end = reader->words.items[to - 1].end;
+    end += reader->words.items[to - 1].is_quoted && *end == '"';
+    return arena_copy(reader->arena, start, (size_t)(end - start));
+}
+
+static bool next_is(const Reader *reader, const char *choices)
+{
+    return word_is(reader->words, reader->next, choices);
+}
+
+// `7`, `7b`, `L7` and `line7` are all line 7. NO_INDEX for any other word.
+static uint32_t line_in(Words words, uint32_t index)
+{
+    if (index >= words.count || words.items[index].is_quoted)
+        return NO_INDEX;
+    Word prefix = words.items[index];
+    Text text = prefix.text;
+    size_t first = 0, end = 0;
+    while (first < text.length && !isdigit((unsigned char)text.bytes[first]))
+        first++;
+    prefix.text.length = first - (first > 0 && text.bytes[first - 1] == '_');
+    uint32_t line = 0;
+    for (end = first; end < text.length && isdigit((unsigned char)text.bytes[end]); end++)
+        line = line < 100000000 ? line * 10 + (uint32_t)(text.bytes[end] - '0') : line;
+    bool is_line = end > first && text.length <= end + 1 &&
+                   (first == 0 || word_is((Words){&prefix, 1, 1}, 0, LINE_WORDS));
+    return is_line ? line : NO_INDEX;
+}
+
+static void claim_lines(Reader *reader, uint32_t first, uint32_t last, Claims *claims)
+{
+    for (uint32_t line = first; line <= last; line++) {
+        Claim claim = {model_line_key(reader->model, line), .is_in_range = first < last};
+        if (claim.key == NO_INDEX)
+            continue;
+        claim.text = arena_format(reader->arena, "line %u", line);
+        VECTOR_PUSH(reader->arena, claims, claim);
+    }
+}
+
+// One line or one range.
+static bool read_lines(Reader *reader)
+{
+    Words words = reader->words;
+    bool is_announced = next_is(reader, LINE_WORDS);
+    uint32_t at = reader->next + is_announced;
+    at += is_announced && word_is(words, at, ": . # =");
+    uint32_t first = line_in(words, at++), last = first;
+    if (word_is(words, at, "- -- … to through") && line_in(words, at + 1) != NO_INDEX) {
+        last = line_in(words, at + 1);
+        at += 2;
+    }
+    if (first == 0 || first > last || last > reader->model->line_count)
+        return false;
+    claim_lines(reader, first, last, &reader->row.claims);
+    if (is_announced)
+        claim_lines(reader, first, last, &reader->certain);
+    reader->row.says_nothing = true;
+    reader->next = at + (word_is(words, at, "& + and") && line_in(words, at + 1) != NO_INDEX);
+    return true;
+}
+
+static bool may_end_piece(Words words, uint32_t end)
+{
+    return end == words.count ||
+           word_is(words, end,
+                   "; , { } ( [ : // | @ goto break continue return then else " LINE_WORDS
+                   " " ENTRY_WORDS " " EXIT_WORDS) ||
+           word_is(words, end - 1, "; {");
+}
+
+static bool has_name(Words words)
+{
+    for (uint32_t i = 0; i < words.count; i++) {
+        if (words.items[i].kind == WORD_NAME || words.items[i].is_quoted)
+            return true;
+    }
+    return false;
+}
+
+// A lone word before a colon is a title, unless it is a label of the program.
+static uint32_t key_of_piece(const Reader *reader, uint32_t end)
+{
+    Words piece = words_slice(reader->words, reader->next, end);
+    uint32_t key = has_name(piece) ? model_code_key(reader->model, piece) : NO_INDEX;
+    if (key == NO_INDEX || piece.count > 1 || !word_is(reader->words, end, ":"))
+        return key;
+    const Indexes *steps = &reader->model->keys.items[key].steps;
+    return reader->model->steps.items[steps->items[0]].kind == STEP_LABEL ? key : NO_INDEX;
+}
+
+static void claim_code(Reader *reader, uint32_t key, uint32_t end)
+{
+    const char *text = arena_format(reader->arena, "`%s`", quote(reader, reader->next, end));
+    VECTOR_PUSH(reader->arena, &reader->row.claims, (Claim){key, text, .is_code = true});
+    reader->row.has_code |= reader->model->keys.items[key].first_needed_in != NO_INDEX;
+    reader->next = end;
+}
+
+// The longest piece of the program that starts here.
+static bool read_code(Reader *reader)
+{
+    for (uint32_t end = reader->words.count; end > reader->next; end--) {
+        if (end - reader->next > LONGEST_PIECE && (reader->next > 0 || end < reader->words.count))
+            end = reader->next + LONGEST_PIECE;
+        uint32_t key = may_end_piece(reader->words, end) ? key_of_piece(reader, end) : NO_INDEX;
+        if (key != NO_INDEX) {
+            claim_code(reader, key, end);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Such as `B2`, `bb_10` or `C`.
+static bool is_numbered_name(Word word)
+{
+    return word.kind == WORD_NAME &&
+           (word.text.length == 1 || isdigit((unsigned char)word.text.bytes[word.text.length - 1]));
+}
+
+static bool starts_as_join(Word word)
+{
+    Word start = word;
+    for (start.text.length = 4; start.text.length < word.text.length; start.text.length++) {
+        if (word_is((Words){&start, 1, 1}, 0, "join merge endif end_if endwhile end_while"))
+            return true;
+    }
+    return false;
+}
+
+// The number in `loop 2` or `B2.1` is no line.
+static void skip_title(Reader *reader, bool takes_number)
+{
+    Words words = reader->words;
+    bool has_point = word_is(words, ++reader->next, ".");
+    uint32_t number = reader->next + has_point;
+    if ((takes_number || has_point) && number < words.count &&
+        words.items[number].kind == WORD_NUMBER && !word_is(words, number + 1, "- … ,"))
+        reader->next = number + 1;
+}
+
+static bool read_title(Reader *reader)
+{
+    Word word = reader->words.items[reader->next];
+    Row *row = &reader->row;
+    bool is_empty = next_is(reader, EMPTY_WORDS) || starts_as_join(word) ||
+                    (next_is(reader, "end") && reader->next + 1 < reader->words.count);
+    bool is_prose = next_is(reader, ENTRY_WORDS " " EXIT_WORDS " " OTHER_WORDS);
+    bool is_name =
+        is_numbered_name(word) ||
+        (word.kind == WORD_NAME && (word_is(reader->words, reader->next + 1, ":") ||
+                                    text_equals(word.text, text_of(reader->node->name))));
+    if (!is_empty && !is_prose && !is_name)
+        return false;
+    row->says_nothing |= is_empty;
+    row->says_exit |= next_is(reader, EXIT_WORDS);
+    row->has_prose |= is_prose && !next_is(reader, "block bb b node");
+    skip_title(reader, is_prose || is_empty);
+    return true;
+}
+
+// The head of an arm, or a jump to a node that the drawing has named.
+static bool read_passage(Reader *reader)
+{
+    if (next_is(reader, "case")) {
+        while (reader->next < reader->words.count && !next_is(reader, ":"))
+            reader->next++;
+    } else if (next_is(reader, "goto") && reader->next + 1 < reader->words.count &&
+               table_get(&reader->model->names, reader->words.items[reader->next + 1].text) ==
+                   NO_INDEX) {
+        reader->next += 2;
+    } else {
+        return false;
+    }
+    return reader->row.says_nothing = true;
+}
+
+static bool read_piece(Reader *reader)
+{
+    if (read_code(reader) || read_lines(reader) || read_passage(reader) || read_title(reader))
+        return true;
+    bool is_punctuation = next_is(reader, PUNCTUATION " - < >");
+    reader->row.says_nothing |= next_is(reader, "{ }");
+    reader->next += is_punctuation;
+    return is_punctuation;
+}
+
+static bool share_a_step(const Model *model, uint32_t line_key, uint32_t code_key)
+{
+    const Indexes *steps = &model->keys.items[line_key].steps;
+    for (uint32_t s = 0; s < steps->count; s++) {
+        const Step *step = &model->steps.items[steps->items[s]];
+        for (uint32_t i = 0; i < step->mentions.count; i++) {
+            if (step->mentions.items[i].key == code_key)
+                return true;
+        }
+    }
+    return false;
+}
+
+// In `(3) x := 0` the number may count statements rather than lines.
+static void drop_numbering(Reader *reader)
+{
+    Claims *claims = &reader->row.claims;
+    if (claims->count < 2 || claims->items[0].is_code || claims->items[0].is_in_range ||
+        !claims->items[1].is_code || reader->certain.count > 0 ||
+        share_a_step(reader->model, claims->items[0].key, claims->items[1].key))
+        return;
+    claims->items++;
+    claims->capacity = --claims->count;
+}
+
+// Ite's own rows may be cut short or list several jumps, but their line is always right.
+static void read_own_row(Reader *reader)
+{
+    read_lines(reader);
+    reader->next++;
+    uint32_t key = key_of_piece(reader, reader->words.count);
+    if (key != NO_INDEX)
+        claim_code(reader, key, reader->words.count);
+}
+
+static void read_pieces(Reader *reader)
+{
+    Words words = reader->words;
+    if (words.count == 1 && word_is(words, 0, ENTRY_WORDS " " EXIT_WORDS)) {
+        read_title(reader);
+        return;
+    }
+    bool is_branch = words.count == 1 && names_a_branch(words) && !next_is(reader, "else default");
+    while (reader->next < words.count && reader->row.is_readable)
+        reader->row.is_readable = read_piece(reader);
+    reader->row.is_readable |= is_branch;
+    if (!reader->row.is_readable)
+        reader->row = (Row){.claims = reader->certain};
+    drop_numbering(reader);
+}
+
+Row row_read(const Drawing *drawing, const Node *node, const char *text)
+{
+    Reader reader = {drawing->arena, drawing->model, node,
+                     words_of_label(drawing->arena, text_of(text)), .row.is_readable = true};
+    if (node->is_ours && line_in(reader.words, 0) != NO_INDEX)
+        read_own_row(&reader);
+    else
+        read_pieces(&reader);
+    Words words = reader.words;
+    reader.row.is_bare = words.count == 1 || (words.count == 2 && word_is(words, 1, ": ."));
+    reader.row.number = reader.row.is_bare ? line_in(words, 0) : NO_INDEX;
+    return reader.row;
+}

@@ -1,0 +1,18 @@
+// Reads one row of a node's label. A row is any sequence of code, line numbers, titles and
+// punctuation, as in `B2 (lines 5-6): x := 0; y := 1`.
+#pragma once
+
+#include "grader/compare/drawing/drawing.h"
+
+typedef struct {
+    Claims claims;
+    bool is_readable;
+    bool is_bare;    // one word or number, which may just be a name for the node
+    uint32_t number; // if it is bare and a number; else NO_INDEX
+    bool has_code;   // that the model requires
+    bool has_prose;  // such as `loop body`
+    bool says_exit;
+    bool says_nothing; // `endif`, `else`, or a line that holds no code
+} Row;
+
+Row row_read(const Drawing *drawing, const Node *node, const char *text);

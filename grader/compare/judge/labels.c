@@ -1,0 +1,223 @@
+// Whether each label tells the truth about its node, and under `--lines` the whole truth. A node
+// may also name an optional step that touches it, as a test does that says `if found break`.
+#include "grader/compare/judge/judge.h"
+
+// Where in its node a key is met, counted from 1; 0 if it only touches the node.
+typedef struct {
+    uint32_t node; // plus 1
+    uint32_t first, last;
+} Meeting;
+
+typedef struct {
+    Judge *judge;
+    Meeting *meetings;  // by key
+    bool *is_misplaced; // by key: a node claims it wrongly
+    uint32_t *visits;   // by step
+    Indexes waiting;
+} Checking;
+
+static void meet(Checking *checking, uint32_t node, uint32_t index, uint32_t position)
+{
+    const Step *step = &checking->judge->model->steps.items[index];
+    checking->visits[index] = node + 1;
+    for (uint32_t i = 0; i < step->mentions.count; i++) {
+        Meeting *meeting = &checking->meetings[step->mentions.items[i].key];
+        if (meeting->node != node + 1)
+            *meeting = (Meeting){node + 1, position, position};
+        meeting->last = position ? position : meeting->last;
+    }
+}
+
+// What follows a call may repeat its statement, since that is where the result arrives.
+static void meet_neighbours(Checking *checking, uint32_t node, bool is_forward)
+{
+    const Judge *judge = checking->judge;
+    const Model *model = judge->model;
+    for (uint32_t i = 0; i < judge->steps[node].count; i++)
+        VECTOR_PUSH(judge->arena, &checking->waiting, judge->steps[node].items[i]);
+    while (checking->waiting.count > 0) {
+        const Step *step = &model->steps.items[VECTOR_POP(&checking->waiting)];
+        const Indexes *arcs = is_forward ? &step->out : &step->in;
+        for (uint32_t i = 0; i < arcs->count; i++) {
+            const Arc *arc = &model->arcs.items[arcs->items[i]];
+            uint32_t far = is_forward ? arc->to : arc->from;
+            bool is_summary = arc->ways & WAY_OF_LINK(LINK_SUMMARY);
+            bool is_optional =
+                model->steps.items[far].is_optional && (is_summary || !(arc->ways & WAYS_OF_LINKS));
+            if (checking->visits[far] == node + 1 || !(is_optional || (is_summary && !is_forward)))
+                continue;
+            meet(checking, node, far, 0);
+            if (is_optional)
+                VECTOR_PUSH(judge->arena, &checking->waiting, far);
+        }
+    }
+}
+
+// The step that shows a claim to be wrong, or NO_INDEX where it does no harm or is already blamed.
+static uint32_t refuting_step(const Judge *judge, const Claim *claim, uint32_t function)
+{
+    const Indexes *steps = &judge->model->keys.items[claim->key].steps;
+    uint32_t found = NO_INDEX;
+    for (uint32_t i = steps->count; i-- > 0;) {
+        const Step *step = &judge->model->steps.items[steps->items[i]];
+        if (step->function == function && step_is_missing(judge, steps->items[i]))
+            return NO_INDEX;
+        bool counts = claim->is_in_range ? step_is_needed(step) && step->function == function
+                                         : !step_is_border(step);
+        if (counts && (found == NO_INDEX || step->function == function))
+            found = steps->items[i];
+    }
+    return found;
+}
+
+static void blame(Judge *judge, Mistake *mistake, uint32_t node)
+{
+    name_nodes(judge, mistake, node, NO_INDEX);
+    mistake->blames_nodes = true;
+}
+
+static uint32_t main_step(const Judge *judge, uint32_t node)
+{
+    const Indexes *steps = &judge->steps[node];
+    for (uint32_t i = 0; i < steps->count; i++) {
+        if (!judge->model->steps.items[steps->items[i]].is_optional)
+            return steps->items[i];
+    }
+    return steps->items[0];
+}
+
+static void report_misplaced(Judge *judge, uint32_t node, const Claim *claim, uint32_t step)
+{
+    uint32_t owner = judge->placement.owners[step];
+    const char *home = owner == NO_INDEX
+                           ? "elsewhere"
+                           : arena_format(judge->arena, "in %s", node_name(judge, owner));
+    blame(judge,
+          add_mistake(judge, "label", step,
+                      "%s lists %s, which belongs %s: by its edges, %s is the block of %s",
+                      node_name(judge, node), claim->text, home, node_name(judge, node),
+                      step_text(judge, main_step(judge, node))),
+          node);
+}
+
+// Each of these gives whether it found a mistake.
+static bool judge_claims(Checking *checking, uint32_t node)
+{
+    Judge *judge = checking->judge;
+    const Claims *claims = &judge->drawing->nodes.items[node].claims;
+    uint32_t function = judge->model->steps.items[judge->steps[node].items[0]].function;
+    bool is_wrong = false;
+    for (uint32_t i = 0; i < claims->count; i++) {
+        const Claim *claim = &claims->items[i];
+        bool is_met = checking->meetings[claim->key].node == node + 1;
+        uint32_t step = is_met ? NO_INDEX : refuting_step(judge, claim, function);
+        if (step != NO_INDEX && !is_wrong)
+            report_misplaced(judge, node, claim, step);
+        is_wrong |= step != NO_INDEX;
+        checking->is_misplaced[claim->key] |= step != NO_INDEX;
+    }
+    return is_wrong;
+}
+
+static bool judge_order(Checking *checking, uint32_t node)
+{
+    Judge *judge = checking->judge;
+    const Claims *claims = &judge->drawing->nodes.items[node].claims;
+    const Claim *latest = NULL;
+    for (uint32_t i = 0; i < claims->count; i++) {
+        const Claim *claim = &claims->items[i];
+        const Meeting *meeting = &checking->meetings[claim->key];
+        if (!claim->is_code || meeting->node != node + 1 || meeting->first == 0 ||
+            judge->model->keys.items[claim->key].first_needed_in == NO_INDEX)
+            continue;
+        if (latest && meeting->last < checking->meetings[latest->key].first) {
+            blame(judge,
+                  add_mistake(judge, "label", judge->steps[node].items[meeting->last - 1],
+                              "%s lists %s before %s, but a block holds its code in the order in "
+                              "which it runs",
+                              node_name(judge, node), latest->text, claim->text),
+                  node);
+            return true;
+        }
+        if (!latest || meeting->first > checking->meetings[latest->key].first)
+            latest = claim;
+    }
+    return false;
+}
+
+static bool judge_readable(Judge *judge, uint32_t node)
+{
+    const char *row = judge->drawing->nodes.items[node].unreadable;
+    if (!row || !judge->model->options.lines)
+        return false;
+    blame(
+        judge,
+        add_mistake(judge, "unreadable-label", main_step(judge, node),
+                    "cannot read `%.200s` in the label of %s: it is neither lines of the program, "
+                    "such as `3, 5-7`, nor its code",
+                    row, node_name(judge, node)),
+        node);
+    return true;
+}
+
+static bool is_accounted_for(const Checking *checking, uint32_t node, const Step *step)
+{
+    for (uint32_t i = 0; i < step->mentions.count; i++) {
+        uint32_t key = step->mentions.items[i].key;
+        if (checking->is_misplaced[key] ||
+            drawing_find_claim(checking->judge->drawing, node, key) != NO_INDEX)
+            return true;
+    }
+    return false;
+}
+
+// One operation of a statement stands for the others in its node.
+static void judge_complete(const Checking *checking, uint32_t node)
+{
+    Judge *judge = checking->judge;
+    const Indexes *steps = &judge->steps[node];
+    const Step *all = judge->model->steps.items;
+    for (uint32_t first = 0, end = 0; first < steps->count; first = end) {
+        bool is_required = false, is_listed = false;
+        for (; end < steps->count &&
+               all[steps->items[end]].statement == all[steps->items[first]].statement;
+             end++) {
+            const Step *step = &all[steps->items[end]];
+            is_required |= !step->is_optional && step->kind == STEP_OPERATION;
+            is_listed |= is_accounted_for(checking, node, step);
+        }
+        if (is_required && !is_listed) {
+            uint32_t step = steps->items[end - 1];
+            blame(judge,
+                  add_mistake(judge, "label", step,
+                              "%s does not list %s: each node must list its source lines or its "
+                              "operations",
+                              node_name(judge, node), step_text(judge, step)),
+                  node);
+            return;
+        }
+    }
+}
+
+void judge_labels(Judge *judge)
+{
+    Arena *arena = judge->arena;
+    Checking checking = {judge, ARENA_ARRAY(arena, Meeting, judge->model->keys.count),
+                         ARENA_ARRAY(arena, bool, judge->model->keys.count),
+                         .visits = ARENA_ARRAY(arena, uint32_t, judge->model->steps.count)};
+    Indexes blameless = {0};
+    for (uint32_t n = 0; n < judge->nodes.count; n++) {
+        uint32_t node = judge->nodes.items[n];
+        for (uint32_t i = 0; i < judge->steps[node].count; i++)
+            meet(&checking, node, judge->steps[node].items[i], i + 1);
+        if (judge->drawing->nodes.items[node].claims.count > 0) {
+            meet_neighbours(&checking, node, true);
+            meet_neighbours(&checking, node, false);
+        }
+        if (!judge_readable(judge, node) && !judge_claims(&checking, node) &&
+            !judge_order(&checking, node))
+            VECTOR_PUSH(arena, &blameless, node);
+    }
+    for (uint32_t i = 0; judge->model->options.lines && i < blameless.count; i++)
+        judge_complete(&checking, blameless.items[i]);
+}

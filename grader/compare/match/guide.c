@@ -1,0 +1,221 @@
+#include "grader/compare/match/guide.h"
+
+enum { LONGEST_HOP = 64 };
+
+typedef struct {
+    Arena *arena;
+    Guide *guide;
+    bool *is_ready, *is_ordered;
+    Indexes overdue; // ready steps that the scan has passed
+} Ordering;
+
+static bool may_be_absent(const Model *model, const Step *step)
+{
+    const ModelFunction *function = &model->functions.items[step->function];
+    return step->is_dead || function->is_excluded ||
+           (function->is_omissible && model->options.icfg);
+}
+
+static void order_step(Ordering *ordering, uint32_t index, uint32_t scanned)
+{
+    const Model *model = ordering->guide->model;
+    const Step *step = &model->steps.items[index];
+    ordering->is_ordered[index] = true;
+    VECTOR_PUSH(ordering->arena, &ordering->guide->order, index);
+    for (uint32_t i = step->out.count; i-- > 0;) {
+        const Arc *arc = &model->arcs.items[step->out.items[i]];
+        ordering->guide->bounds[arc->to].heads_loop |= ordering->is_ordered[arc->to];
+        if (arc->is_optional || ordering->is_ready[arc->to] ||
+            may_be_absent(model, &model->steps.items[arc->to]))
+            continue;
+        ordering->is_ready[arc->to] = true;
+        if (arc->to < scanned)
+            VECTOR_PUSH(ordering->arena, &ordering->overdue, arc->to);
+    }
+}
+
+// The order of the source, in which a choice between two arms is soon put to the test. A step waits
+// until one that leads to it has had its turn, and those that may be absent come last.
+static void order_part(Ordering *ordering, Part part)
+{
+    const Model *model = ordering->guide->model;
+    bool has_start = false;
+    for (int round = 0; round < 3; round++) {
+        for (uint32_t i = part.first; i < part.end; i++) {
+            bool is_due = round == 2 || ((round == 1 || !has_start) &&
+                                         !may_be_absent(model, &model->steps.items[i]));
+            if (ordering->is_ordered[i] || !(ordering->is_ready[i] || is_due))
+                continue;
+            has_start = ordering->is_ready[i] = true;
+            order_step(ordering, i, i);
+            while (ordering->overdue.count > 0)
+                order_step(ordering, VECTOR_POP(&ordering->overdue), i);
+        }
+    }
+}
+
+static void order_steps(Arena *arena, Guide *guide)
+{
+    const Model *model = guide->model;
+    Ordering ordering = {arena, guide, ARENA_ARRAY(arena, bool, model->steps.count),
+                         .is_ordered = ARENA_ARRAY(arena, bool, model->steps.count)};
+    if (model->options.icfg)
+        order_part(&ordering, (Part){0, model->steps.count});
+    for (uint32_t i = 0; !model->options.icfg && i < model->functions.count; i++)
+        order_part(&ordering,
+                   (Part){model->functions.items[i].entry, model->functions.items[i].end});
+}
+
+// How many different required steps lie at the far ends.
+static uint32_t count_certain(Walker *walker, const Routes *routes, bool is_forward)
+{
+    uint32_t count = 0;
+    walker->visit++;
+    for (uint32_t i = 0; i < routes->count; i++) {
+        const Route *route = &routes->items[i];
+        uint32_t far = is_forward ? route->to : route->from;
+        bool is_certain = !route->is_optional && (is_forward || route->first == route->last) &&
+                          !may_be_absent(walker->model, &walker->model->steps.items[far]);
+        count += is_certain && walker->visits[far] != walker->visit;
+        walker->visits[far] = is_certain ? walker->visit : walker->visits[far];
+    }
+    return count;
+}
+
+static void bound_step(Walker *walker, Routes *routes, uint32_t index, Bounds *bounds)
+{
+    routes_into(walker, index, routes);
+    bounds->most_in = routes->count + walker->dead_ends;
+    bounds->fewest_in = count_certain(walker, routes, false);
+    routes_from(walker, index, routes);
+    bounds->most_out = routes->count + walker->dead_ends;
+    bounds->fewest_out = count_certain(walker, routes, true);
+}
+
+// An edge from dead code into the middle of a node counts as one into the node.
+static void bound_steps(Arena *arena, Guide *guide)
+{
+    const Model *model = guide->model;
+    uint32_t count = model->steps.count;
+    uint32_t *owners = ARENA_ARRAY(arena, uint32_t, count);
+    uint32_t *later_arrivals = ARENA_ARRAY(arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        owners[i] = model->steps.items[i].is_optional ? NO_INDEX : 0;
+    Walker walker = walker_for(arena, model, 0, count);
+    walker.owners = owners;
+    Routes routes = {0};
+    for (uint32_t turn = count; turn-- > 0;) {
+        uint32_t index = guide->order.items[turn];
+        const Step *step = &model->steps.items[index];
+        Bounds *bounds = &guide->bounds[index];
+        bound_step(&walker, &routes, index, bounds);
+        bounds->ends_node = true;
+        for (uint32_t i = 0; i < step->out.count; i++) {
+            const Arc *arc = &model->arcs.items[step->out.items[i]];
+            if (arc->is_straight)
+                later_arrivals[index] =
+                    later_arrivals[arc->to] + model->steps.items[arc->to].in.count - 1;
+            bounds->ends_node &= !arc->is_straight;
+        }
+        bounds->most_in += later_arrivals[index];
+    }
+}
+
+// Where an optional step heads a loop, the one after it may have to.
+static void spread_loop_heads(Guide *guide)
+{
+    const Model *model = guide->model;
+    for (uint32_t turn = 0; turn < guide->order.count; turn++) {
+        uint32_t index = guide->order.items[turn];
+        const Step *step = &model->steps.items[index];
+        for (uint32_t i = 0; step->is_optional && i < step->out.count; i++)
+            guide->bounds[model->arcs.items[step->out.items[i]].to].heads_loop |=
+                guide->bounds[index].heads_loop;
+    }
+}
+
+uint32_t guide_first_hop(const Guide *guide, uint32_t from, uint32_t to)
+{
+    uint32_t pair[] = {from, to};
+    return table_get(&guide->first_hops, (Text){(const char *)pair, sizeof pair});
+}
+
+static void add_hops(Arena *arena, Guide *guide, const Arrow *arrow)
+{
+    Hops *hops = &guide->hops[arrow->from];
+    uint32_t to = arrow->to;
+    for (int length = 0; length < LONGEST_HOP; length++) {
+        uint32_t pair[] = {arrow->from, to};
+        uint32_t *first =
+            table_at(arena, &guide->first_hops, (Text){(const char *)pair, sizeof pair});
+        VECTOR_PUSH(arena, hops, (Hop){to, arrow, *first});
+        *first = hops->count - 1;
+        const Node *node = &guide->drawing->nodes.items[to];
+        if (!node->is_hollow || node->successors.count != 1 || node->successors.items[0] == to)
+            break;
+        to = node->successors.items[0];
+    }
+}
+
+// Marks what can be reached from `start` and has no mark yet, and lists it if there is a list.
+static void flood(Arena *arena, const Drawing *drawing, uint32_t start, bool *is_marked,
+                  Indexes *ancestors)
+{
+    Indexes waiting = {0};
+    VECTOR_PUSH(arena, &waiting, start);
+    while (waiting.count > 0) {
+        uint32_t index = VECTOR_POP(&waiting);
+        const Node *node = &drawing->nodes.items[index];
+        const Indexes *next = ancestors ? &node->predecessors : &node->successors;
+        for (uint32_t i = 0; !is_marked[index] && i < next->count; i++)
+            VECTOR_PUSH(arena, &waiting, next->items[i]);
+        if (ancestors && !is_marked[index])
+            VECTOR_PUSH(arena, ancestors, index);
+        is_marked[index] = true;
+    }
+}
+
+// Of the nodes that start a flood, the last has no ancestor outside its own cycles; and so on for
+// those that it does not reach.
+static void find_sources(Arena *arena, Guide *guide)
+{
+    const Drawing *drawing = guide->drawing;
+    uint32_t count = drawing->nodes.count;
+    bool *is_seen = ARENA_ARRAY(arena, bool, count), *is_reached = ARENA_ARRAY(arena, bool, count);
+    bool *is_source = ARENA_ARRAY(arena, bool, count);
+    Indexes starts = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_seen[i])
+            VECTOR_PUSH(arena, &starts, i);
+        flood(arena, drawing, i, is_seen, NULL);
+    }
+    while (starts.count > 0) {
+        uint32_t start = VECTOR_POP(&starts);
+        if (!is_reached[start])
+            flood(arena, drawing, start, is_source, &guide->sources);
+        flood(arena, drawing, start, is_reached, NULL);
+    }
+}
+
+const Guide *guide_build(Arena *arena, const Drawing *drawing)
+{
+    const Model *model = drawing->model;
+    Guide *guide = ARENA_NEW(arena, Guide);
+    *guide = (Guide){.model = model,
+                     .drawing = drawing,
+                     .bounds = ARENA_ARRAY(arena, Bounds, model->steps.count),
+                     .hops = ARENA_ARRAY(arena, Hops, drawing->nodes.count),
+                     .claimers = ARENA_ARRAY(arena, Indexes, model->keys.count)};
+    order_steps(arena, guide);
+    bound_steps(arena, guide);
+    spread_loop_heads(guide);
+    for (uint32_t i = 0; i < drawing->arrows.count; i++)
+        add_hops(arena, guide, &drawing->arrows.items[i]);
+    for (uint32_t i = 0; i < drawing->nodes.count; i++) {
+        const Claims *claims = &drawing->nodes.items[i].claims;
+        for (uint32_t c = 0; c < claims->count; c++)
+            VECTOR_PUSH(arena, &guide->claimers[claims->items[c].key], i);
+    }
+    find_sources(arena, guide);
+    return guide;
+}

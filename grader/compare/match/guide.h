@@ -1,0 +1,34 @@
+// What guides the search: the order of the steps, how many neighbours a step's node can have, and
+// quick ways round the drawing.
+#pragma once
+
+#include "grader/compare/match/match.h"
+
+// An arrow, and then perhaps on through hollow nodes.
+typedef struct {
+    uint32_t to;
+    const Arrow *arrow;
+    uint32_t twin; // the node's next hop to the same place, or NO_INDEX
+} Hop;
+
+typedef VECTOR(Hop) Hops;
+
+typedef struct {
+    uint32_t fewest_in, most_in, fewest_out, most_out;
+    bool ends_node;
+    bool heads_loop; // a later step leads here
+} Bounds;
+
+struct Guide {
+    const Model *model;
+    const Drawing *drawing;
+    Indexes order;  // a step after one that leads to it; each part keeps its own range
+    Bounds *bounds; // by step
+    Hops *hops;     // by node
+    Table first_hops;
+    Indexes *claimers; // the nodes, by key
+    Indexes sources;   // the nodes that only their own descendants lead to
+};
+
+// The index among the hops of `from`, or NO_INDEX.
+uint32_t guide_first_hop(const Guide *guide, uint32_t from, uint32_t to);

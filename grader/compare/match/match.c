@@ -1,0 +1,218 @@
+// Shares the drawing's nodes out among the functions. Those that are drawn without a mistake take
+// their nodes first, and the others then explain what is left as well as they can.
+#include <stdlib.h>
+#include <string.h>
+
+#include "grader/compare/match/match.h"
+
+enum {
+    FIRST_WIDTH = 8,
+    MOST_STATES = 2000000, // over all the steps of a search without mistakes
+    TOLERANT_STATES = 12000,
+    WIDEST_TOLERANT = 32,
+    MOST_JUDGED = 300000, // steps, over all the placements of one search
+    FEW_PARTS = 6,
+};
+
+typedef struct {
+    Part part;
+    uint32_t blocks;
+    bool is_omissible, is_settled;
+} Task;
+
+typedef struct {
+    Arena *arena;
+    const Drawing *drawing;
+    const Guide *guide;
+    Placement placement;
+    VECTOR(Task) tasks;
+} Matching;
+
+typedef struct {
+    uint32_t weight, messages, strays;
+} Rank;
+
+static const Rank worst = {NO_INDEX, NO_INDEX, NO_INDEX};
+
+static bool is_better(Rank a, Rank b)
+{
+    if (a.weight != b.weight)
+        return a.weight < b.weight;
+    return a.strays != b.strays ? a.strays < b.strays : a.messages < b.messages;
+}
+
+static void place(Matching *matching, Part part, const Placement *from)
+{
+    size_t size = (part.end - part.first) * sizeof(uint32_t);
+    if (from) {
+        memcpy(matching->placement.owners + part.first, from->owners, size);
+        memcpy(matching->placement.afters + part.first, from->afters, size);
+    } else {
+        memset(matching->placement.owners + part.first, 0xFF, size);
+    }
+}
+
+static Rank rank_placement(const Matching *matching, Part part, bool is_final)
+{
+    Arena scratch = {0};
+    Judgement judgement = judge(&scratch, matching->drawing, matching->placement, part, is_final);
+    Rank rank = {judgement.weight, judgement.mistakes.count, judgement.strays};
+    arena_free(&scratch);
+    return rank;
+}
+
+static const bool *taken_by_others(Arena *arena, const Matching *matching, Part part)
+{
+    bool *is_taken = ARENA_ARRAY(arena, bool, matching->drawing->nodes.count);
+    for (uint32_t i = 0; i < matching->drawing->model->steps.count; i++) {
+        if ((i < part.first || i >= part.end) && matching->placement.owners[i] != NO_INDEX)
+            is_taken[matching->placement.owners[i]] = true;
+    }
+    return is_taken;
+}
+
+// Keeps the part's placement unless the search finds one that beats `best`.
+static Rank improve(Matching *matching, Search search, Rank best, bool is_final, bool *was_narrow)
+{
+    Arena scratch = {0};
+    Part part = search.part;
+    size_t size = (part.end - part.first) * sizeof(uint32_t);
+    Placement kept = {arena_copy(&scratch, matching->placement.owners + part.first, size),
+                      arena_copy(&scratch, matching->placement.afters + part.first, size)};
+    search.is_taken = taken_by_others(&scratch, matching, part);
+    Placements found = search_placements(&scratch, matching->guide, search, was_narrow);
+    uint32_t most = FIRST_WIDTH + MOST_JUDGED / matching->drawing->model->steps.count;
+    for (uint32_t i = 0; i < found.count && i < most && (best.weight || best.strays); i++) {
+        place(matching, part, &found.items[i]);
+        Rank rank = rank_placement(matching, part, is_final);
+        if (is_better(rank, best)) {
+            best = rank;
+            kept = found.items[i];
+        }
+    }
+    place(matching, part, &kept);
+    arena_free(&scratch);
+    return best;
+}
+
+static bool match_exactly(Matching *matching, Part part)
+{
+    static const Rank faultless = {0, NO_INDEX, NO_INDEX};
+    bool was_narrow = true;
+    for (uint32_t width = FIRST_WIDTH; was_narrow; width *= FIRST_WIDTH) {
+        Search search = {.part = part, .width = width};
+        if (improve(matching, search, faultless, false, &was_narrow).strays != NO_INDEX)
+            return true;
+        was_narrow &= width < 4096 && width * FIRST_WIDTH <= MOST_STATES / (part.end - part.first);
+    }
+    return false;
+}
+
+static Rank match_tolerantly(Matching *matching, Part part, Rank best, bool is_final)
+{
+    uint32_t width = TOLERANT_STATES / (part.end - part.first);
+    width = width < FIRST_WIDTH ? FIRST_WIDTH : width;
+    Search search = {part, NULL, width < WIDEST_TOLERANT ? width : WIDEST_TOLERANT, true};
+    bool was_narrow;
+    return improve(matching, search, best, is_final, &was_narrow);
+}
+
+// Whether a node of the part says that it belongs there.
+static bool is_vouched_for(const Matching *matching, Part part)
+{
+    for (uint32_t i = part.first; i < part.end; i++) {
+        uint32_t owner = matching->placement.owners[i];
+        const Node *node = owner == NO_INDEX ? NULL : &matching->drawing->nodes.items[owner];
+        if (node && (node->claims.count > 0 || node->function != NO_INDEX))
+            return true;
+    }
+    return false;
+}
+
+// A function of one block fits any loose node, so at first it takes only one that names it.
+static void settle_exact(Matching *matching, bool trusts_loose_nodes)
+{
+    for (uint32_t i = 0; i < matching->tasks.count; i++) {
+        Task *task = &matching->tasks.items[i];
+        if (task->is_settled || !match_exactly(matching, task->part))
+            continue;
+        task->is_settled =
+            !task->is_omissible || trusts_loose_nodes || is_vouched_for(matching, task->part);
+        if (!task->is_settled)
+            place(matching, task->part, NULL);
+    }
+}
+
+// Of the first few functions that wait, the one that the free nodes resemble most.
+static Task *likeliest_task(Matching *matching)
+{
+    Task *waiting[FEW_PARTS + 1];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < matching->tasks.count && count <= FEW_PARTS; i++) {
+        if (!matching->tasks.items[i].is_settled && !matching->tasks.items[i].is_omissible)
+            waiting[count++] = &matching->tasks.items[i];
+    }
+    Task *likeliest = count ? waiting[0] : NULL;
+    uint32_t least = NO_INDEX;
+    for (uint32_t i = 0; count > 1 && count <= FEW_PARTS && i < count; i++) {
+        uint32_t weight = match_tolerantly(matching, waiting[i]->part, worst, false).weight;
+        place(matching, waiting[i]->part, NULL);
+        if (weight < least) {
+            least = weight;
+            likeliest = waiting[i];
+        }
+    }
+    return likeliest;
+}
+
+// A loose node may yet be a block that lacks its edges, or dead code with a mistake.
+static void explain_strays(Matching *matching)
+{
+    for (uint32_t i = 0; i < matching->tasks.count && i < 4 * FEW_PARTS; i++) {
+        Part part = matching->tasks.items[i].part;
+        Rank rank = rank_placement(matching, part, true);
+        if (rank.strays > 0)
+            match_tolerantly(matching, part, rank, true);
+    }
+}
+
+static int compare_tasks(const void *first, const void *second)
+{
+    const Task *a = first, *b = second;
+    if (a->blocks != b->blocks)
+        return a->blocks > b->blocks ? -1 : 1;
+    return a->part.first < b->part.first ? -1 : 1;
+}
+
+// The big functions choose first: with an entry and an exit, a small one can pass for them.
+static void list_tasks(Matching *matching, Part whole)
+{
+    const Model *model = matching->drawing->model;
+    if (model->options.icfg)
+        VECTOR_PUSH(matching->arena, &matching->tasks, (Task){.part = whole});
+    for (uint32_t i = 0; !model->options.icfg && i < model->functions.count; i++) {
+        const ModelFunction *function = &model->functions.items[i];
+        if (!function->is_excluded)
+            VECTOR_PUSH(matching->arena, &matching->tasks,
+                        (Task){{function->entry, function->end},
+                               function->block_count,
+                               .is_omissible = function->is_omissible});
+    }
+    qsort(matching->tasks.items, matching->tasks.count, sizeof(Task), compare_tasks);
+}
+
+Judgement match_drawing(Arena *arena, const Drawing *drawing)
+{
+    Part whole = {0, drawing->model->steps.count};
+    Matching matching = {arena, drawing, guide_build(arena, drawing),
+                         .placement = {ARENA_ARRAY(arena, uint32_t, whole.end),
+                                       ARENA_ARRAY(arena, uint32_t, whole.end)}};
+    place(&matching, whole, NULL);
+    list_tasks(&matching, whole);
+    settle_exact(&matching, false);
+    for (Task *task; (task = likeliest_task(&matching)); task->is_settled = true)
+        match_tolerantly(&matching, task->part, worst, false);
+    settle_exact(&matching, true);
+    explain_strays(&matching);
+    return judge(arena, drawing, matching.placement, whole, true);
+}

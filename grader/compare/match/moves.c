@@ -1,0 +1,197 @@
+// The ways to decide one step: it starts a node, it goes on in the node of the step before, or no
+// node holds it. The nodes to try are those that the drawing's edges lead to. A wrong drawing may
+// lack just that edge, so a tolerant search also tries some long shots.
+#include "grader/compare/match/beam.h"
+
+enum { FEW_NODES = 48, FEW_CLAIMERS = 8, FEW_ARRIVALS = 4 };
+
+static const Step *step_at_hand(const Beam *beam)
+{
+    return &beam->model->steps.items[beam->step];
+}
+
+static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
+{
+    if (score.faults == 0 || beam->search.is_tolerant)
+        VECTOR_PUSH(beam->arena, &beam->moves,
+                    (Move){score, beam->parent, beam->moves.count, node, after});
+}
+
+static bool may_start(const Beam *beam, uint32_t index)
+{
+    const Node *node = &beam->drawing->nodes.items[index];
+    const Step *step = step_at_hand(beam);
+    if (beam->search.is_taken[index] ||
+        (node->function != NO_INDEX && node->function != step->function))
+        return false;
+    if (node->is_implied)
+        return step->kind == STEP_ENTRY;
+    if (step->kind == STEP_END && !node->is_exit && !node->is_hollow)
+        return false;
+    return !(step_is_border(step) && node->is_block);
+}
+
+static void try_start(Beam *beam, uint32_t node)
+{
+    if (beam->offers[node] == beam->offer || beam->state->is_used[node] || !may_start(beam, node))
+        return;
+    beam->offers[node] = beam->offer;
+    add_move(beam, score_of_holding(beam, node, NULL), node, NO_INDEX);
+}
+
+static void try_starts(Beam *beam, const Indexes *nodes, uint32_t most)
+{
+    for (uint32_t i = 0, tried = 0; i < nodes->count && tried < most; i++) {
+        tried += !beam->state->is_used[nodes->items[i]];
+        try_start(beam, nodes->items[i]);
+    }
+}
+
+// Past an extra node, or before the node that a misdirected edge hits.
+static void try_neighbours(Beam *beam, uint32_t from)
+{
+    const Node *nodes = beam->drawing->nodes.items;
+    for (uint32_t i = 0; i < nodes[from].successors.count && i < FEW_CLAIMERS; i++) {
+        uint32_t next = nodes[from].successors.items[i];
+        try_start(beam, next);
+        try_starts(beam, &nodes[next].successors, FEW_ARRIVALS);
+        if (nodes[next].predecessors.count <= FEW_CLAIMERS)
+            try_starts(beam, &nodes[next].predecessors, FEW_ARRIVALS);
+    }
+}
+
+// Gives whether an edge must lead to the step's node.
+static bool try_successors(Beam *beam)
+{
+    uint32_t certain = 0;
+    for (uint32_t i = 0; i < beam->arrivals.count && certain < FEW_ARRIVALS; i++) {
+        const Route *route = &beam->arrivals.items[i];
+        uint32_t from = beam_owner(beam, route->from);
+        if (from >= UNDECIDED)
+            continue;
+        const Hops *hops = &beam->guide->hops[from];
+        for (uint32_t h = 0; h < hops->count; h++) {
+            if (!beam->state->is_used[hops->items[h].to] &&
+                beam_hop_fits(beam, &hops->items[h], route))
+                try_start(beam, hops->items[h].to);
+        }
+        if (beam->search.is_tolerant)
+            try_neighbours(beam, from);
+        certain += !route->is_optional;
+    }
+    return certain > 0;
+}
+
+static void try_pool(Beam *beam)
+{
+    uint32_t allowed = beam->search.is_tolerant ? FAULT : 0;
+    for (uint32_t i = 0; !beam->has_pool && i < beam->drawing->nodes.count; i++) {
+        if (may_start(beam, i) && beam_degree_faults(beam, i) <= allowed)
+            VECTOR_PUSH(beam->arena, &beam->pool, i);
+    }
+    beam->has_pool = true;
+    try_starts(beam, &beam->pool, NO_INDEX);
+}
+
+static void add_long_shots(Beam *beam, const Indexes *nodes)
+{
+    for (uint32_t i = 0; i < nodes->count && beam->long_shots.count < 4 * FEW_NODES; i++) {
+        if (may_start(beam, nodes->items[i]))
+            VECTOR_PUSH(beam->arena, &beam->long_shots, nodes->items[i]);
+    }
+}
+
+// Nodes that claim the step, and nodes that nothing leads to; in a small drawing, any.
+static void find_long_shots(Beam *beam)
+{
+    const Step *step = step_at_hand(beam);
+    for (uint32_t i = 0; i < step->mentions.count; i++) {
+        const Indexes *claimers = &beam->guide->claimers[step->mentions.items[i].key];
+        if (claimers->count <= FEW_CLAIMERS)
+            add_long_shots(beam, claimers);
+    }
+    add_long_shots(beam, &beam->guide->sources);
+    uint32_t count = beam->drawing->nodes.count;
+    for (uint32_t i = 0; count <= FEW_NODES && i < count; i++)
+        add_long_shots(beam, &(Indexes){&i, 1, 1});
+    beam->has_long_shots = true;
+}
+
+static void try_new_nodes(Beam *beam, const Route *straight)
+{
+    if (!try_successors(beam) && step_at_hand(beam)->kind != STEP_END)
+        try_pool(beam);
+    bool is_inside_block =
+        straight && !straight->may_cut && beam->model->options.blocks == COMPARE_MAXIMAL;
+    if (!beam->search.is_tolerant || is_inside_block)
+        return;
+    if (!beam->has_long_shots)
+        find_long_shots(beam);
+    try_starts(beam, &beam->long_shots, NO_INDEX);
+}
+
+// An optional step that a node passes in silence may as well be left out.
+static void try_going_on(Beam *beam, const Route *route)
+{
+    const Step *step = step_at_hand(beam), *before = &beam->model->steps.items[route->from];
+    uint32_t node = beam_owner(beam, route->from);
+    if (node >= UNDECIDED || step_is_border(step) || step_is_border(before) ||
+        step->function != before->function || (!route->is_straight && step->is_optional))
+        return;
+    if (!step->is_optional || step->kind == STEP_CONSTANT_TEST ||
+        beam_memo(beam, node)->is_mentioned)
+        add_move(beam, score_of_holding(beam, node, route), node, route->from);
+}
+
+static void try_leaving_out(Beam *beam, const Route *straight)
+{
+    const Step *step = step_at_hand(beam);
+    const ModelFunction *function = &beam->model->functions.items[step->function];
+    bool is_free = step->is_optional || step->is_dead || function->is_excluded ||
+                   (function->is_omissible && beam->model->options.icfg);
+    bool follows_node = straight && beam_owner(beam, straight->from) != NO_INDEX;
+    bool is_bound = follows_node && !straight->may_cut &&
+                    (beam->model->options.blocks == COMPARE_MAXIMAL ||
+                     beam->model->steps.items[straight->from].statement == step->statement);
+    if (is_bound && !step->is_optional)
+        return;
+    Score score = score_of_leaving_out(beam);
+    if (!is_free && (!straight || follows_node)) {
+        bool is_claimed =
+            score.current != NO_INDEX && (beam_memo(beam, score.current)->met & score.owed);
+        score.faults += FAULT + HINT + (is_claimed ? FAULT : 0);
+    }
+    add_move(beam, score, NO_INDEX, NO_INDEX);
+}
+
+// The route by which the step can go on in a block; it has at most one, outside dead code.
+static const Route *straight_arrival(const Beam *beam)
+{
+    const Route *found = NULL;
+    for (uint32_t i = 0; i < beam->arrivals.count; i++) {
+        const Route *route = &beam->arrivals.items[i];
+        uint32_t owner = beam_owner(beam, route->from);
+        if (route->is_straight && owner != UNDECIDED && (!found || owner != NO_INDEX))
+            found = route;
+    }
+    return found;
+}
+
+void beam_add_moves(Beam *beam)
+{
+    beam->offer++;
+    beam->walker.owners = beam->state->placement.owners;
+    routes_into(&beam->walker, beam->step, &beam->arrivals);
+    routes_from(&beam->walker, beam->step, &beam->departures);
+    const Route *straight = straight_arrival(beam);
+    bool is_in_missing_block = straight && !straight->may_cut &&
+                               beam_owner(beam, straight->from) == NO_INDEX &&
+                               beam->model->options.blocks == COMPARE_MAXIMAL;
+    if (!beam->model->functions.items[step_at_hand(beam)->function].is_excluded &&
+        !is_in_missing_block) {
+        try_new_nodes(beam, straight);
+        for (uint32_t i = 0; i < beam->arrivals.count && i < FEW_CLAIMERS; i++)
+            try_going_on(beam, &beam->arrivals.items[i]);
+    }
+    try_leaving_out(beam, straight);
+}

@@ -1,0 +1,47 @@
+// A route is what one edge of a drawing stands for: an arc of the model, and further arcs past the
+// optional steps that no node holds.
+#pragma once
+
+#include "grader/compare/drawing/drawing.h"
+
+// Where a step's owner is a node, NO_INDEX says that it has none, and this that it is undecided.
+#define UNDECIDED (NO_INDEX - 1)
+
+typedef struct {
+    uint32_t from, to;
+    const Arc *first, *last;
+    unsigned ways;
+    uint32_t jump; // the first written one on the way, or NO_INDEX
+    bool is_optional, is_straight;
+    bool may_cut; // a maximal block may end here although the route is straight
+} Route;
+
+typedef VECTOR(Route) Routes;
+
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    uint32_t first;         // the step that `owners` starts with
+    const uint32_t *owners; // for each step
+    bool passes_dead_code;  // that no node holds
+    uint32_t dead_ends;     // of the last walk: ways that came to nothing
+
+    uint32_t *visits, visit;
+    Routes waiting;
+} Walker;
+
+Walker walker_for(Arena *arena, const Model *model, uint32_t first, uint32_t end);
+
+// Both replace the contents of `routes`.
+void routes_from(Walker *walker, uint32_t step, Routes *routes);
+void routes_into(Walker *walker, uint32_t step, Routes *routes);
+
+Route route_joined(Route first, Route second);
+
+// What `T` means on the edges of a test in this node. It is open where the test stands under `!`,
+// unless the label shows which of the two conditions is meant.
+Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test);
+
+// Whether the arrow's label is of a kind that tells this step's routes apart.
+bool label_speaks_of(const Arrow *arrow, const Route *route);
+bool label_fits(const Arrow *arrow, const Route *route, bool is_flipped);
