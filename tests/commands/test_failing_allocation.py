@@ -24,13 +24,13 @@ print(len(str(m)), w.get(), read_line());
 class FailingAllocation(CommandTest):
     def setUp(self):
         super().setUp()
-        self.library = self.folder / "failing_malloc.so"
+        self.allocator = self.folder / "failing_malloc.so"
         source = ROOT / "tests/data/failing_malloc.c"
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.library, source], check=True)
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.allocator, source], check=True)
         self.write("p.ite", PROGRAM)
 
     def attempt(self, words, fail_at, once=0):
-        settings = {"LD_PRELOAD": self.library, "FAIL_AT": str(fail_at), "FAIL_ONCE": str(once)}
+        settings = {"LD_PRELOAD": self.allocator, "FAIL_AT": str(fail_at), "FAIL_ONCE": str(once)}
         result = self.ite(*words, "-o", "out", status=None, env={**os.environ, **settings})
         output = self.folder / "out"
         written = output.read_bytes() if output.exists() else None
