@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+// The keywords stand between the varying tokens and the operators.
+enum { FIRST_KEYWORD = TOKEN_STRING + 1, KEYWORD_COUNT = TOKEN_ASSIGN - FIRST_KEYWORD };
+
 const char *token_spelling(TokenKind kind)
 {
 #define X(id, spelling) spelling,
@@ -11,9 +14,14 @@ const char *token_spelling(TokenKind kind)
     return spellings[kind];
 }
 
+const char *keyword_spelling(size_t index)
+{
+    return index < KEYWORD_COUNT ? token_spelling((TokenKind)(FIRST_KEYWORD + index)) : NULL;
+}
+
 bool token_is_keyword(TokenKind kind)
 {
-    return kind >= TOKEN_BREAK && kind <= TOKEN_YIELD;
+    return kind > TOKEN_STRING && kind < TOKEN_ASSIGN;
 }
 
 bool token_is_operator(TokenKind kind)

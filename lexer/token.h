@@ -58,6 +58,8 @@ typedef struct {
 
 // The spelling of a keyword, operator or punctuation mark; else words such as "a name".
 const char *token_spelling(TokenKind kind);
+// The keywords in turn, for whatever must list them. NULL past the last.
+const char *keyword_spelling(size_t index);
 bool token_is_keyword(TokenKind kind);
 bool token_is_operator(TokenKind kind);
 

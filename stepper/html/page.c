@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "lexer/token.h"
 #include "stepper/html/recording.h"
 #include "stepper/model/tape.h"
 
@@ -24,6 +25,14 @@ static void write_source(JsonWriter *json, const Subject *subject)
     }
     uint32_t file = VECTOR_LAST(&subject->ast->files)->range.file;
     json_text(json, "source", subject->ast->sources->items[file]->text);
+}
+
+static void write_keywords(JsonWriter *json)
+{
+    json_begin_array(json, "keywords");
+    for (size_t i = 0; keyword_spelling(i); i++)
+        json_string(json, NULL, keyword_spelling(i));
+    json_end_array(json);
 }
 
 static void write_function_names(JsonWriter *json, const Bytecode *bytecode)
@@ -64,6 +73,7 @@ static void write_data(Page *page, FILE *out, const PageRequest *request)
     json_begin_object(&json, NULL);
     json_string(&json, "title", request->title);
     write_source(&json, request->runs[0].subject);
+    write_keywords(&json);
     write_runs(page, &json, request);
     json_begin_array(&json, "texts");
     for (uint32_t i = 0; i < page->texts.count; i++)

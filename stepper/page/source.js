@@ -6,24 +6,23 @@
 /** @typedef {{from: number, to: number}} Span */
 /** @typedef {Span & {className: string}} Mark */
 
-const KEYWORDS =
-  "break case class continue default do else for func goto if in ite new return seq super switch " +
-  "this var while yield";
-const TOKEN_PATTERN = new RegExp(
-  [
+/** @param {string[]} keywords */
+function tokenPattern(keywords) {
+  const kinds = [
     String.raw`(?<comment>//[^\r\n]*|/\*[^]*?\*/|^#![^\r\n]*)`,
     String.raw`(?<string>"(?:[^"\\]|\\.)*")`,
     String.raw`(?<literal>\d[\w.]*|(?:true|false|nil)(?![\w\P{ASCII}]))`,
-    String.raw`(?<keyword>(?:${KEYWORDS.replaceAll(" ", "|")})(?![\w\P{ASCII}]))`,
+    String.raw`(?<keyword>(?:${keywords.join("|")})(?![\w\P{ASCII}]))`,
     String.raw`(?<plain>[\w\P{ASCII}]+|\s+|[^])`,
-  ].join("|"),
-  "gu",
-);
+  ];
+  return new RegExp(kinds.join("|"), "gu");
+}
+
 const TOKEN_KINDS = ["plain", "comment", "string", "literal", "keyword"];
 
 class SourceText {
-  /** @param {string} text */
-  constructor(text) {
+  /** @param {string} text @param {string[]} keywords */
+  constructor(text, keywords) {
     const normal = text.replace(/\r\n?/g, "\n");
     this.characters = Array.from(normal);
     this.lineStarts = [0];
@@ -39,7 +38,7 @@ class SourceText {
 
     this.tokenKinds = new Uint8Array(this.characters.length);
     let offset = 0;
-    for (const match of normal.matchAll(TOKEN_PATTERN)) {
+    for (const match of normal.matchAll(tokenPattern(keywords))) {
       const kind = TOKEN_KINDS.findIndex((name) => match.groups?.[name]);
       this.tokenKinds.fill(kind, offset, (offset += Array.from(match[0]).length));
     }

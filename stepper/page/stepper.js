@@ -2,7 +2,14 @@
 // in draw(), which shows it and writes it into the URL.
 "use strict";
 
-/** @typedef {{title: string, source: string | null, runs: RunData[], texts: string[]}} PageData */
+/**
+ * @typedef {object} PageData
+ * @property {string} title
+ * @property {string | null} source
+ * @property {string[]} keywords
+ * @property {RunData[]} runs
+ * @property {string[]} texts
+ */
 
 // In milliseconds. Browsers refuse a URL that changes many times a second.
 const PLAY_DELAY = { usual: 800, shortest: 25, longest: 3200 };
@@ -12,7 +19,7 @@ class Stepper {
   /** @param {PageData} data */
   constructor(data) {
     this.data = data;
-    const source = data.source === null ? null : new SourceText(data.source);
+    const source = data.source === null ? null : new SourceText(data.source, data.keywords);
     this.stages = [this.makeStage(new Run(data.runs[0], data.texts, source))];
     this.run = this.stages[0].run;
     this.panes = PANES.filter((pane) => pane.isAvailable?.(this.run) ?? true);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ast/walk.h"
+#include "lexer/token.h"
 
 typedef struct {
     Arena *arena;
@@ -14,12 +15,9 @@ typedef struct {
 
 const char *rule_keyword(size_t index)
 {
-    static const char *const keywords[] = {
-        "break",  "case",   "class",   "continue", "default", "do",   "else", "false", "for",
-        "func",   "for-in", "for(;;)", "goto",     "if",      "in",   "ite",  "new",   "nil",
-        "return", "seq",    "super",   "switch",   "this",    "true", "var",  "while", "yield",
-    };
-    return index < COUNT_OF(keywords) ? keywords[index] : NULL;
+    static const char *const kinds_of_for[] = {"for-in", "for(;;)"};
+    return index < COUNT_OF(kinds_of_for) ? kinds_of_for[index]
+                                          : keyword_spelling(index - COUNT_OF(kinds_of_for));
 }
 
 static void add_use(Finder *finder, const char *feature, Range range, Position at)
