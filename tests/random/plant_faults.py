@@ -43,6 +43,18 @@ FAULTS = [
         "node->loop.body, (LoopExits){.on_break = after, .on_continue = body}",
     ),
     Fault(
+        "lowering: a labelled block is never merged",
+        "cfg/blocks.c",
+        "next->entries == 1 && is_alike",
+        "next->entries == 1 && !next->block.labels && is_alike",
+    ),
+    Fault(
+        "fusing: a constant divisor may be zero",
+        "codegen/fuse/operators.c",
+        "&& number <= 0)",
+        "&& number < 0)",
+    ),
+    Fault(
         "fusing: subtraction commutes",
         "codegen/fuse/operators.c",
         "commutes = opcode == BC_ADD",
@@ -130,7 +142,7 @@ FAULTS = [
 
 
 def catch(copy: Path, fault: Fault) -> str | None:
-    """Gives the seed and the check that caught the fault."""
+    """Gives the seed and the check that caught the fault, and keeps the shrunk program."""
     source = (ROOT / fault.path).read_text()
     if source.count(fault.right) != 1:
         sys.exit(f"{fault.path} must hold this exactly once: {fault.right}")
@@ -139,10 +151,14 @@ def catch(copy: Path, fault: Fault) -> str | None:
         ["make", "BUILD=build", CHECKER], cwd=copy, stdout=subprocess.DEVNULL, check=True
     )
     (copy / fault.path).write_text(source)
-    command = [str(copy / CHECKER), "-n", str(MOST_SEEDS), "-w"]
+    command = [str(copy / CHECKER), "-n", str(MOST_SEEDS)]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     caught = re.search(r"^not ok \d+ - (seed \d+: [^:]*)", result.stdout, re.MULTILINE)
-    return caught[1] if caught else None
+    if not caught:
+        return None
+    program = re.findall(r"^    (.*\n)", result.stdout, re.MULTILINE)
+    (copy / f"caught-{FAULTS.index(fault) + 1}.ite").write_text("".join(program))
+    return f"{caught[1]}, shrunk to {sum(map(len, program[1:]))} characters"
 
 
 def main() -> int:

@@ -137,10 +137,10 @@ void location_store(World *world, const Location *location, Datum value)
 
 Datum location_reference(World *world, const Location *location)
 {
-    if (location->kind != BEHIND_REF)
-        cell_of(world, location);
+    location = followed(world, location);
+    cell_of(world, location);
     Location *ref = ARENA_NEW(world->arena, Location);
-    *ref = *followed(world, location);
+    *ref = *location;
     return (Datum){A_REF, .ref = ref};
 }
 

@@ -112,7 +112,7 @@ void write_pattern(Writer *writer, const char *pattern, int depth)
 
 static bool fits(const Writer *writer, const Production *production, char type)
 {
-    return (production->type == type || (production->type == '*' && type != ';')) &&
+    return (production->type == type || (production->type == '*' && type != ';' && type != '!')) &&
            (production->needs & ~writer->body.allows) == 0;
 }
 

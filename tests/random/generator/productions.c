@@ -25,6 +25,7 @@ const Production productions[] = {
     {'i', 24, 0, "($i `+ + + - - * * & | ^ << >>` $i)"},
     {'i', 6, 0, "(@i `+ - *` (#= `& + -` $i))"},
     {'i', 6, 0, "(#i `+ - * ^` (#= `:= += -=` $i))"},
+    {'i', 2, 0, "(#i `+ - |` (*&#= `:= +=` $i))"},
     {'i', 5, 0, "($i `/ %` `1 2 3 4 8 10 1024 -1 -2 -3 0x100000000`)"},
     {'i', 2, 0, "($i `/ %` ($i | 1))"},
     {'i', 1, MISTAKES, "($i `/ %` $i)"},
@@ -194,5 +195,45 @@ const Production productions[] = {
     {';', 6, RETURN_VALUE, "if $b { return $i; }"},
     {';', 1, RETURN_VALUE, "return $i;"},
     {';', 3, RETURN_NOTHING, "if $b { return; }"},
+
+    // A program's last statement costs nothing if it fails. These try one operation on operands
+    // that fit it, which warms the VM's caches, and then on anything.
+    {'!', 3, 0,
+     "for x in [$i, ite($b, $i, 0.5), $a] { for y in [3, 2.0, $a] { print(x `+ - * / % < <= > >=` "
+     "`y y 2 2.5`); } }"},
+    {'!', 1, 0,
+     "for x in [$i, $a] { for y in [1, $a] { print(`x&y x|1 2^y x<<y x>>y -x ~x x%4 x/4 x%0 x/0`); "
+     "} }"},
+    {'!', 1, 0,
+     "for x in [$s, $a] { for y in [$s, $a] { if `x<y x>=y x==\"a\" x+y==y x<1 x>0.5` { write(1); "
+     "} } }"},
+    {'!', 1, 0,
+     "for x in [$b, $a] { `print(!x); print(x&&x); print(false||x); while(x){break;} assert(x,x);` "
+     "}"},
+    {'!', 4, 0,
+     "for x in [`$l $k $m $s [1,2]`, $a] { for y in [0, $i, $a] { print(`x[y] x[y]:=y x[y]+=1 "
+     "*&x[y] x[1] x[1]:=2`, x); } }"},
+    {'!', 2, 0,
+     "for x in [$o, $o, $a] { print(`x.n x.n:=1 x.n+=1 *&x.v x.extra x.other:=1 x.p x.p:=1 x.p(1) "
+     "x.f(1) x.v(1) x.q() x.iter() x.init(2)`); }"},
+    {'!', 2, 0,
+     "for x in [`$u $y len`, $a] { for y in [`1 [1]`, $a] { print(`x(y) x(y) x() x(y,y)`); } }"},
+    {'!', 1, 0, "for x in [$r, $a] { print(`*x *x:=1 *x+=1 &*x==x`); }"},
+    {'!', 1, 0,
+     "{ var x := $l, r := &x[2]; while len(x) > `2 3` { pop(x); } print(`*r *r:=1 &*r`); }"},
+    {'!', 1, 0, "{ var x := $m, r := &x[0]; remove(x, 0); print(`*r *r:=1 *r+=1 &*r`, x); }"},
+    {'!', 1, 0,
+     "for x in [`$g $o range(2)`, $a] { `print(x.next()); for(y/**/in(x)){print(y);break;}` }"},
+    {'!', 1, 0,
+     "{ var x; x := (func() { yield 1; `x.next(); for(y/**/in(x)){}` })(); for y in x { print(y); "
+     "} }"},
+    {'!', 1, 0,
+     "{ func x(y) { `return(x(y+1)); return(1+x(y)); for(z/**/in(x(y))){yield(z);}` } for y in "
+     "x(0) {} }"},
+    {'!', 3, 0,
+     "for x in [$?, $a] { print(`len keys iter pop split int float abs sqrt ord chr range`(x)); }"},
+    {'!', 3, 0,
+     "for x in [$?, $a] { for y in [1, $a] { print(`has(x,y) remove(x,y) push(x,y) list(y,x) "
+     "slice(x,y,2) range(0,x,y) fixed(x,y) min(x,y) max(y,x)`); } }"},
     {0},
 };

@@ -91,7 +91,7 @@ static void write_class(Writer *writer, uint32_t class)
     write_member(writer, "}");
 }
 
-static void write_last_line(Writer *writer)
+static void write_summary(Writer *writer)
 {
     buffer_add_string(&writer->text, "\nprint(fuel");
     for (uint32_t i = 0; i < writer->scope.count; i++)
@@ -118,6 +118,10 @@ Text generate_program(Arena *arena, uint64_t seed)
         write_rounds(&writer);
     write_statements(&writer, UINT32_MAX);
     write_waiting_labels(&writer);
-    write_last_line(&writer);
+    write_summary(&writer);
+    if (one_in(&writer.dice, 3)) {
+        write_production(&writer, '!', 3);
+        write_line(&writer);
+    }
     return buffer_finish(&writer.text, arena);
 }

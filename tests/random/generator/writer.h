@@ -66,7 +66,7 @@ typedef struct {
 enum { LITERAL = -1 };
 
 typedef struct {
-    char type; // or `*` for every type, or `;` for a statement
+    char type; // or `*` for every type, `;` for a statement, or `!` for a last one
     uint32_t weight;
     unsigned needs;
     const char *pattern;
