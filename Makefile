@@ -4,7 +4,7 @@
 #   make                build/ite, and the source tarball that `ite grade --package` ships
 #   make setup GOAL     first install the packages that GOAL needs
 #   make demo           run an example, and draw its CFG and ICFG
-#   make test           all tests; ONLY='unit programs commands browser' picks some kinds
+#   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make portable       the tests with clang, and `switch` in place of computed goto

@@ -3,6 +3,7 @@
 // C leaves the order of arguments open, so no call or expression may roll twice.
 #pragma once
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ typedef struct {
 // From 0 to `sides - 1`.
 static inline uint32_t roll(Dice *dice, uint64_t sides)
 {
+    assert(sides > 0);
     uint64_t bits = dice->state += 0x9E3779B97F4A7C15;
     bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
     bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
