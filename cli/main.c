@@ -97,6 +97,19 @@ static bool starts_a_run(const char *word)
     return word[0] == '-' || strpbrk(word, "./") || access(word, F_OK) == 0;
 }
 
+// Without a command there are no options to scan for, but this one shapes the message that says so.
+static bool asks_for_json_messages(char *const *words)
+{
+    const char *style = NULL;
+    for (; *words && strcmp(*words, "--") != 0; words++) {
+        if (strcmp(*words, "--diagnostics") == 0)
+            style = words[1];
+        else if (strncmp(*words, "--diagnostics=", strlen("--diagnostics=")) == 0)
+            style = strchr(*words, '=') + 1;
+    }
+    return style && strcmp(style, "json") == 0;
+}
+
 static Status dispatch(Invocation *invocation, char *const *words)
 {
     const char *first = words[0];
@@ -113,6 +126,8 @@ static Status dispatch(Invocation *invocation, char *const *words)
         return start_command(invocation, command, words + 1);
     if (starts_a_run(first))
         return start_command(invocation, find_command("run"), words);
+    if (asks_for_json_messages(words))
+        invocation->message_style = MESSAGES_JSON;
     return unknown_command(invocation, first);
 }
 

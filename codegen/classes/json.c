@@ -52,23 +52,28 @@ static void write_methods(JsonWriter *json, const Bytecode *bytecode, const Clas
     arena_free(&scratch);
 }
 
+void classes_write_json(JsonWriter *json, const Bytecode *bytecode)
+{
+    json_begin_array(json, "classes");
+    for (uint32_t i = 0; i < bytecode->classes.count; i++) {
+        const Class *class = &bytecode->classes.items[i];
+        json_begin_object(json, NULL);
+        json_string(json, "name", class->name);
+        write_classes(json, bytecode, "bases", &class->bases);
+        write_classes(json, bytecode, "order", &class->order);
+        write_fields(json, bytecode, class);
+        write_methods(json, bytecode, class);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 void classes_print_json(FILE *out, const Bytecode *bytecode)
 {
     JsonWriter json = {.out = out, .broken_depth = 4};
     json_begin_object(&json, NULL);
     json_string(&json, "format", "ite-classes");
     json_int(&json, "version", 1);
-    json_begin_array(&json, "classes");
-    for (uint32_t i = 0; i < bytecode->classes.count; i++) {
-        const Class *class = &bytecode->classes.items[i];
-        json_begin_object(&json, NULL);
-        json_string(&json, "name", class->name);
-        write_classes(&json, bytecode, "bases", &class->bases);
-        write_classes(&json, bytecode, "order", &class->order);
-        write_fields(&json, bytecode, class);
-        write_methods(&json, bytecode, class);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
+    classes_write_json(&json, bytecode);
     json_end_object(&json);
 }

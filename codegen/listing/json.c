@@ -1,4 +1,5 @@
 // The listing as JSON, for a program that wants to cut it into blocks or count instructions.
+#include "codegen/classes.h"
 #include "codegen/listing.h"
 
 typedef struct {
@@ -103,6 +104,8 @@ static void write_function(Lister *lister, uint32_t function)
     json_begin_object(json, NULL);
     json_string(json, "name", code->name);
     json_string(json, "kind", kinds[code->kind]);
+    if (code->class_index != NO_INDEX)
+        json_string(json, "class", lister->bytecode->classes.items[code->class_index].name);
     json_bool(json, "generator", code->is_generator);
     json_begin_array(json, "params");
     for (uint32_t i = 0; i < code->parameter_count; i++)
@@ -127,6 +130,7 @@ void listing_print_json(FILE *out, const Bytecode *bytecode, const Remarks *rema
     json_string(json, "format", "ite-bytecode");
     json_int(json, "version", 1);
     write_names(json, "globals", &bytecode->globals);
+    classes_write_json(json, bytecode);
     json_begin_array(json, "functions");
     for (uint32_t function = 0; function < bytecode->functions.count; function++)
         write_function(&lister, function);

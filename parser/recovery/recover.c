@@ -35,6 +35,14 @@ static Parse parse_again(const Tokens *tokens, uint32_t first)
     return parse;
 }
 
+static void report_giving_up(Diagnostics *diagnostics, Range range)
+{
+    Diagnostic *error =
+        report_error(diagnostics, range,
+                     "the search for mistakes ends here, and the rest of the file is unread");
+    add_mend(diagnostics, error, "mend those above, and try again");
+}
+
 bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
 {
     Mistake mistake = {.tokens = tokens, .diagnostics = diagnostics, .is_certain = true};
@@ -42,10 +50,12 @@ bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
     Parse parse = *first;
     uint64_t read_again = 0;
     for (int repairs = 0; parse.end == PARSE_STUCK; repairs++) {
-        if (repairs == MAX_REPAIRS || read_again > MAX_TOKENS_READ_AGAIN)
-            return false;
         if (diagnostics->error_count >= error_limit) {
             report_too_many_errors(diagnostics, tokens->items[parse.stuck].range);
+            return false;
+        }
+        if (repairs == MAX_REPAIRS || read_again > MAX_TOKENS_READ_AGAIN) {
+            report_giving_up(diagnostics, tokens->items[parse.stuck].range);
             return false;
         }
         mistake.first = parse.statement_ends[0];

@@ -66,6 +66,12 @@ class GeneratedCode(CommandTest):
         self.assertEqual(switch["cases"], [{"value": {"string": "a"}, "target": 2}])
         self.assertEqual((switch["op"], switch["default"], switch["line"]), ("switch", 4, 1))
 
+    def test_json_holds_the_classes(self):
+        listing = self.ite_json("bytecode", DIAMOND)
+        self.assertEqual(listing["classes"], self.ite_json("classes", DIAMOND)["classes"])
+        owners = {each["name"]: each.get("class") for each in listing["functions"]}
+        self.assertEqual((owners["<top>"], owners["Animal.init"]), (None, "Animal"))
+
     def test_fusing_only_adds_comments(self):
         plain = self.ite("bytecode", EVERYTHING).stdout
         fused = self.ite("bytecode", EVERYTHING, "--fused").stdout

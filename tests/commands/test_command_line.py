@@ -82,6 +82,9 @@ class Parsing(CommandTest):
     def test_wrong_usage_is_json_wherever_that_is_asked_for(self):
         result = self.ite("run", "--typo", "p.ite", "--diagnostics", "json", status=2)
         self.assertIn("--typo", json.loads(result.stderr)["message"])
+        for option in [["--diagnostics", "json"], ["--diagnostics=json"]]:
+            result = self.ite("rnu", "p.ite", *option, status=2)
+            self.assertEqual(json.loads(result.stderr)["help"], "did you mean `run`?")
 
 
 class Terminal(CommandTest):

@@ -81,3 +81,9 @@ class SourceLimits(CommandTest):
                 errors = self.ite("check", "-", stdin=line * count, status=3).stderr
                 self.assertEqual(errors.count("error:"), min(count, 101))
                 self.assertEqual("the limit is 100" in errors, ends_early)
+
+    def test_a_search_for_mistakes_that_ends_early_says_so(self):
+        long_function = "func f() {\n" + "print(1);\n" * 20_000 + "print(1 +);\n" * 60 + "}"
+        for source in ["print(1);\n" + ") " * 1000, long_function]:
+            errors = self.ite("check", "-", stdin=source, status=3).stderr
+            self.assertEqual(errors.count("the search for mistakes ends here"), 1)
