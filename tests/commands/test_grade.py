@@ -20,6 +20,7 @@ class Examples(GradingTest):
     def test_each_example_gets_the_marks_that_it_deserves(self):
         wrong_marks = {
             "answer": {"hasty": [1, 1, 3], "one-file": [3, 0, 0]},
+            "blocks": {"skips-the-step": [4.29, 0]},
             "collector": {"recursive": [3, 0, 0, 0]},
             "dominators": {"first-predecessor": [0, 1]},
             "machine": {"ignores-jumps": [0, 0, 2, 0]},
