@@ -15,6 +15,7 @@
 #include "codegen/assemble.h"
 #include "codegen/generate.h"
 #include "codegen/itb.h"
+#include "codegen/itb/format.h"
 #include "parser/front_end.h"
 
 // The JSON of a CFG is many times the size of its source.
@@ -70,6 +71,44 @@ static FileKind kind_of_path(const char *path)
         if (strcasecmp(extension, kinds[kind].extension) == 0)
             return (FileKind)kind;
     return FILE_SOURCE;
+}
+
+// `{"name":` starts no Ite program.
+static bool starts_as_json(Text text)
+{
+    if (!text_starts_with(text, "{"))
+        return false;
+    Text key = text_trim(text_slice(text, 1, text.length));
+    size_t end = 1;
+    while (end < key.length && key.bytes[end] != '"' && key.bytes[end] != '\\')
+        end++;
+    return text_starts_with(key, "\"") && text_starts_with(text_slice(key, end, key.length), "\":");
+}
+
+// How each kind of file starts when Ite has written it.
+static FileKind apparent_kind(Text text)
+{
+    if (text_starts_with(text, ITB_MAGIC))
+        return FILE_BYTECODE;
+    text = text_trim(text_without_byte_order_mark(text));
+    if (text_starts_with(text, ".version "))
+        return FILE_LISTING;
+    return starts_as_json(text) ? FILE_CFG : FILE_SOURCE;
+}
+
+// Only the name decides how a file is read. But a pass's output piped to `-`, say, deserves better
+// than a list of syntax errors.
+static Status check_contents(Invocation *invocation, const char *path, FileKind kind, Text text)
+{
+    FileKind apparent = apparent_kind(text);
+    if (apparent == FILE_SOURCE || apparent == kind)
+        return STATUS_FINE;
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    Diagnostic *error = report_error(diagnostics, NOWHERE, "`%s` is read as %s, but looks like %s",
+                                     path, kinds[kind].description, kinds[apparent].description);
+    add_mend(diagnostics, error, "save it in a file whose name ends in `%s`",
+             kinds[apparent].extension);
+    return STATUS_REFUSED;
 }
 
 static Status check_kind(Invocation *invocation, const char *path, FileKind kind, Stage first)
@@ -148,6 +187,8 @@ Status load_program(Invocation *invocation, const char *path, Stage first, Stage
         read_file(invocation, path, kind == FILE_SOURCE ? MAX_SOURCE_SIZE : MAX_FILE_SIZE, &text);
     if (status == STATUS_FINE)
         status = check_kind(invocation, path, kind, first);
+    if (status == STATUS_FINE)
+        status = check_contents(invocation, shown_path(path), kind, text);
     if (status != STATUS_FINE)
         return status;
     if (!enter(invocation, shown_path(path), kind, text, program))

@@ -107,7 +107,8 @@ static const char *format_of_path(const char *path)
         {".dot", "dot"},     {".gv", "dot"},    {".svg", "svg"},     {".png", "png"},
         {".pdf", "pdf"},     {".jpg", "jpeg"},  {".jpeg", "jpeg"},   {".html", "html"},
         {".htm", "html"},    {".csv", "csv"},   {".tap", "tap"},     {".xml", "junit"},
-        {".md", "markdown"}, {".text", "text"}, {".junit", "junit"},
+        {".md", "markdown"}, {".text", "text"}, {".junit", "junit"}, {".itb", ".itb file"},
+        {".ite", "source"},
     };
     const char *extension = strrchr(path_base_name(path), '.');
     for (size_t i = 0; extension && i < COUNT_OF(known); i++)

@@ -5,6 +5,7 @@
 #include "stepper/trace.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "stepper/model/follow.h"
 
@@ -12,6 +13,8 @@ enum {
     LONGEST_IN_TEXT = 60,
     LONGEST_IN_JSON = 1000,
     OPERATION_WIDTH = 28,
+    NARROWEST_BLOCK = 4,
+    WIDEST_BLOCK = 16,
     DEEPEST_INDENT = 20, // deeper calls give their depth as a number, so that lines stay short
 };
 
@@ -20,6 +23,7 @@ typedef struct {
     const Subject *subject;
     Buffer line;
     size_t clauses_start;
+    int block_width;
 } Tracer;
 
 // The parts of "what it did" are separated by semicolons.
@@ -121,13 +125,13 @@ static void pad_operation(Buffer *line, size_t start)
     buffer_format(line, "%*s", width < OPERATION_WIDTH ? OPERATION_WIDTH + 2 - width : 2, "");
 }
 
-static void write_where(Buffer *line, const Step *step)
+static void write_where(Buffer *line, const Step *step, int block_width)
 {
     char at[32];
     Position position = step->plan->site->range.start;
     snprintf(at, sizeof at, "%" PRIu32 ":%" PRIu32, position.line, position.column);
-    buffer_format(line, "%6" PRIu64 "  %-7s %-4s ", step->number, position.line ? at : "-",
-                  step->plan->block_name);
+    buffer_format(line, "%6" PRIu64 "  %-7s %-*s ", step->number, position.line ? at : "-",
+                  block_width, step->plan->block_name);
     size_t start = line->length;
     buffer_format(line, "%*s",
                   2 * (int)(step->depth < DEEPEST_INDENT ? step->depth : DEEPEST_INDENT), "");
@@ -142,7 +146,7 @@ static bool write_text(void *context, const Step *step)
     Tracer *tracer = context;
     Buffer *line = &tracer->line;
     buffer_clear(line);
-    write_where(line, step);
+    write_where(line, step, tracer->block_width);
     tracer->clauses_start = line->length;
     write_operands(tracer, step);
     write_outcome(tracer, step);
@@ -240,10 +244,26 @@ static bool write_json(void *context, const Step *step)
     return !ferror(tracer->out);
 }
 
+// A listing's labels, and the ids of a JSON CFG, may be longer than `B12`.
+static int block_column_width(const Bytecode *bytecode)
+{
+    size_t width = NARROWEST_BLOCK;
+    for (uint32_t i = 0; i < bytecode->functions.count; i++) {
+        const Names *names = &bytecode->functions.items[i]->block_names;
+        for (uint32_t k = 0; k < names->count; k++) {
+            size_t length = strlen(names->items[k]);
+            if (length > width && length <= WIDEST_BLOCK)
+                width = length;
+        }
+    }
+    return (int)width;
+}
+
 RunEnd trace_run(FILE *out, TraceFormat format, const Subject *subject, const RunOptions *options,
                  Host input, Diagnostics *diagnostics)
 {
-    Tracer tracer = {.out = out, .subject = subject};
+    Tracer tracer = {
+        .out = out, .subject = subject, .block_width = block_column_width(subject->bytecode)};
     Following following = {
         .subject = subject,
         .options = options,

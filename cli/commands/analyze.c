@@ -27,7 +27,9 @@ static Status check_options(Invocation *invocation, const Analysis *analysis)
     bool has_rounds = option_given(invocation, "rounds"),
          is_tree = option_given(invocation, "tree");
     if (has_rounds && !analysis->problem)
-        return usage_error(invocation, "`%s` is not found in rounds", analysis->name);
+        return usage_error(invocation,
+                           "--rounds does not apply to `%s`, which is computed without rounds",
+                           analysis->name);
     if (has_rounds && (is_tree || format_is_picture(invocation)))
         return usage_error(invocation, "--rounds prints tables: use it with text or json, and "
                                        "without --tree");

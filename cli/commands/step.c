@@ -1,5 +1,6 @@
 // `ite step`: the stepper, at a prompt or as a web page.
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "cfg/lower.h"
@@ -18,6 +19,10 @@ static Status step_in_terminal(Invocation *invocation, const Subject *subject)
         if (status != STATUS_FINE)
             return status;
     }
+    if (strcmp(invocation->operands.items[0], "-") == 0 && !isatty(STDIN_FILENO))
+        report_warning(&invocation->diagnostics, NOWHERE,
+                       "the program took all of standard input, which leaves no commands for the "
+                       "prompt; save it in a file");
     Terminal terminal = prompt_open(invocation);
     terminal_step(&terminal, subject, &invocation->run_options, input);
     prompt_close(&terminal);

@@ -14,6 +14,12 @@ enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };
 static Status add_tests(Invocation *invocation, const char *path, Names *paths)
 {
     Arena *arena = invocation->arena;
+    if (strcmp(path, "-") == 0 || text_ends_with(text_of(path), ".json") ||
+        text_ends_with(text_of(path), ".itb"))
+        return usage_error(invocation,
+                           "`%s` cannot be a test: that is an .ite or .ita file, whose comments "
+                           "say what it does",
+                           path);
     if (access(path, R_OK) != 0)
         return usage_error(invocation, "cannot read %s: %s", path, strerror(errno));
     if (!is_folder(path)) {

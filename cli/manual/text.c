@@ -92,6 +92,6 @@ void write_overview(Arena *arena, FILE *out)
         write_wrapped(arena, out, commands.items[i]->summary, column);
     }
     fputs("\nFILE is .ite source, a .json CFG, .itb bytecode or its .ita listing; - is\n"
-          "standard input. `ite help COMMAND` gives a command's options, with examples.\n",
+          "source on standard input. `ite help COMMAND` gives options and examples.\n",
           out);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "codegen/assemble.h"
 #include "grader/execution.h"
 #include "grader/testing/update.h"
 #include "grader/workers.h"
@@ -27,6 +28,21 @@ static Names collectors_to_try(Arena *arena, const Suite *suite, const Test *tes
     return chosen;
 }
 
+static Compiled compile_test(Arena *arena, const Test *test)
+{
+    const Order *order = &test->options.order;
+    if (!text_ends_with(text_of(test->source.path), ".ita"))
+        return compile_files(arena, &test->source, 1, order);
+    Diagnostics *diagnostics = diagnostics_new(arena);
+    uint32_t file = sources_add(arena, diagnostics->sources, test->source.path, test->source.text);
+    Compiled compiled = {.diagnostics = diagnostics};
+    if (test->under_all_orders || order->right_to_left || order->choices.count > 0)
+        report_error(diagnostics, (Range){.file = file}, "a listing has only one operand order");
+    else
+        compiled.bytecode = assemble(arena, file, diagnostics);
+    return compiled;
+}
+
 static bool passes_all_orders(const Test *test, const Compiled *compiled, const RunOptions *options,
                               FILE *feedback)
 {
@@ -42,7 +58,7 @@ static bool passes_all_orders(const Test *test, const Compiled *compiled, const 
 
 static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE *feedback)
 {
-    Compiled compiled = compile_files(arena, &test->source, 1, &test->options.order);
+    Compiled compiled = compile_test(arena, test);
     if (!errors_are_expected(test, &compiled, 0, feedback))
         return false;
     for (uint32_t i = 0; compiled.bytecode && i < collectors.count; i++) {
@@ -63,7 +79,7 @@ static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE 
 static bool update_test(Arena *arena, const Suite *suite, const Test *test, Names collectors,
                         FILE *feedback)
 {
-    Compiled compiled = compile_files(arena, &test->source, 1, &test->options.order);
+    Compiled compiled = compile_test(arena, test);
     if (!compiled.bytecode)
         return false;
     RunOptions options = test->options.run;

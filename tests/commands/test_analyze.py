@@ -82,7 +82,7 @@ class Analyze(CommandTest):
         for arguments, message in (
             (["liev"], "did you mean `live`?"),
             (["ssa"], "choose one of dominators, postdominators, frontiers, loops, live, "),
-            (["loops", "--rounds"], "not found in rounds"),
+            (["loops", "--rounds"], "computed without rounds"),
             (["live", "--rounds", "--format", "dot"], "text or json"),
             (["live", "--tree"], "--tree is for"),
             (["live", "--function", "sum_of_even"], "sum_of_evens"),

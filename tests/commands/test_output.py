@@ -42,6 +42,7 @@ class Output(CommandTest):
 
     def test_an_extension_that_would_mislead_gets_a_warning(self):
         self.assertIn("`g.jpg` holds dot", self.ite("cfg", "p.ite", "-o", "g.jpg").stderr)
+        self.assertIn("`g.itb` holds text", self.ite("bytecode", "p.ite", "-o", "g.itb").stderr)
 
     def test_a_failed_command_leaves_the_old_file(self):
         for status, program in {3: "print(", 1: "print(1); print(1 / 0);", 4: ENDLESS}.items():

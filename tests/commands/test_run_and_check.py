@@ -97,6 +97,22 @@ class Warnings(CommandTest):
 
 
 class Files(CommandTest):
+    def test_a_file_of_one_kind_under_the_name_of_another(self):
+        self.write("p.ite", "print(6 * 7);")
+        for command, path in [("cfg", "p.json"), ("build", "p.itb"), ("bytecode", "p.ita")]:
+            self.ite(command, "p.ite", "-o", path)
+            for name in {"q.txt", "q.json", "q.itb", "q.ita"} - {"q" + path[1:]}:
+                self.write(name, (self.folder / path).read_bytes())
+                self.assertIn(f"ends in `{path[1:]}`", self.ite(name, status=3).stderr)
+        piped = self.ite("-", stdin=(self.folder / "p.json").read_text(), status=3)
+        self.assertIn("`<stdin>` is read as source, but looks like a JSON CFG", piped.stderr)
+
+    def test_source_that_starts_almost_as_json_does(self):
+        for source in ['{"a"}', r'{"a\": 1"}', "{}", '{ a: "b" }']:
+            self.ite("-", stdin=source)
+        for source in ["{", '{"']:
+            self.assertIn("<stdin>:1:", self.ite("-", stdin=source, status=3).stderr)
+
     def test_every_kind_of_file_runs_and_is_checked(self):
         self.write("p.ite", "print(6 * 7);")
         for command, path in [("cfg", "p.json"), ("build", "p.itb"), ("bytecode", "p.ita")]:

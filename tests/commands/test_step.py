@@ -266,3 +266,8 @@ class PageFileTest(CommandTest):
         for order in ("sideways", "1:1=2,1"):
             self.ite("step", TOUR, "--versus", order, "-o", "p.html", status=2)
         self.assertFalse((self.folder / "p.html").exists())
+
+
+class StandardInput(CommandTest):
+    def test_a_piped_program_leaves_no_commands(self):
+        self.assertIn("leaves no commands", self.ite("step", "-", stdin="print(1);").stderr)

@@ -14,6 +14,28 @@ class TestCommand(CommandTest):
         return self.ite("test", self.write("t.ite", source), *options, status=status).stdout
 
 
+class KindsOfFile(TestCommand):
+    LISTING = "const 42\ncall_builtin print 1\nreturn\n"
+
+    def test_a_listing_is_a_test(self):
+        self.ite("test", self.write("t.ita", self.LISTING + "// expect: 41\n"), status=1)
+        self.ite("test", "t.ita", "--update")
+        self.assertEqual((self.folder / "t.ita").read_text(), self.LISTING + "// expect: 42\n")
+        self.ite("test", "t.ita")
+        self.write("long.out", "42\n")
+        self.ite("test", self.write("long.ita", self.LISTING))
+        self.ite("test", self.write("bad.ita", "pop // expect error: the stack holds 0\nreturn"))
+
+    def test_a_listing_has_no_other_orders(self):
+        for directive in ["// orders: all", "// options: --order rtl"]:
+            result = self.ite("test", self.write("t.ita", self.LISTING + directive), status=1)
+            self.assertIn("only one operand order", result.stdout)
+
+    def test_what_can_hold_no_comments_or_companions_is_refused(self):
+        for path in ["-", self.write("t.json", "{}"), self.write("t.itb", "")]:
+            self.assertIn("cannot be a test", self.ite("test", path, status=2).stderr)
+
+
 class Expectations(TestCommand):
     def test_output_must_be_neither_more_nor_less(self):
         self.assertEqual(self.check("print(1); // expect: 1", 0), "1 passed, 0 failed\n")

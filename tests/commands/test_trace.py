@@ -141,3 +141,10 @@ class TraceTest(CommandTest):
                 with self.subTest(name=name, other=other):
                     steps = [[step.get(key) for key in keys] for step in self.steps(other)]
                     self.assertEqual(steps, expected)
+
+
+class Columns(TraceTest):
+    def test_long_labels_keep_the_operations_in_line(self):
+        listing = self.write("p.ita", "const 1\na: const 2\nquite_long: const 3\nreturn")
+        lines = self.ite("trace", listing).stdout.splitlines()
+        self.assertEqual([line.index("const") for line in lines[:3]], [27, 27, 27])
