@@ -31,6 +31,16 @@ static void report_split(Judge *judge, uint32_t node, const Route *route)
           node, NO_INDEX);
 }
 
+// Both ways out of a constant test may lead to one step.
+static bool has_straight_twin(const Routes *routes, const Route *route)
+{
+    for (uint32_t i = 0; route->first->is_never_taken && i < routes->count; i++) {
+        if (routes->items[i].from == route->from && routes->items[i].is_straight)
+            return true;
+    }
+    return false;
+}
+
 // Gives whether it found a mistake.
 static bool judge_arrival(Judge *judge, uint32_t step, Routes *routes)
 {
@@ -39,7 +49,7 @@ static bool judge_arrival(Judge *judge, uint32_t step, Routes *routes)
     for (uint32_t i = 0; i < routes->count; i++) {
         const Route *route = &routes->items[i];
         uint32_t before = judge->placement.owners[route->from];
-        if (route->from == after && !route->is_straight) {
+        if (route->from == after && !route->is_straight && !has_straight_twin(routes, route)) {
             report_split(judge, node, route);
             return true;
         }

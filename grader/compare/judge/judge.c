@@ -97,6 +97,8 @@ static void report_gap(Judge *judge, uint32_t start, const Gap *gap)
     mistake->lacks_edge = gap->before != NO_INDEX;
     mistake->missing_from = gap->before;
     mistake->missing_to = NO_INDEX;
+    for (uint32_t i = 0; i < gap->steps.count; i++)
+        judge->gaps[gap->steps.items[i]] = judge->judgement.mistakes.count;
 }
 
 static void judge_function(Judge *judge, uint32_t index, bool *is_seen)
@@ -220,7 +222,8 @@ Judgement judge(Arena *arena, const Drawing *drawing, Placement whole, Part part
                    walker_for(arena, model, 0, model->steps.count),
                    .steps = ARENA_ARRAY(arena, Indexes, drawing->nodes.count),
                    .is_passed = ARENA_ARRAY(arena, bool, drawing->nodes.count),
-                   .is_drawn = ARENA_ARRAY(arena, bool, model->functions.count)};
+                   .is_drawn = ARENA_ARRAY(arena, bool, model->functions.count),
+                   .gaps = ARENA_ARRAY(arena, uint32_t, model->steps.count)};
     judge.walker.owners = whole.owners;
     judge.walker.passes_dead_code = true;
     gather_steps(&judge);

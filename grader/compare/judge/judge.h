@@ -17,6 +17,7 @@ typedef struct {
     Indexes nodes;   // that hold steps of the part
     bool *is_passed; // by node: it holds nothing, and an edge leads through it
     bool *is_drawn;  // by function
+    uint32_t *gaps;  // by step: for a missing one, its mistake plus 1
     Judgement judgement;
 } Judge;
 

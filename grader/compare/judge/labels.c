@@ -24,7 +24,8 @@ static void meet(Checking *checking, uint32_t node, uint32_t index, uint32_t pos
         Meeting *meeting = &checking->meetings[step->mentions.items[i].key];
         if (meeting->node != node + 1)
             *meeting = (Meeting){node + 1, position, position};
-        meeting->last = position ? position : meeting->last;
+        meeting->first = position ? meeting->first : 0;
+        meeting->last = position;
     }
 }
 
@@ -53,15 +54,15 @@ static void meet_neighbours(Checking *checking, uint32_t node, bool is_forward)
     }
 }
 
-// The step that shows a claim to be wrong, or NO_INDEX where it does no harm or is already blamed.
+// The step that shows a claim to be wrong, or NO_INDEX where it does no harm.
 static uint32_t refuting_step(const Judge *judge, const Claim *claim, uint32_t function)
 {
     const Indexes *steps = &judge->model->keys.items[claim->key].steps;
     uint32_t found = NO_INDEX;
     for (uint32_t i = steps->count; i-- > 0;) {
         const Step *step = &judge->model->steps.items[steps->items[i]];
-        if (step->function == function && step_is_missing(judge, steps->items[i]))
-            return NO_INDEX;
+        if (step->function == function && judge->gaps[steps->items[i]])
+            return steps->items[i];
         bool counts = claim->is_in_range ? step_is_needed(step) && step->function == function
                                          : !step_is_border(step);
         if (counts && (found == NO_INDEX || step->function == function))
@@ -100,6 +101,23 @@ static void report_misplaced(Judge *judge, uint32_t node, const Claim *claim, ui
           node);
 }
 
+// Code that seemed to be missing is in this node, which thus stands for several blocks.
+static void reword_gap(Judge *judge, uint32_t node, const Claim *claim, uint32_t step)
+{
+    Mistakes *mistakes = &judge->judgement.mistakes;
+    uint32_t gap = judge->gaps[step] - 1;
+    if (!mistakes->items[gap].missing_block)
+        return;
+    Mistake *split =
+        add_mistake(judge, "split", step,
+                    "%s must be split: %s is not in the block of %s, since a block has one way in, "
+                    "at its start, and branches only at its end",
+                    node_name(judge, node), claim->text, step_text(judge, main_step(judge, node)));
+    blame(judge, split, node);
+    split->weight = mistakes->items[gap].weight;
+    mistakes->items[gap] = VECTOR_POP(mistakes);
+}
+
 // Each of these gives whether it found a mistake.
 static bool judge_claims(Checking *checking, uint32_t node)
 {
@@ -111,7 +129,9 @@ static bool judge_claims(Checking *checking, uint32_t node)
         const Claim *claim = &claims->items[i];
         bool is_met = checking->meetings[claim->key].node == node + 1;
         uint32_t step = is_met ? NO_INDEX : refuting_step(judge, claim, function);
-        if (step != NO_INDEX && !is_wrong)
+        if (step != NO_INDEX && judge->gaps[step])
+            reword_gap(judge, node, claim, step);
+        else if (step != NO_INDEX && !is_wrong)
             report_misplaced(judge, node, claim, step);
         is_wrong |= step != NO_INDEX;
         checking->is_misplaced[claim->key] |= step != NO_INDEX;
@@ -183,7 +203,8 @@ static void judge_complete(const Checking *checking, uint32_t node)
                all[steps->items[end]].statement == all[steps->items[first]].statement;
              end++) {
             const Step *step = &all[steps->items[end]];
-            is_required |= !step->is_optional && step->kind == STEP_OPERATION;
+            is_required |= !step->is_optional && step->kind == STEP_OPERATION &&
+                           !(step_does(step, OP_RETURN) && step->operation->is_implicit);
             is_listed |= is_accounted_for(checking, node, step);
         }
         if (is_required && !is_listed) {

@@ -48,9 +48,13 @@ const char *step_text(const Judge *judge, uint32_t index)
         return step->kind == STEP_ENTRY ? "the entry" : "the exit";
     if (step_does(step, OP_RETURN) && step->operation->is_implicit)
         return "the implicit `return`";
+    if (step->kind == STEP_CONSTANT_TEST)
+        return step->operation->operands[0].constant.boolean ? "`true`" : "`false`";
     bool stores = step->operation && range_is_known(step->operation->store_range);
-    Text whole =
-        range_text(judge->model->sources, stores ? step->operation->store_range : step->range);
+    Range range = stores ? step->operation->store_range : step->range;
+    if (range_is_known(step->statement_range) && step->out.count == 1)
+        range = step->statement_range;
+    Text whole = range_text(judge->model->sources, range);
     Text rest = whole, line = whole;
     text_take_line(&rest, &line);
     size_t end = 0;

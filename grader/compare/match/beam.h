@@ -53,7 +53,8 @@ typedef struct {
     const State *state; // that is being extended
     uint32_t parent;
     Routes arrivals, departures;
-    uint32_t *offers, offer; // so that a node is tried once
+    uint32_t absent_arrivals; // such as from an entry that has no node
+    uint32_t *offers, offer;  // so that a node is tried once
     VECTOR(Move) moves;
 } Beam;
 

@@ -1,6 +1,8 @@
 #include "grader/compare/match/guide.h"
 
-enum { LONGEST_HOP = 64 };
+#include <stdlib.h>
+
+enum { LONGEST_HOP = 64, MOST_RANKED_SOURCES = 64 };
 
 typedef struct {
     Arena *arena;
@@ -197,6 +199,45 @@ static void find_sources(Arena *arena, Guide *guide)
     }
 }
 
+typedef struct {
+    uint32_t node, reach;
+} Root;
+
+static int compare_roots(const void *first, const void *second)
+{
+    const Root *a = first, *b = second;
+    if (a->reach != b->reach)
+        return a->reach > b->reach ? -1 : 1;
+    return a->node < b->node ? -1 : 1;
+}
+
+static uint32_t count_reached(const Drawing *drawing, uint32_t start)
+{
+    Arena scratch = {0};
+    bool *is_reached = ARENA_ARRAY(&scratch, bool, drawing->nodes.count);
+    flood(&scratch, drawing, start, is_reached, NULL);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < drawing->nodes.count; i++)
+        count += is_reached[i];
+    arena_free(&scratch);
+    return count;
+}
+
+// A missing edge leaves a second source, which looks like the entry but for what it reaches.
+static void rank_roots(Arena *arena, Guide *guide)
+{
+    uint32_t count = guide->drawing->nodes.count;
+    Root *roots = ARENA_ARRAY(arena, Root, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        roots[i].node = i;
+    for (uint32_t i = 0; i < guide->sources.count && i < MOST_RANKED_SOURCES; i++)
+        roots[guide->sources.items[i]].reach =
+            count_reached(guide->drawing, guide->sources.items[i]);
+    qsort(roots, count, sizeof(Root), compare_roots);
+    for (uint32_t i = 0; i < count; i++)
+        VECTOR_PUSH(arena, &guide->roots_first, roots[i].node);
+}
+
 const Guide *guide_build(Arena *arena, const Drawing *drawing)
 {
     const Model *model = drawing->model;
@@ -212,10 +253,13 @@ const Guide *guide_build(Arena *arena, const Drawing *drawing)
     for (uint32_t i = 0; i < drawing->arrows.count; i++)
         add_hops(arena, guide, &drawing->arrows.items[i]);
     for (uint32_t i = 0; i < drawing->nodes.count; i++) {
-        const Claims *claims = &drawing->nodes.items[i].claims;
+        const Node *node = &drawing->nodes.items[i];
+        const Claims *claims = &node->claims;
+        guide->end_count += node->out.count == 0 && (node->is_exit || node->is_hollow);
         for (uint32_t c = 0; c < claims->count; c++)
             VECTOR_PUSH(arena, &guide->claimers[claims->items[c].key], i);
     }
     find_sources(arena, guide);
+    rank_roots(arena, guide);
     return guide;
 }

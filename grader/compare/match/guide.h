@@ -26,8 +26,10 @@ struct Guide {
     Bounds *bounds; // by step
     Hops *hops;     // by node
     Table first_hops;
-    Indexes *claimers; // the nodes, by key
-    Indexes sources;   // the nodes that only their own descendants lead to
+    Indexes *claimers;   // the nodes, by key
+    Indexes sources;     // the nodes that only their own descendants lead to
+    Indexes roots_first; // every node: first the sources, those that reach most before the others
+    uint32_t end_count;  // of nodes that may be an exit
 };
 
 // The index among the hops of `from`, or NO_INDEX.

@@ -26,7 +26,13 @@ static bool may_start(const Beam *beam, uint32_t index)
         return false;
     if (node->is_implied)
         return step->kind == STEP_ENTRY;
-    if (step->kind == STEP_END && !node->is_exit && !node->is_hollow)
+    if (step->is_dead && !step_is_border(step) && node->is_exit && node->claims.count == 0 &&
+        node->predecessors.count > 0)
+        return false;
+    if (step->kind == STEP_END &&
+        (beam->guide->end_count < 2 || !(node->is_exit || node->is_hollow)))
+        return false;
+    if (step_is_border(step) && !node->is_exit && node->out.count + node->predecessors.count == 0)
         return false;
     return !(step_is_border(step) && node->is_block);
 }
@@ -86,8 +92,9 @@ static void try_pool(Beam *beam)
 {
     uint32_t allowed = beam->search.is_tolerant ? FAULT : 0;
     for (uint32_t i = 0; !beam->has_pool && i < beam->drawing->nodes.count; i++) {
-        if (may_start(beam, i) && beam_degree_faults(beam, i) <= allowed)
-            VECTOR_PUSH(beam->arena, &beam->pool, i);
+        uint32_t node = beam->guide->roots_first.items[i];
+        if (may_start(beam, node) && beam_degree_faults(beam, node) <= allowed)
+            VECTOR_PUSH(beam->arena, &beam->pool, node);
     }
     beam->has_pool = true;
     try_starts(beam, &beam->pool, NO_INDEX);
@@ -130,7 +137,8 @@ static void try_new_nodes(Beam *beam, const Route *straight)
     try_starts(beam, &beam->long_shots, NO_INDEX);
 }
 
-// An optional step that a node passes in silence may as well be left out.
+// An optional step that a node passes in silence may as well be left out. And a label must bear
+// it out that its node runs on past the end of a block.
 static void try_going_on(Beam *beam, const Route *route)
 {
     const Step *step = step_at_hand(beam), *before = &beam->model->steps.items[route->from];
@@ -138,17 +146,37 @@ static void try_going_on(Beam *beam, const Route *route)
     if (node >= UNDECIDED || step_is_border(step) || step_is_border(before) ||
         step->function != before->function || (!route->is_straight && step->is_optional))
         return;
-    if (!step->is_optional || step->kind == STEP_CONSTANT_TEST ||
-        beam_memo(beam, node)->is_mentioned)
+    bool needs_mention = route->is_straight ? step->is_optional && step->kind != STEP_CONSTANT_TEST
+                                            : beam->drawing->nodes.items[node].claims.count > 0;
+    if (!needs_mention || beam_memo(beam, node)->is_mentioned)
         add_move(beam, score_of_holding(beam, node, route), node, route->from);
 }
 
-static void try_leaving_out(Beam *beam, const Route *straight)
+// A function of an ICFG that nothing calls is drawn whole or not at all.
+typedef enum { FUNCTION_OPEN, FUNCTION_WANTED, FUNCTION_ABSENT } Presence;
+
+static Presence presence_of_function(const Beam *beam)
 {
     const Step *step = step_at_hand(beam);
     const ModelFunction *function = &beam->model->functions.items[step->function];
-    bool is_free = step->is_optional || step->is_dead || function->is_excluded ||
-                   (function->is_omissible && beam->model->options.icfg);
+    if (function->is_excluded)
+        return FUNCTION_ABSENT;
+    if (!function->is_omissible || !beam->model->options.icfg)
+        return FUNCTION_WANTED;
+    for (uint32_t i = function->entry; i < function->end; i++) {
+        uint32_t owner = beam_owner(beam, i);
+        if (owner < UNDECIDED)
+            return FUNCTION_WANTED;
+        if (owner == NO_INDEX && step_is_needed(&beam->model->steps.items[i]))
+            return FUNCTION_ABSENT;
+    }
+    return FUNCTION_OPEN;
+}
+
+static void try_leaving_out(Beam *beam, const Route *straight, Presence presence)
+{
+    const Step *step = step_at_hand(beam);
+    bool is_free = !step_is_needed(step) || presence != FUNCTION_WANTED;
     bool follows_node = straight && beam_owner(beam, straight->from) != NO_INDEX;
     bool is_bound = follows_node && !straight->may_cut &&
                     (beam->model->options.blocks == COMPARE_MAXIMAL ||
@@ -182,16 +210,17 @@ void beam_add_moves(Beam *beam)
     beam->offer++;
     beam->walker.owners = beam->state->placement.owners;
     routes_into(&beam->walker, beam->step, &beam->arrivals);
+    beam->absent_arrivals = beam->walker.dead_ends;
     routes_from(&beam->walker, beam->step, &beam->departures);
     const Route *straight = straight_arrival(beam);
     bool is_in_missing_block = straight && !straight->may_cut &&
                                beam_owner(beam, straight->from) == NO_INDEX &&
                                beam->model->options.blocks == COMPARE_MAXIMAL;
-    if (!beam->model->functions.items[step_at_hand(beam)->function].is_excluded &&
-        !is_in_missing_block) {
+    Presence presence = presence_of_function(beam);
+    if (presence != FUNCTION_ABSENT && !is_in_missing_block) {
         try_new_nodes(beam, straight);
         for (uint32_t i = 0; i < beam->arrivals.count && i < FEW_CLAIMERS; i++)
             try_going_on(beam, &beam->arrivals.items[i]);
     }
-    try_leaving_out(beam, straight);
+    try_leaving_out(beam, straight, presence);
 }

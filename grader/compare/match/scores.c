@@ -49,19 +49,20 @@ static uint32_t exit_faults(const Beam *beam, uint32_t node, uint32_t step)
     return count < bounds->fewest_out ? HINT : 0;
 }
 
-static uint32_t entry_faults(const Beam *beam, uint32_t index)
+static uint32_t entry_faults(const Beam *beam, uint32_t index, uint32_t absent)
 {
     const Bounds *bounds = &beam->guide->bounds[beam->step];
     const Node *node = &beam->drawing->nodes.items[index];
     uint32_t count = node->predecessors.count;
-    return count > bounds->most_in || (count < bounds->fewest_in && !node->follows_hollow) ? HINT
-                                                                                           : 0;
+    return count + absent > bounds->most_in || (count < bounds->fewest_in && !node->follows_hollow)
+               ? HINT
+               : 0;
 }
 
 uint32_t beam_degree_faults(const Beam *beam, uint32_t node)
 {
     bool ends_node = beam->guide->bounds[beam->step].ends_node;
-    return entry_faults(beam, node) + (ends_node ? exit_faults(beam, node, beam->step) : 0);
+    return entry_faults(beam, node, 0) + (ends_node ? exit_faults(beam, node, beam->step) : 0);
 }
 
 bool beam_hop_fits(const Beam *beam, const Hop *hop, const Route *route)
@@ -132,11 +133,11 @@ static void score_label(Beam *beam, Score *score, uint32_t node, bool starts)
     }
     score->owed &= ~memo->met;
     const Step *step = &beam->model->steps.items[beam->step];
-    if (memo->is_mentioned || step->is_optional)
+    if (memo->is_mentioned)
         return;
     bool has_claims = beam->drawing->nodes.items[node].claims.count > 0;
     score->doubts += has_claims;
-    if (beam->model->options.lines && !has_claims)
+    if (beam->model->options.lines && !has_claims && !step->is_optional)
         blame_label(score);
 }
 
@@ -145,7 +146,8 @@ Score score_of_holding(Beam *beam, uint32_t node, const Route *inside)
     Score score = beam->state->score;
     score_label(beam, &score, node, !inside);
     score.is_overfull |= inside && !inside->is_straight;
-    score.faults += inside ? inside_faults(beam, inside) : entry_faults(beam, node);
+    score.faults +=
+        inside ? inside_faults(beam, inside) : entry_faults(beam, node, beam->absent_arrivals);
     if (beam->guide->bounds[beam->step].ends_node && !score.is_overfull)
         score.faults += exit_faults(beam, node, beam->step);
     score.future += inside ? 0 : mix(USED, node);

@@ -139,6 +139,9 @@ static void settle_arrivals(Model *model, Step *step)
         live += !arc->is_never_taken && !model->steps.items[arc->from].is_dead;
     }
     step->invites_cut |= live < step->in.count;
+    // A dead `return` goes back to no caller.
+    if (step->kind == STEP_END && step->is_dead)
+        model->arcs.items[step->out.items[0]].is_optional = true;
     bool stands_alone = live > 1 || step_is_border(step);
     for (uint32_t i = 0; i < step->in.count; i++) {
         Arc *arc = &model->arcs.items[step->in.items[i]];
@@ -186,6 +189,9 @@ static uint32_t *add_function(Model *model, const Function *marked, const Functi
     add_arcs(model, marked, firsts);
     mark_live(model, function.entry);
     function.end = model->steps.count;
+    // An empty function needs a node all the same.
+    Step *first = &model->steps.items[firsts[0]];
+    first->is_optional &= !step_does(first, OP_RETURN);
     function.block_count = count_live_blocks(plain);
     function.is_omissible = model->form == FORM_DRAWN && function.block_count == 1 &&
                             plain->blocks.items[0].edges.count == 0;

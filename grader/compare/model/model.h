@@ -52,6 +52,7 @@ typedef struct {
     uint32_t statement;         // the same number for the operations of one statement
     const Operation *operation; // or NULL
     Range range;
+    Range statement_range; // where it is the first of several; else unknown
     bool is_optional;
     bool is_dead;
     bool invites_cut; // a maximal block may start here, though none has to

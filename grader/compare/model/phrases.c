@@ -72,6 +72,8 @@ static void add_statement(Phrasing *phrasing, Range range)
     add_phrase(phrasing, steps, text_in(phrasing, range));
     for (uint32_t i = 0; i < steps->count; i++)
         phrasing->model->steps.items[steps->items[i]].statement = steps->items[0];
+    if (steps->count > 1)
+        phrasing->model->steps.items[steps->items[0]].statement_range = range;
 }
 
 // Unless they branch, or leave the function in an ICFG.

@@ -1,0 +1,159 @@
+"""`ite compare` on Ite's own graphs: as they are, disguised, and with one seeded mistake."""
+
+import itertools
+import json
+import os
+import random
+
+from compare_support import CompareTest, Graph, dot_of, graph_of
+from support import ROOT, programs
+
+# Each seed spoils the live part of a graph, and gives the nodes of which the message must name
+# one; or None where the graph offers no place for it.
+
+
+def pick(chance, choices):
+    choices = list(choices)
+    return chance.choice(choices) if choices else None
+
+
+def live_edges(graph):
+    """Those that are the only edge between their ends."""
+    ends = [tuple(edge[:2]) for edge in graph.edges]
+    return [e for e in graph.edges if e[0] not in graph.dead and ends.count(tuple(e[:2])) == 1]
+
+
+def stranger(graph, chance, tail):
+    heads = {edge[1] for edge in graph.out(tail)}
+    return pick(chance, (n for n in graph.rows if n not in heads and n not in graph.dead))
+
+
+def drop_edge(graph, chance):
+    edge = pick(chance, live_edges(graph))
+    return edge and (graph.edges.remove(edge) or edge[:2])
+
+
+def add_edge(graph, chance):
+    tail = pick(chance, (node for node in graph.rows if node not in graph.dead))
+    head = stranger(graph, chance, tail)
+    return head and (graph.edges.append([tail, head, ""]) or [tail, head])
+
+
+def misdirect_edge(graph, chance):
+    edge = pick(chance, live_edges(graph))
+    head = edge and stranger(graph, chance, edge[0])
+    if head:
+        edge[1] = head
+    return head and edge[:2]
+
+
+def swap_branches(graph, chance):
+    edge = pick(chance, (e for e in live_edges(graph) if e[2] in ("true", "item")))
+    if edge:
+        first, second = graph.out(edge[0])
+        first[2], second[2] = second[2], first[2]
+    return edge and edge[:1]
+
+
+def cut_block(graph, chance):
+    live = (node for node in graph.rows if node not in graph.dead)
+    node = pick(chance, (node for node in live if len(graph.rows[node]) > 1))
+    if not node:
+        return None
+    rows, rest = graph.rows[node], node + "_1"
+    cut = chance.randrange(1, len(rows))
+    graph.rows[node], graph.rows[rest] = rows[:cut], rows[cut:]
+    for edge in graph.out(node):
+        edge[0] = rest
+    graph.edges.append([node, rest, ""])
+    return [node, rest]
+
+
+def join_blocks(graph, chance):
+    edge = pick(chance, (e for e in live_edges(graph) if e[0] != e[1] and not e[2]))
+    if not edge:
+        return None
+    first, second = edge[:2]
+    graph.edges.remove(edge)
+    graph.rows[first] = graph.rows[first] + graph.rows.pop(second)
+    graph.edges = [[first if end == second else end for end in other] for other in graph.edges]
+    return [first]
+
+
+SEEDS = {
+    "missing-edge": drop_edge,
+    "extra-edge": add_edge,
+    "misdirected-edge": misdirect_edge,
+    "swapped-branches": swap_branches,
+    "merge": cut_block,
+    "split": join_blocks,
+}
+
+
+def is_still_right(kind, graph, culprits):
+    """Whether the seed only moved something that a drawing may leave out or set apart."""
+    texts = [text for node in culprits for _, text in graph.rows[node]]
+    if kind in ("merge", "split"):
+        return any("iterate" in text or text == "return" for text in texts)
+    return False
+
+
+def examples():
+    """Under the sanitizers, a sample."""
+    found = programs("examples")
+    return found[::8] if os.environ.get("ITE_SANITIZED") else found
+
+
+class OwnGraphs(CompareTest):
+    def test_every_example_passes_renamed_and_shuffled(self):
+        chance = random.Random(1)
+        for number, program in enumerate(examples()):
+            whole = Graph()
+            for index, function in enumerate(self.ite_json("cfg", program)["functions"]):
+                graph = graph_of(function["blocks"], chance, f"n{index}_")
+                whole.rows.update(graph.rows)
+                whole.edges += graph.edges
+            nodes = ("none", "lines", "operations")[number % 3]
+            options = [] if nodes == "none" else ["--lines"]
+            with self.subTest(program=program.name, nodes=nodes):
+                self.assert_correct(program, dot_of(whole, chance, nodes, number % 2), *options)
+
+    def test_what_ite_writes_passes(self):
+        ways = itertools.product(("cfg", "icfg"), ("dot", "json"), ("maximal", "minimal"))
+        for program, (command, form, blocks) in zip(examples()[::2], itertools.cycle(ways)):
+            graph = self.ite(command, program, "--format", form, "--blocks", blocks).stdout
+            options = ["--lines", "--blocks", blocks] + ["--icfg"] * (command == "icfg")
+            with self.subTest(program=program.name, options=options, form=form):
+                self.assert_correct(program, graph, *options, name=f"graph.{form}")
+
+    def test_json_with_only_the_documented_fields_passes(self):
+        program = ROOT / "tests/data/compare/programs.ite"
+        wanted = {"format", "version", "functions", "name", "params", "blocks", "id", "reachable"}
+        wanted |= {"ops", "text", "line", "col", "edges", "to", "kind", "value", "int"}
+        graph = json.loads(
+            self.ite("cfg", program, "--format", "json").stdout,
+            object_hook=lambda members: {key: members[key] for key in members if key in wanted},
+        )
+        self.assert_correct(program, json.dumps(graph), "--lines", name="graph.json")
+
+    def test_a_seeded_mistake_gets_one_message(self):
+        chance, seeds, kinds = random.Random(2), itertools.cycle(SEEDS.items()), set()
+        for program in examples():
+            functions = self.ite_json("cfg", program)["functions"]
+            function = max(functions, key=lambda function: len(function["blocks"]))
+            if len(function["blocks"]) < 3:
+                continue
+            kind, seed = next(seeds)
+            graph = graph_of(function["blocks"], chance)
+            culprits = seed(graph, chance)
+            if not culprits or is_still_right(kind, graph, culprits):
+                continue
+            drawing = dot_of(graph, chance, "operations")
+            with self.subTest(program=program.name, kind=kind, culprits=culprits):
+                mistake = self.the_mistake(program, drawing, "--function", function["name"])
+                self.assertEqual(mistake["kind"], kind, mistake["message"])
+                self.assertTrue(set(culprits) & set(mistake["nodes"]), mistake["message"])
+                self.assertGreater(mistake["line"], 0)
+                kinds.add(kind)
+        if not os.environ.get("ITE_SANITIZED"):
+            self.assertEqual(kinds, set(SEEDS))
