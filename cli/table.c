@@ -85,7 +85,9 @@ Status unknown_command(Invocation *invocation, const char *name)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         suggestion_offer(&suggestion, commands[i]->name);
     Diagnostic *error = report_error(diagnostics, NOWHERE, "there is no command `%s`", name);
-    if (suggestion.best)
+    if (strcmp(name, "version") == 0)
+        add_mend(diagnostics, error, "did you mean `ite --version`?");
+    else if (suggestion.best)
         add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
     else
         add_mend(diagnostics, error, "`ite help` lists the commands");

@@ -178,6 +178,8 @@ static bool load_companion(Arena *arena, Test *test, DirectiveKind kind, Diagnos
             report_unreadable(diagnostics, path, error);
         return false;
     }
+    if (text_starts_with(contents, "\xFF\xFE") || text_starts_with(contents, "\xFE\xFF"))
+        report_error(diagnostics, NOWHERE, "%s is UTF-16; save it as UTF-8", path);
     const Directive *rival = directive_find(&test->directives, kind);
     if (rival)
         report_error(diagnostics, rival->comment.range, "keep either the `%s` comments or %s",

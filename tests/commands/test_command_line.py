@@ -45,6 +45,7 @@ class Parsing(CommandTest):
             "rnu p.ite": "did you mean `run`?",
             "help chekc": "did you mean `check`?",
             "xylophone": "`ite help` lists the commands",
+            "version": "did you mean `ite --version`?",
             "--verison": "did you mean `ite --version`?",
             "run p.ite --max-step 5": "did you mean `--max-steps`?",
             "run p.ite -order rtl": "did you mean `--order`?",

@@ -31,6 +31,13 @@ class KindsOfFile(TestCommand):
             result = self.ite("test", self.write("t.ita", self.LISTING + directive), status=1)
             self.assertIn("only one operand order", result.stdout)
 
+    def test_a_companion_in_utf_16_is_named(self):
+        self.write("t.in", "\ufeff1\n".encode("utf-16-be"))
+        self.write("t.out", "\ufeff1\n".encode("utf-16-le"))
+        report = self.check("print(read_line());", 1)
+        self.assertIn("t.in is UTF-16", report)
+        self.assertIn("t.out is UTF-16", report)
+
     def test_what_can_hold_no_comments_or_companions_is_refused(self):
         for path in ["-", self.write("t.json", "{}"), self.write("t.itb", "")]:
             self.assertIn("cannot be a test", self.ite("test", path, status=2).stderr)
