@@ -224,10 +224,11 @@ lint-layout: | $(SETUP)
 	clang-format --dry-run --Werror $(C_FILES)
 	$(RUFF) format --quiet --diff $(FOLDERS)
 
-# Each folder of scripts stands alone, and several hold a module of the same name.
+# Each folder of scripts stands alone, and several hold a module of the same name. The command tests
+# have no annotations to check.
 lint-python: | $(SETUP)
 	$(RUFF) check --quiet $(FOLDERS)
-	for folder in $(sort $(dir $(filter %.py,$(TREE)))); do \
+	for folder in $(filter-out tests/commands/,$(sort $(dir $(filter %.py,$(TREE))))); do \
 	    mypy --no-error-summary --cache-dir $(BUILD)/mypy $$folder*.py || exit; \
 	done
 

@@ -3,7 +3,13 @@
 #include "stepper/orders/conflicts.h"
 #include "stepper/orders/report.h"
 
-enum { PAGE_WIDTH = 100, GUTTER = 4, MOST_LINES_SHOWN = 12, DEEPEST_INDENT = 30 };
+enum {
+    PAGE_WIDTH = 100,
+    GUTTER = 4,
+    MOST_COMMON_LINES = 12,
+    MOST_LINES = 100,
+    DEEPEST_INDENT = 30
+};
 
 static const char *plural(uint64_t count)
 {
@@ -30,20 +36,23 @@ static uint32_t count_common_lines(const Exploration *exploration)
 
 static void write_output(FILE *out, Text output, uint32_t common_lines)
 {
-    uint32_t skipped = common_lines > MOST_LINES_SHOWN ? common_lines : 0, number = 0;
+    uint32_t skipped = common_lines > MOST_COMMON_LINES ? common_lines : 0, number = 0;
     if (skipped > 0)
         fprintf(out, "  (%" PRIu32 " lines as in every outcome)\n", skipped);
     if (output.length == 0)
         fputs("  (no output)\n", out);
     Buffer visible = {0};
     for (Text line; text_take_line(&output, &line);) {
-        if (++number <= skipped)
+        if (++number <= skipped || number > skipped + MOST_LINES)
             continue;
         buffer_clear(&visible);
         buffer_add_visible(&visible, line);
         fprintf(out, "  |%s%s\n", line.length ? " " : "", buffer_string(&visible));
     }
     buffer_free(&visible);
+    if (number > skipped + MOST_LINES)
+        fprintf(out, "  (%" PRIu32 " more; --format json has every line)\n",
+                number - skipped - MOST_LINES);
 }
 
 static void write_causes(FILE *out, const char *lead, Conflicts conflicts)

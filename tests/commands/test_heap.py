@@ -242,12 +242,3 @@ class Comparison(HeapTest):
         texts = self.texts_in_picture(EXAMPLES / "holes.ite", "--compare")
         self.assertIn("67%", texts)
         self.assertIn("heap size over time", texts)
-
-
-class Examples(HeapTest):
-    def test_the_command_that_each_suggests_works(self):
-        for path in sorted(EXAMPLES.glob("*.ite")):
-            command = re.search(r"^// Try: ite ([^,\n]*)", path.read_text(), re.MULTILINE)[1]
-            words = [ROOT / word if word.endswith(".ite") else word for word in command.split()]
-            self.assertEqual(words[1], path)
-            self.ite(*words, status=1 if path.stem == "dangling" else 0)

@@ -131,6 +131,13 @@ class Orders(CommandTest):
         report = self.ite_json("orders", "p.ite", "--budget=24")
         self.assertEqual((report["complete"], len(report["outcomes"])), (True, 24))
 
+    def test_the_text_of_a_long_output_starts_where_the_outcomes_part(self):
+        lines = "for i in range(500) { print(i); }"
+        self.write("p.ite", f"{lines} [print(-1), print(-2)]; {lines}")
+        text = self.ite("orders", "p.ite").stdout
+        self.assertIn("(500 lines as in every outcome)\n  | -2\n  | -1\n", text)
+        self.assertIn("  | 97\n  (402 more;", text)
+
     def test_a_given_choice_is_held(self):
         outcomes = self.explore(CLASSIC, "--order=2:16=2,1")["outcomes"]
         self.assertEqual([(o["output"], o["order"]) for o in outcomes], [("3\n", ["2:16=2,1"])])

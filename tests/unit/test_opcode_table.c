@@ -10,11 +10,20 @@
 static void write_row(Buffer *table, Opcode opcode)
 {
     static const char *const arguments[] = {
-        [ARG_NONE] = "",          [ARG_COUNT] = " N",           [ARG_CONSTANT] = " CONSTANT",
-        [ARG_NAME] = " NAME",     [ARG_GLOBAL] = " GLOBAL",     [ARG_FUNCTION] = " FUNCTION",
-        [ARG_CLASS] = " CLASS",   [ARG_CLOSURE] = " FUNCTION",  [ARG_BUILTIN] = " BUILTIN",
-        [ARG_SLOT] = " SLOT",     [ARG_LOOP] = " LOOP",         [ARG_CAPTURE] = " CAPTURE",
-        [ARG_TARGET] = " LABEL",  [ARG_TABLE] = "",
+        [ARG_NONE] = "",
+        [ARG_COUNT] = " N",
+        [ARG_CONSTANT] = " CONSTANT",
+        [ARG_NAME] = " NAME",
+        [ARG_GLOBAL] = " GLOBAL",
+        [ARG_FUNCTION] = " FUNCTION",
+        [ARG_CLASS] = " CLASS",
+        [ARG_CLOSURE] = " FUNCTION",
+        [ARG_BUILTIN] = " BUILTIN",
+        [ARG_SLOT] = " SLOT",
+        [ARG_LOOP] = " LOOP",
+        [ARG_CAPTURE] = " CAPTURE",
+        [ARG_TARGET] = " LABEL",
+        [ARG_TABLE] = "",
     };
     const OpcodeInfo *info = opcode_info(opcode);
     buffer_format(table, "| %d | `%s%s%s` | `", opcode, info->mnemonic, arguments[info->a],
