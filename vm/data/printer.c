@@ -160,7 +160,7 @@ static void print_leaf(Printer *printer, Value value, bool is_quoted)
 
 static void begin_value(Printer *printer, Nesting *nesting, Value value, bool is_quoted)
 {
-    if (value_heap_object(value) && object_is_freed(value.as.object)) {
+    if (is_object(value) && object_is_freed(value.as.object)) {
         print(printer, "<freed>"); // only a stepper or a report looks at it
     } else if (value.tag != TAG_LIST && value.tag != TAG_MAP) {
         print_leaf(printer, value, is_quoted);
