@@ -91,6 +91,29 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
     return conclude(arena, drawing);
 }
 
+// The other program's author knows it by its own blocks, and may not see the reference at all.
+static const char *shape_message(Arena *arena, const Comparison *comparison, const Mistake *mistake)
+{
+    static const char *const phrases[][2] = {{"missing-edge", "an edge is missing"},
+                                             {"extra-edge", "there is an edge too many"},
+                                             {"misdirected-edge", "an edge leads the wrong way"},
+                                             {"merge", "there is a block too many"},
+                                             {"extra-block", "there are blocks too many"},
+                                             {"split", "a branch or a join is missing"},
+                                             {"missing-block", "there are blocks too few"}};
+    Buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (strcmp(mistake->kind, phrases[i][0]) == 0)
+            buffer_format(&text, "the shapes differ: %s", phrases[i][1]);
+    }
+    if (text.length == 0)
+        return mistake->message;
+    for (uint32_t i = 0; i < mistake->nodes.count && i < 3; i++)
+        buffer_format(&text, "%s%s", i ? ", " : "; look at ",
+                      comparison->node_names.items[mistake->nodes.items[i]]);
+    return buffer_finish(&text, arena).bytes;
+}
+
 Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
                           const CompareOptions *options)
 {
@@ -101,5 +124,15 @@ Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
     drawing_read_view(drawing, options->icfg
                                    ? view_of_icfg(arena, icfg_build(arena, other), NO_INDEX, true)
                                    : view_of_cfg(arena, other, NO_INDEX));
-    return conclude(arena, drawing);
+    Comparison comparison = conclude(arena, drawing);
+    Table said = {0};
+    comparison.mistakes.count = 0;
+    for (uint32_t i = 0; i < comparison.details.count; i++) {
+        const char *message = shape_message(arena, &comparison, &comparison.details.items[i]);
+        uint32_t *seen = table_at(arena, &said, text_of(message));
+        if (*seen == NO_INDEX)
+            VECTOR_PUSH(arena, &comparison.mistakes, message);
+        *seen = i;
+    }
+    return comparison;
 }

@@ -2,6 +2,8 @@
 // and each carries the number of its message.
 #include "grader/compare/picture.h"
 
+#include <assert.h>
+
 #include "grader/compare/drawing/drawing.h"
 
 enum { MOST_CAPTIONS = 20, MOST_ROWS = 40 };
@@ -46,6 +48,7 @@ static void add_edges(View *view, const Drawing *drawing, const uint32_t *number
 static void mark_mistake(View *view, const Mistake *mistake, uint32_t number)
 {
     for (uint32_t i = 0; mistake->blames_nodes && i < mistake->nodes.count; i++) {
+        assert(view->nodes.items);
         ViewNode *node = &view->nodes.items[mistake->nodes.items[i]];
         node->marks |= MARK_WRONG;
         node->title = tagged(view->arena, node->title, number);

@@ -38,6 +38,13 @@ WRONG = [
     ("gcd --lines", GCD + 'r [label="700"]; t -> b -> t -> r', "unreadable-label", "`700`"),
     ("gcd --blocks minimal", GCD + "t -> b -> t -> r", "split", "a minimal block"),
     ("sum_odd", SUM + "o -> t", "misdirected-edge", "line 24: the edge `o` -> `t` should lead to"),
+    (
+        "sum_odd",
+        'a [label="21,22"]; t [label=22]; o [label=23]; b [label="26, 22"]; r [label=28];'
+        "a -> t -> o -> b -> t -> r; o -> t",
+        "split",
+        "`continue` goes on with",
+    ),
     ("name", NAME + "s -> a [label=0]; s -> b; s -> c", "missing-edge", "in `case 6`"),
     ("name", NAME + 's -> a [label=5]; s -> b [label="0,6"]; s -> c', "swapped-branches", "`s`"),
     ("inside", "c [label=59]; t [label=60]; f [label=62]; c -> {t f}", "split", "`&&`"),
@@ -167,6 +174,7 @@ class LargeAndSymmetric(CompareTest):
             with self.subTest(name):
                 self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")
                 del graph.edges[len(graph.edges) // 2]
-                # docs/compare.md says why the tree needs its branch labels now.
-                drawing = dot_of(graph, chance, branches=name == "a tree")
+                # docs/compare.md says why two of them need some labels now.
+                nodes = "lines" if name == "diamonds in a loop" else "none"
+                drawing = dot_of(graph, chance, nodes, branches=name == "a tree")
                 self.the_mistake(program, drawing, "--function=f")

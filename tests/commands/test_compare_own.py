@@ -151,7 +151,7 @@ class OwnGraphs(CompareTest):
             drawing = dot_of(graph, chance, "operations")
             with self.subTest(program=program.name, kind=kind, culprits=culprits):
                 mistake = self.the_mistake(program, drawing, "--function", function["name"])
-                self.assertEqual(mistake["kind"], kind, mistake["message"])
+                self.assertEqual(mistake["kind"], kind, f"{mistake}\n{drawing}")
                 self.assertTrue(set(culprits) & set(mistake["nodes"]), mistake["message"])
                 self.assertGreater(mistake["line"], 0)
                 kinds.add(kind)

@@ -51,6 +51,7 @@ static bool judge_arrival(Judge *judge, uint32_t step, Routes *routes)
         uint32_t before = judge->placement.owners[route->from];
         if (route->from == after && !route->is_straight && !has_straight_twin(routes, route)) {
             report_split(judge, node, route);
+            judge->is_overfull[node] = true;
             return true;
         }
         if (after == NO_INDEX && before != NO_INDEX && route->is_straight && !route->may_cut &&

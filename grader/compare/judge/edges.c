@@ -117,6 +117,7 @@ static void settle_excused(Tally *tally)
             bool is_excuse =
                 lack->to == NO_INDEX ||
                 (surplus->to == NO_INDEX && !lack->is_settled && fits(tally->judge, surplus, lack));
+            tally->judge->judgement.excuses += is_excuse;
             if (is_excuse)
                 surplus->is_settled = lack->is_settled = true;
         }

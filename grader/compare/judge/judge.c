@@ -222,6 +222,7 @@ Judgement judge(Arena *arena, const Drawing *drawing, Placement whole, Part part
                    walker_for(arena, model, 0, model->steps.count),
                    .steps = ARENA_ARRAY(arena, Indexes, drawing->nodes.count),
                    .is_passed = ARENA_ARRAY(arena, bool, drawing->nodes.count),
+                   .is_overfull = ARENA_ARRAY(arena, bool, drawing->nodes.count),
                    .is_drawn = ARENA_ARRAY(arena, bool, model->functions.count),
                    .gaps = ARENA_ARRAY(arena, uint32_t, model->steps.count)};
     judge.walker.owners = whole.owners;

@@ -13,11 +13,12 @@ typedef struct {
     Part part;
     Walker walker;
 
-    Indexes *steps;  // by node, in the order of their indexes
-    Indexes nodes;   // that hold steps of the part
-    bool *is_passed; // by node: it holds nothing, and an edge leads through it
-    bool *is_drawn;  // by function
-    uint32_t *gaps;  // by step: for a missing one, its mistake plus 1
+    Indexes *steps;    // by node, in the order of their indexes
+    Indexes nodes;     // that hold steps of the part
+    bool *is_passed;   // by node: it holds nothing, and an edge leads through it
+    bool *is_overfull; // by node: it must be split
+    bool *is_drawn;    // by function
+    uint32_t *gaps;    // by step: for a missing one, its mistake plus 1
     Judgement judgement;
 } Judge;
 
@@ -26,7 +27,7 @@ void judge_edges(Judge *judge);
 void judge_labels(Judge *judge);
 
 // Whether a node should hold the step, and none does.
-bool step_is_missing(const Judge *judge, uint32_t step);
+bool step_is_missing(const Judge *judge, uint32_t index);
 
 // wording.c
 
@@ -36,10 +37,10 @@ Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char 
     PRINTF_LIKE(4);
 void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second);
 
-const char *node_name(const Judge *judge, uint32_t node);
+const char *node_name(const Judge *judge, uint32_t index);
 
 // Its source text, in backquotes.
-const char *step_text(const Judge *judge, uint32_t step);
+const char *step_text(const Judge *judge, uint32_t index);
 
 // The rule by which control takes the route, and the step that it is about.
 const char *route_rule(const Judge *judge, const Route *route);

@@ -29,11 +29,17 @@ static void meet(Checking *checking, uint32_t node, uint32_t index, uint32_t pos
     }
 }
 
+static bool is_written_code(const Step *step)
+{
+    return step->kind == STEP_OPERATION && !step->operation->is_implicit;
+}
+
 // What follows a call may repeat its statement, since that is where the result arrives.
 static void meet_neighbours(Checking *checking, uint32_t node, bool is_forward)
 {
     const Judge *judge = checking->judge;
     const Model *model = judge->model;
+    bool is_border = step_is_border(&model->steps.items[judge->steps[node].items[0]]);
     for (uint32_t i = 0; i < judge->steps[node].count; i++)
         VECTOR_PUSH(judge->arena, &checking->waiting, judge->steps[node].items[i]);
     while (checking->waiting.count > 0) {
@@ -45,7 +51,9 @@ static void meet_neighbours(Checking *checking, uint32_t node, bool is_forward)
             bool is_summary = arc->ways & WAY_OF_LINK(LINK_SUMMARY);
             bool is_optional =
                 model->steps.items[far].is_optional && (is_summary || !(arc->ways & WAYS_OF_LINKS));
-            if (checking->visits[far] == node + 1 || !(is_optional || (is_summary && !is_forward)))
+            if (checking->visits[far] == node + 1 ||
+                (is_border && is_written_code(&model->steps.items[far])) ||
+                !(is_optional || (is_summary && !is_forward)))
                 continue;
             meet(checking, node, far, 0);
             if (is_optional)
@@ -101,6 +109,18 @@ static void report_misplaced(Judge *judge, uint32_t node, const Claim *claim, ui
           node);
 }
 
+// The jump that leads to a step is the likeliest thing to have been overlooked.
+static const char *why_apart(Judge *judge, uint32_t step)
+{
+    Routes routes = {0};
+    routes_into(&judge->walker, step, &routes);
+    for (uint32_t i = 0; i < routes.count; i++) {
+        if (routes.items[i].jump != NO_INDEX)
+            return route_rule(judge, &routes.items[i]);
+    }
+    return "a block has one way in, at its start, and branches only at its end";
+}
+
 // Code that seemed to be missing is in this node, which thus stands for several blocks.
 static void reword_gap(Judge *judge, uint32_t node, const Claim *claim, uint32_t step)
 {
@@ -109,10 +129,9 @@ static void reword_gap(Judge *judge, uint32_t node, const Claim *claim, uint32_t
     if (!mistakes->items[gap].missing_block)
         return;
     Mistake *split =
-        add_mistake(judge, "split", step,
-                    "%s must be split: %s is not in the block of %s, since a block has one way in, "
-                    "at its start, and branches only at its end",
-                    node_name(judge, node), claim->text, step_text(judge, main_step(judge, node)));
+        add_mistake(judge, "split", step, "%s must be split, as %s is not in the block of %s: %s",
+                    node_name(judge, node), claim->text, step_text(judge, main_step(judge, node)),
+                    why_apart(judge, step));
     blame(judge, split, node);
     split->weight = mistakes->items[gap].weight;
     mistakes->items[gap] = VECTOR_POP(mistakes);
@@ -144,7 +163,7 @@ static bool judge_order(Checking *checking, uint32_t node)
     Judge *judge = checking->judge;
     const Claims *claims = &judge->drawing->nodes.items[node].claims;
     const Claim *latest = NULL;
-    for (uint32_t i = 0; i < claims->count; i++) {
+    for (uint32_t i = 0; i < claims->count && !judge->is_overfull[node]; i++) {
         const Claim *claim = &claims->items[i];
         const Meeting *meeting = &checking->meetings[claim->key];
         if (!claim->is_code || meeting->node != node + 1 || meeting->first == 0 ||

@@ -13,7 +13,7 @@ Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char 
     va_end(arguments);
     Mistake mistake = {kind, .weight = 1};
     Buffer message = {0};
-    if (about != NO_INDEX)
+    if (about != NO_INDEX && judge->model->form != FORM_SHAPE)
         mistake.line = judge->model->steps.items[about].range.start.line;
     if (mistake.line)
         buffer_format(&message, "line %u: ", mistake.line);

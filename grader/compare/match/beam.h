@@ -28,6 +28,7 @@ typedef struct {
     Score score;
     uint32_t parent, number;
     uint32_t node, after;
+    bool adds_faults;
 } Move;
 
 // What is known about a node and the step at hand, whatever the state.

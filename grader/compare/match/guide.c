@@ -1,5 +1,6 @@
 #include "grader/compare/match/guide.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 enum { LONGEST_HOP = 64, MOST_RANKED_SOURCES = 64 };
@@ -106,7 +107,8 @@ static void bound_steps(Arena *arena, Guide *guide)
     Walker walker = walker_for(arena, model, 0, count);
     walker.owners = owners;
     Routes routes = {0};
-    for (uint32_t turn = count; turn-- > 0;) {
+    for (uint32_t turn = guide->order.count; turn-- > 0;) {
+        assert(guide->order.items);
         uint32_t index = guide->order.items[turn];
         const Step *step = &model->steps.items[index];
         Bounds *bounds = &guide->bounds[index];

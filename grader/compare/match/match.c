@@ -9,7 +9,7 @@ enum {
     FIRST_WIDTH = 8,
     MOST_STATES = 2000000, // over all the steps of a search without mistakes
     TOLERANT_STATES = 12000,
-    WIDEST_TOLERANT = 32,
+    WIDEST_TOLERANT = 24,
     MOST_JUDGED = 300000, // steps, over all the placements of one search
     FEW_PARTS = 6,
 };
@@ -29,7 +29,7 @@ typedef struct {
 } Matching;
 
 typedef struct {
-    uint32_t weight, messages, strays;
+    uint32_t weight, excuses, strays;
 } Rank;
 
 static const Rank worst = {NO_INDEX, NO_INDEX, NO_INDEX};
@@ -38,7 +38,7 @@ static bool is_better(Rank a, Rank b)
 {
     if (a.weight != b.weight)
         return a.weight < b.weight;
-    return a.strays != b.strays ? a.strays < b.strays : a.messages < b.messages;
+    return a.strays != b.strays ? a.strays < b.strays : a.excuses < b.excuses;
 }
 
 static void place(Matching *matching, Part part, const Placement *from)
@@ -56,7 +56,7 @@ static Rank rank_placement(const Matching *matching, Part part, bool is_final)
 {
     Arena scratch = {0};
     Judgement judgement = judge(&scratch, matching->drawing, matching->placement, part, is_final);
-    Rank rank = {judgement.weight, judgement.mistakes.count, judgement.strays};
+    Rank rank = {judgement.weight, judgement.excuses, judgement.strays};
     arena_free(&scratch);
     return rank;
 }
@@ -81,7 +81,7 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
                       arena_copy(&scratch, matching->placement.afters + part.first, size)};
     search.is_taken = taken_by_others(&scratch, matching, part);
     Placements found = search_placements(&scratch, matching->guide, search, was_narrow);
-    uint32_t most = FIRST_WIDTH + MOST_JUDGED / matching->drawing->model->steps.count;
+    uint32_t most = FIRST_WIDTH + MOST_JUDGED / (matching->drawing->model->steps.count + 1);
     for (uint32_t i = 0; i < found.count && i < most && (best.weight || best.strays); i++) {
         place(matching, part, &found.items[i]);
         Rank rank = rank_placement(matching, part, is_final);
@@ -103,14 +103,15 @@ static bool match_exactly(Matching *matching, Part part)
         Search search = {.part = part, .width = width};
         if (improve(matching, search, faultless, false, &was_narrow).strays != NO_INDEX)
             return true;
-        was_narrow &= width < 4096 && width * FIRST_WIDTH <= MOST_STATES / (part.end - part.first);
+        was_narrow &=
+            width < 4096 && (uint64_t)width * FIRST_WIDTH * (part.end - part.first) <= MOST_STATES;
     }
     return false;
 }
 
 static Rank match_tolerantly(Matching *matching, Part part, Rank best, bool is_final)
 {
-    uint32_t width = TOLERANT_STATES / (part.end - part.first);
+    uint32_t width = TOLERANT_STATES / (part.end - part.first + 1);
     width = width < FIRST_WIDTH ? FIRST_WIDTH : width;
     Search search = {part, NULL, width < WIDEST_TOLERANT ? width : WIDEST_TOLERANT, true};
     bool was_narrow;
@@ -198,7 +199,8 @@ static void list_tasks(Matching *matching, Part whole)
                                function->block_count,
                                .is_omissible = function->is_omissible});
     }
-    qsort(matching->tasks.items, matching->tasks.count, sizeof(Task), compare_tasks);
+    if (matching->tasks.count > 1)
+        qsort(matching->tasks.items, matching->tasks.count, sizeof(Task), compare_tasks);
 }
 
 Judgement match_drawing(Arena *arena, const Drawing *drawing)

@@ -37,6 +37,7 @@ typedef struct {
     Mistakes mistakes;
     uint32_t weight;   // of them all
     uint32_t strays;   // nodes anywhere in the drawing that stand for nothing
+    uint32_t excuses;  // edges that were let off because they touch a missing or extra block
     Indexes functions; // that were judged, and not left out
 } Judgement;
 

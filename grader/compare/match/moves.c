@@ -14,10 +14,11 @@ static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
 {
     if (score.faults == 0 || beam->search.is_tolerant)
         VECTOR_PUSH(beam->arena, &beam->moves,
-                    (Move){score, beam->parent, beam->moves.count, node, after});
+                    (Move){score, beam->parent, beam->moves.count, node, after,
+                           score.faults > beam->state->score.faults});
 }
 
-static bool may_start(const Beam *beam, uint32_t index)
+static bool may_start(Beam *beam, uint32_t index)
 {
     const Node *node = &beam->drawing->nodes.items[index];
     const Step *step = step_at_hand(beam);
@@ -33,6 +34,8 @@ static bool may_start(const Beam *beam, uint32_t index)
         (beam->guide->end_count < 2 || !(node->is_exit || node->is_hollow)))
         return false;
     if (step_is_border(step) && !node->is_exit && node->out.count + node->predecessors.count == 0)
+        return false;
+    if (step->kind == STEP_ENTRY && beam_memo(beam, index)->owed & ~beam_memo(beam, index)->met)
         return false;
     return !(step_is_border(step) && node->is_block);
 }
@@ -185,9 +188,11 @@ static void try_leaving_out(Beam *beam, const Route *straight, Presence presence
         return;
     Score score = score_of_leaving_out(beam);
     if (!is_free && (!straight || follows_node)) {
-        bool is_claimed =
-            score.current != NO_INDEX && (beam_memo(beam, score.current)->met & score.owed);
-        score.faults += FAULT + HINT + (is_claimed ? FAULT : 0);
+        // A node that claims the missing step is part of the same mistake.
+        score.owed &= score.owed ? ~beam_memo(beam, score.current)->met : 0;
+        score.faults += FAULT + HINT;
+        // The judge lets a missing block's edges off, so it must get to see this state too.
+        score.future += mix(NO_INDEX, beam->step);
     }
     add_move(beam, score, NO_INDEX, NO_INDEX);
 }

@@ -74,7 +74,7 @@ bool beam_hop_fits(const Beam *beam, const Hop *hop, const Route *route)
            (polarity != POLARITY_SAME && label_fits(hop->arrow, route, true));
 }
 
-// An edge with the wrong label is half of a swap.
+// An edge with the wrong label is half of a swap, if there is another.
 static uint32_t edge_faults(const Beam *beam, const Route *route, uint32_t from, uint32_t to)
 {
     const Hops *hops = &beam->guide->hops[from];
@@ -83,9 +83,13 @@ static uint32_t edge_faults(const Beam *beam, const Route *route, uint32_t from,
         if (beam_hop_fits(beam, &hops->items[i], route))
             return 0;
     }
-    if (route->is_optional)
+    // A node with as many successors as it can have has its optional edges too.
+    uint32_t successors = beam->drawing->nodes.items[from].successors.count;
+    if (route->is_optional && successors < beam->guide->bounds[route->from].most_out)
         return 0;
-    return first == NO_INDEX ? FAULT : HINT;
+    if (first == NO_INDEX)
+        return FAULT;
+    return successors > 1 ? HINT : FAULT + HINT;
 }
 
 // Of a route whose two ends are decided now.

@@ -50,8 +50,11 @@ static int compare_moves(const void *first, const void *second)
     const Move *a = first, *b = second;
     if (a->score.faults != b->score.faults)
         return a->score.faults < b->score.faults ? -1 : 1;
+
     if (a->score.doubts != b->score.doubts)
         return a->score.doubts < b->score.doubts ? -1 : 1;
+    if (a->adds_faults != b->adds_faults)
+        return a->adds_faults ? 1 : -1;
     return a->number < b->number ? -1 : 1;
 }
 
@@ -67,20 +70,23 @@ static bool is_new_future(Searching *searching, const Score *score)
     return is_new;
 }
 
+// Every step offers many new mistakes. They have room of their own, lest they crowd out older ones
+// that have explained all since.
 static void keep_best_moves(Searching *searching)
 {
     Beam *beam = &searching->beam;
     qsort(beam->moves.items, beam->moves.count, sizeof(Move), compare_moves);
     memset(searching->futures, 0, searching->future_capacity * sizeof(uint64_t));
-    uint32_t best = beam->moves.items[0].score.faults, kept = 0, counts[LEVELS] = {0};
+    uint32_t best = beam->moves.items[0].score.faults, kept = 0, counts[LEVELS][2] = {0};
     for (uint32_t i = 0; i < beam->moves.count; i++) {
         Move move = beam->moves.items[i];
         uint32_t level = move.score.faults - best;
         if (level >= LEVELS)
             break;
-        searching->was_narrow |= counts[level] == beam->search.width;
-        if (counts[level] < beam->search.width && is_new_future(searching, &move.score)) {
-            counts[level]++;
+        uint32_t *count = &counts[level][move.adds_faults];
+        searching->was_narrow |= *count == beam->search.width;
+        if (*count < beam->search.width && is_new_future(searching, &move.score)) {
+            ++*count;
             beam->moves.items[kept++] = move;
         }
     }
@@ -138,7 +144,7 @@ static void decide_step(Searching *searching, uint32_t step)
 Placements search_placements(Arena *arena, const Guide *guide, Search search, bool *was_narrow)
 {
     uint32_t node_count = guide->drawing->nodes.count;
-    uint32_t most_states = search.width * (search.is_tolerant ? LEVELS : 1);
+    uint32_t most_states = search.width * (search.is_tolerant ? 2 * LEVELS : 1);
     Searching searching = {
         .beam = {arena, guide, guide->model, guide->drawing, search,
                  walker_for(arena, guide->model, search.part.first, search.part.end),

@@ -70,10 +70,13 @@ static void add_statement(Phrasing *phrasing, Range range)
 {
     const Indexes *steps = steps_within(phrasing, range);
     add_phrase(phrasing, steps, text_in(phrasing, range));
-    for (uint32_t i = 0; i < steps->count; i++)
+    uint32_t first = NO_INDEX;
+    for (uint32_t i = 0; i < steps->count; i++) {
         phrasing->model->steps.items[steps->items[i]].statement = steps->items[0];
+        first = steps->items[i] < first ? steps->items[i] : first;
+    }
     if (steps->count > 1)
-        phrasing->model->steps.items[steps->items[0]].statement_range = range;
+        phrasing->model->steps.items[first].statement_range = range;
 }
 
 // Unless they branch, or leave the function in an ICFG.
