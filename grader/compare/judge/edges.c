@@ -106,6 +106,21 @@ static void settle_exact(Tally *tally)
     }
 }
 
+// Whether control could come out at the node, once it is in missing code.
+static bool may_come_out_at(Tally *tally, uint32_t step, uint32_t node)
+{
+    Judge *judge = tally->judge;
+    for (uint32_t length = 0; node != NO_INDEX && length < judge->model->steps.count; length++) {
+        if (judge->placement.owners[step] != NO_INDEX)
+            return judge->placement.owners[step] == node;
+        routes_from(&judge->walker, step, &tally->routes);
+        if (tally->routes.count != 1)
+            break;
+        step = tally->routes.items[0].to;
+    }
+    return true;
+}
+
 // A route into missing code excuses the arrows that go on from there, and an arrow into an extra
 // node the route that it should have been.
 static void settle_excused(Tally *tally)
@@ -114,9 +129,10 @@ static void settle_excused(Tally *tally)
         Surplus *surplus = &tally->drawn.items[d];
         for (uint32_t e = 0; e < tally->expected.count && !surplus->is_settled; e++) {
             Lack *lack = &tally->expected.items[e];
-            bool is_excuse =
-                lack->to == NO_INDEX ||
-                (surplus->to == NO_INDEX && !lack->is_settled && fits(tally->judge, surplus, lack));
+            bool is_excuse = lack->to == NO_INDEX
+                                 ? may_come_out_at(tally, lack->route.to, surplus->to)
+                                 : surplus->to == NO_INDEX && !lack->is_settled &&
+                                       fits(tally->judge, surplus, lack);
             tally->judge->judgement.excuses += is_excuse;
             if (is_excuse)
                 surplus->is_settled = lack->is_settled = true;
