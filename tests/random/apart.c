@@ -9,13 +9,11 @@
 
 #include "tests/random/generator/generator.h"
 
-// Of the processor, not of the clock, so that a busy machine makes no false hang.
-enum { SECONDS_A_PROGRAM = 20 };
-
-static _Noreturn void work(const Text *source, uint64_t first, uint32_t count, FILE *results)
+static _Noreturn void work(const Text *source, uint64_t first, uint32_t count, int seconds,
+                           FILE *results)
 {
     for (uint64_t seed = first; seed < first + count; seed++) {
-        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SECONDS_A_PROGRAM}, NULL);
+        setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
         Arena arena = {0};
         Finding finding = check_program(source ? *source : generate_program(&arena, seed), seed);
         arena_free(&arena);
@@ -28,16 +26,18 @@ static _Noreturn void work(const Text *source, uint64_t first, uint32_t count, F
 
 static Finding bad_end(int status)
 {
-    Finding finding = {.check = "survival"};
-    if (!WIFSIGNALED(status))
-        snprintf(finding.message, sizeof finding.message, "exit status %d", WEXITSTATUS(status));
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)
+        return (Finding){.check = "hang", .message = "its time ran out"};
+    Finding finding = {.check = "crash"};
+    if (WIFSIGNALED(status))
+        snprintf(finding.message, sizeof finding.message, "%s", strsignal(WTERMSIG(status)));
     else
-        snprintf(finding.message, sizeof finding.message, "%s",
-                 WTERMSIG(status) == SIGPROF ? "a hang" : strsignal(WTERMSIG(status)));
+        snprintf(finding.message, sizeof finding.message, "exit status %d", WEXITSTATUS(status));
     return finding;
 }
 
-uint32_t check_apart(const Text *source, uint64_t first, uint32_t count, Finding *findings)
+uint32_t check_apart(const Text *source, uint64_t first, uint32_t count, int seconds,
+                     Finding *findings)
 {
     int ends[2], status = 0;
     fflush(NULL);
@@ -48,7 +48,7 @@ uint32_t check_apart(const Text *source, uint64_t first, uint32_t count, Finding
     }
     close(ends[child == 0 ? 0 : 1]);
     if (child == 0)
-        work(source, first, count, fdopen(ends[1], "w"));
+        work(source, first, count, seconds, fdopen(ends[1], "w"));
     FILE *results = fdopen(ends[0], "r");
     uint32_t stored = (uint32_t)fread(findings, sizeof *findings, count, results);
     fclose(results);

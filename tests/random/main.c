@@ -9,7 +9,7 @@
 #include "tests/random/generator/generator.h"
 #include "tests/random/shrink.h"
 
-enum { BATCH = 100, DEFAULT_SEEDS = 32 };
+enum { BATCH = 100, SECONDS_A_PROGRAM = 20, DEFAULT_SEEDS = 32 };
 
 static const char usage[] = "usage: random [-f FIRST] [-n COUNT] [-k] [-w] [-p] [FILE...]\n"
                             "Checks the programs of COUNT seeds from FIRST on, or each FILE, and "
@@ -67,8 +67,8 @@ static void check_seeds(Campaign *campaign, const Text *source, const char *titl
     for (uint64_t end = first + count; first < end && goes_on(campaign);) {
         Finding findings[BATCH];
         uint64_t failures = campaign->failures;
-        uint32_t done =
-            check_apart(source, first, end - first < BATCH ? end - first : BATCH, findings);
+        uint32_t done = check_apart(source, first, end - first < BATCH ? end - first : BATCH,
+                                    SECONDS_A_PROGRAM, findings);
         for (uint32_t i = 0; i < done && goes_on(campaign); i++) {
             count_finding(campaign, &findings[i]);
             if (findings[i].check[0])

@@ -9,6 +9,9 @@
 #include "parser/front_end.h"
 #include "tests/random/apart.h"
 
+// Short, because many edits make a loop endless, which a faulty step limit does not stop.
+enum { SECONDS_AN_EDIT = 1 };
+
 typedef struct {
     size_t from, to;
     Text replacement;
@@ -99,7 +102,7 @@ static bool shrink_once(Arena *arena, Text *source, uint64_t seed, Finding *find
     for (; *next < edits.list.count && !has_shrunk; *next += !has_shrunk) {
         Text candidate = apply(&edits.arena, *source, edits.list.items[*next]);
         Finding found;
-        check_apart(&candidate, seed, 1, &found);
+        check_apart(&candidate, seed, 1, SECONDS_AN_EDIT, &found);
         has_shrunk = strcmp(found.check, finding->check) == 0;
         if (has_shrunk) {
             *source =
