@@ -31,7 +31,7 @@ void buffer_add_string(Buffer *buffer, const char *string)
 void buffer_add_character(Buffer *buffer, int32_t character)
 {
     char bytes[UTF8_LONGEST];
-    buffer_add(buffer, (Text){bytes, utf8_encode(character, bytes)});
+    buffer_add(buffer, (Text){bytes, utf8_write(character, bytes)});
 }
 
 void buffer_format(Buffer *buffer, const char *format, ...)
@@ -48,7 +48,7 @@ void buffer_format(Buffer *buffer, const char *format, ...)
 void buffer_add_visible(Buffer *buffer, Text text)
 {
     for (size_t offset = 0; offset < text.length;) {
-        int32_t character = utf8_decode(text, &offset);
+        int32_t character = utf8_read(text, &offset);
         if (character == '\n')
             buffer_add_string(buffer, "\\n");
         else if (character == '\t')

@@ -58,20 +58,20 @@ static void write_character(FILE *out, int32_t character, bool is_html)
     else if (is_html && character == ']')
         fputs("&#93;", out);
     else
-        fwrite(bytes, 1, utf8_encode(character, bytes), out);
+        fwrite(bytes, 1, utf8_write(character, bytes), out);
 }
 
 static void write_text(FILE *out, Text text, bool is_html)
 {
     size_t shown = 0;
     while (shown < text.length && shown < LONGEST_TEXT)
-        utf8_decode(text, &shown);
+        utf8_read(text, &shown);
     Buffer visible = {0};
     buffer_add_visible(&visible, text_slice(text, 0, shown));
     if (shown < text.length)
         buffer_add_string(&visible, "…");
     for (size_t offset = 0; offset < visible.length;)
-        write_character(out, utf8_decode(buffer_text(&visible), &offset), is_html);
+        write_character(out, utf8_read(buffer_text(&visible), &offset), is_html);
     buffer_free(&visible);
 }
 

@@ -23,7 +23,7 @@ static void write_quoted(const JsonWriter *json, Text text)
     putc('"', json->out);
     for (size_t offset = 0; offset < text.length;) {
         size_t start = offset;
-        int32_t character = utf8_decode(text, &offset);
+        int32_t character = utf8_read(text, &offset);
         write_character(json, character, text_slice(text, start, offset));
     }
     putc('"', json->out);
@@ -88,45 +88,45 @@ void json_end_array(JsonWriter *json)
     end_container(json, ']');
 }
 
-void json_null(JsonWriter *json, const char *key)
+void json_put_null(JsonWriter *json, const char *key)
 {
     begin_value(json, key);
     fputs("null", json->out);
 }
 
-void json_bool(JsonWriter *json, const char *key, bool value)
+void json_put_bool(JsonWriter *json, const char *key, bool value)
 {
     begin_value(json, key);
     fputs(value ? "true" : "false", json->out);
 }
 
-void json_int(JsonWriter *json, const char *key, int64_t value)
+void json_put_int(JsonWriter *json, const char *key, int64_t value)
 {
     begin_value(json, key);
     fprintf(json->out, "%" PRId64, value);
 }
 
-void json_number(JsonWriter *json, const char *key, double value)
+void json_put_number(JsonWriter *json, const char *key, double value)
 {
     begin_value(json, key);
     fprintf(json->out, "%.10g", value);
 }
 
-void json_text(JsonWriter *json, const char *key, Text value)
+void json_put_text(JsonWriter *json, const char *key, Text value)
 {
     begin_value(json, key);
     write_quoted(json, value);
 }
 
-void json_string(JsonWriter *json, const char *key, const char *value)
+void json_put_string(JsonWriter *json, const char *key, const char *value)
 {
     if (value)
-        json_text(json, key, text_of(value));
+        json_put_text(json, key, text_of(value));
     else
-        json_null(json, key);
+        json_put_null(json, key);
 }
 
-void json_range(JsonWriter *json, const char *key, Range range)
+void json_put_range(JsonWriter *json, const char *key, Range range)
 {
     begin_value(json, key);
     fprintf(json->out, "[%" PRIu32 ", %" PRIu32 ", %" PRIu32 ", %" PRIu32 "]", range.start.line,

@@ -3,18 +3,13 @@
 //
 //   JsonWriter json = {.out = stdout, .broken_depth = 1};
 //   json_begin_object(&json, NULL);
-//   json_int(&json, "line", 3);
+//   json_put_int(&json, "line", 3);
 //   json_end_object(&json);      // the outermost value ends its line
 #pragma once
 
 #include <stdio.h>
 
 #include "base/source.h"
-
-// jansson, which reads JSON for us, has functions of these two names. A file that needs both
-// includes <jansson.h> first.
-#define json_null json_put_null     // NOLINT(readability-identifier-naming)
-#define json_string json_put_string // NOLINT(readability-identifier-naming)
 
 typedef struct {
     FILE *out;
@@ -29,16 +24,16 @@ void json_end_object(JsonWriter *json);
 void json_begin_array(JsonWriter *json, const char *key);
 void json_end_array(JsonWriter *json);
 
-void json_null(JsonWriter *json, const char *key);
-void json_bool(JsonWriter *json, const char *key, bool value);
-void json_int(JsonWriter *json, const char *key, int64_t value);
+void json_put_null(JsonWriter *json, const char *key);
+void json_put_bool(JsonWriter *json, const char *key, bool value);
+void json_put_int(JsonWriter *json, const char *key, int64_t value);
 
 // A finite number, to ten significant digits.
-void json_number(JsonWriter *json, const char *key, double value);
+void json_put_number(JsonWriter *json, const char *key, double value);
 
 // What is not UTF-8 becomes U+FFFD. A NULL string is written as null.
-void json_text(JsonWriter *json, const char *key, Text value);
-void json_string(JsonWriter *json, const char *key, const char *value);
+void json_put_text(JsonWriter *json, const char *key, Text value);
+void json_put_string(JsonWriter *json, const char *key, const char *value);
 
 // [line, column, end line, end column]
-void json_range(JsonWriter *json, const char *key, Range range);
+void json_put_range(JsonWriter *json, const char *key, Range range);

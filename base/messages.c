@@ -47,7 +47,7 @@ static size_t cells_of(int32_t code)
 static size_t show_character(Buffer *shown, Text line, size_t *offset)
 {
     size_t start = *offset, length = shown->length;
-    int32_t character = utf8_decode(line, offset);
+    int32_t character = utf8_read(line, offset);
     if (character == '\t')
         buffer_add_string(shown, "    ");
     else
@@ -144,28 +144,28 @@ static void print_text(FILE *out, const Sources *sources, const Diagnostic *diag
 static void write_place(JsonWriter *json, const Sources *sources, Range range, Position at)
 {
     const Source *source = source_of(sources, range);
-    json_string(json, "file", source ? source->path : NULL);
+    json_put_string(json, "file", source ? source->path : NULL);
     if (at.line == 0)
         return;
-    json_int(json, "line", at.line);
-    json_int(json, "col", at.column);
-    json_range(json, "range", range);
+    json_put_int(json, "line", at.line);
+    json_put_int(json, "col", at.column);
+    json_put_range(json, "range", range);
 }
 
 static void print_json(FILE *out, const Sources *sources, const Diagnostic *diagnostic)
 {
     JsonWriter json = {.out = out};
     json_begin_object(&json, NULL);
-    json_string(&json, "severity", severity_name(diagnostic->severity));
+    json_put_string(&json, "severity", severity_name(diagnostic->severity));
     write_place(&json, sources, diagnostic->range, diagnostic->at);
-    json_string(&json, "message", diagnostic->message);
-    json_string(&json, "help", diagnostic->mend);
+    json_put_string(&json, "message", diagnostic->message);
+    json_put_string(&json, "help", diagnostic->mend);
     json_begin_array(&json, "notes");
     for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
         const Note *note = &diagnostic->notes.items[i];
         json_begin_object(&json, NULL);
         write_place(&json, sources, note->range, note->range.start);
-        json_string(&json, "message", note->message);
+        json_put_string(&json, "message", note->message);
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -12,7 +12,7 @@ static void index_text(Arena *arena, Source *source)
             VECTOR_PUSH(arena, &source->character_offsets, (uint32_t)offset);
         if (offset == text.length)
             return;
-        int32_t character = utf8_decode(text, &offset);
+        int32_t character = utf8_read(text, &offset);
         if (character == '\n' || (character == '\r' && text.bytes[offset] != '\n'))
             VECTOR_PUSH(arena, &source->line_starts, count + 1);
     }
@@ -44,7 +44,7 @@ static size_t character_offset(const Source *source, uint64_t character)
         return source->text.length;
     size_t offset = source->character_offsets.items[character / CHARACTERS_PER_OFFSET];
     for (uint64_t i = 0; i < character % CHARACTERS_PER_OFFSET && offset < source->text.length; i++)
-        utf8_decode(source->text, &offset);
+        utf8_read(source->text, &offset);
     return offset;
 }
 

@@ -75,7 +75,7 @@ bool text_take_line(Text *rest, Text *line)
 
 // The ranges are those of table 3-7 in the Unicode Standard, which leaves out overlong forms and
 // surrogates by narrowing the second byte.
-int32_t utf8_decode(Text text, size_t *offset)
+int32_t utf8_read(Text text, size_t *offset)
 {
     unsigned char lead = (unsigned char)text.bytes[(*offset)++];
     if (lead < 0x80)
@@ -96,7 +96,7 @@ int32_t utf8_decode(Text text, size_t *offset)
     return character;
 }
 
-size_t utf8_encode(int32_t character, char bytes[UTF8_LONGEST])
+size_t utf8_write(int32_t character, char bytes[UTF8_LONGEST])
 {
     static const int lead_bits[] = {0x00, 0xC0, 0xE0, 0xF0};
     size_t length = character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;

@@ -32,10 +32,10 @@ enum { UTF8_LONGEST = 4, REPLACEMENT_CHARACTER = 0xFFFD, NOT_UTF8 = -1 };
 
 // Decodes the character at *offset and moves past it. Where the bytes are not UTF-8 it gives
 // NOT_UTF8 and moves past the longest prefix that could have started a character.
-int32_t utf8_decode(Text text, size_t *offset);
+int32_t utf8_read(Text text, size_t *offset);
 
 // Gives the number of bytes written.
-size_t utf8_encode(int32_t character, char bytes[UTF8_LONGEST]);
+size_t utf8_write(int32_t character, char bytes[UTF8_LONGEST]);
 
 // Whether a code point is in range and no surrogate.
 bool is_unicode_character(int64_t code);

@@ -17,7 +17,7 @@ void name_write(Buffer *buffer, const char *name)
     Text text = text_of(name);
     bool is_plain = text.length > 0 && name[0] != '.';
     for (size_t offset = 0; is_plain && offset < text.length;)
-        is_plain = is_name_character(utf8_decode(text, &offset));
+        is_plain = is_name_character(utf8_read(text, &offset));
     if (is_plain)
         buffer_add(buffer, text);
     else
@@ -43,7 +43,7 @@ const char *range_file_name(const Sources *sources, Range range)
 void pad_line(Buffer *line, int column)
 {
     for (size_t offset = 0; offset < line->length; column--)
-        utf8_decode(buffer_text(line), &offset);
+        utf8_read(buffer_text(line), &offset);
     buffer_format(line, "%*s", column > 1 ? column : 1, "");
 }
 

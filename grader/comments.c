@@ -23,7 +23,7 @@ static bool stands_at(const Scan *scan, size_t offset, const char *mark)
 static void advance_to(Scan *scan, size_t end)
 {
     while (scan->offset < end) {
-        int32_t character = utf8_decode(scan->text, &scan->offset);
+        int32_t character = utf8_read(scan->text, &scan->offset);
         if (character == '\n' || (character == '\r' && !stands_at(scan, scan->offset, "\n")))
             scan->position = (Position){scan->position.line + 1, 1};
         else

@@ -31,7 +31,7 @@ static void print_xml(FILE *out, Text text)
 {
     for (size_t offset = 0; offset < text.length;) {
         size_t start = offset;
-        int32_t character = utf8_decode(text, &offset);
+        int32_t character = utf8_read(text, &offset);
         if (character == '<' || character == '>' || character == '&' || character == '"')
             fprintf(out, "&#%d;", character);
         else if (character == '\n')

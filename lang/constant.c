@@ -60,8 +60,8 @@ void constant_write_json_member(JsonWriter *json, Constant constant)
     Buffer literal = {0};
     if (constant.kind != CONSTANT_STRING)
         constant_write(&literal, constant);
-    json_text(json, constant_type_name(constant.kind),
-              constant.kind == CONSTANT_STRING ? constant.string : buffer_text(&literal));
+    json_put_text(json, constant_type_name(constant.kind),
+                  constant.kind == CONSTANT_STRING ? constant.string : buffer_text(&literal));
     buffer_free(&literal);
 }
 

@@ -73,7 +73,7 @@ const char *describe_character(Arena *arena, int32_t character)
     if (found.meaning == NOTHING)
         return arena_format(arena, "%s (U+%04X)", found.name, (unsigned)character);
     char bytes[UTF8_LONGEST];
-    int length = (int)utf8_encode(character, bytes);
+    int length = (int)utf8_write(character, bytes);
     return arena_format(arena, "%s, `%.*s` (U+%04X)", found.name, length, bytes,
                         (unsigned)character);
 }
@@ -83,7 +83,7 @@ static TokenKind report_character(Scan *scan, size_t offset)
 {
     Diagnostics *diagnostics = scan->diagnostics;
     size_t end = offset;
-    int32_t character = utf8_decode(scan->lexeme.text, &end);
+    int32_t character = utf8_read(scan->lexeme.text, &end);
     TokenKind meaning = identify(character).meaning;
     Diagnostic *error = report_error(diagnostics, scan_part(scan, offset, end),
                                      "Ite does not know this character: %s",
@@ -115,7 +115,7 @@ void scan_name_with_invisible_character(Scan *scan)
     Buffer visible = {0};
     for (size_t offset = 0; offset < written.text.length;) {
         size_t start = offset;
-        int32_t character = utf8_decode(written.text, &offset);
+        int32_t character = utf8_read(written.text, &offset);
         if (identify(character).meaning != NOTHING)
             buffer_add_character(&visible, character);
         else if (visible.length == start)

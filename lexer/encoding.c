@@ -20,7 +20,7 @@ static size_t first_invalid_byte(Text text)
         size_t start = offset;
         if ((unsigned char)text.bytes[offset] < 0x80)
             offset++;
-        else if (utf8_decode(text, &offset) == NOT_UTF8)
+        else if (utf8_read(text, &offset) == NOT_UTF8)
             return start;
     }
     return text.length;

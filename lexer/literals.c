@@ -104,7 +104,7 @@ static int32_t read_code_point(Text text, size_t *offset)
 static int32_t read_escape(Text literal, size_t *offset)
 {
     ++*offset;
-    switch (utf8_decode(literal, offset)) {
+    switch (utf8_read(literal, offset)) {
     case 'n': return '\n';
     case 't': return '\t';
     case 'r': return '\r';
@@ -163,7 +163,7 @@ static Text string_value(Arena *arena, Text literal)
         }
         int32_t character = read_escape(literal, &offset);
         if (character >= 0)
-            length += utf8_encode(character, bytes + length);
+            length += utf8_write(character, bytes + length);
     }
     return (Text){bytes, length};
 }

@@ -67,7 +67,7 @@ void scan_foreign_string(Scan *scan)
 {
     Text text = scan->lexeme.text;
     size_t start = 0;
-    int32_t quote = utf8_decode(text, &start);
+    int32_t quote = utf8_read(text, &start);
     const char *mend = rewrite(scan, "\"", text_slice(text, start, last_character(text)), "\"");
     if (quote == '\'' || quote == '`')
         report(scan, scan->lexeme.range, "a string, even of one character, needs double quotes",
@@ -85,7 +85,7 @@ void scan_unclosed_string(Scan *scan)
         text.length--;
     scan_shorten(scan, text.length);
     size_t last = last_character(text), end = last;
-    int32_t character = utf8_decode(text, &end);
+    int32_t character = utf8_read(text, &end);
     if (character == 0x201C || character == 0x201D)
         report_curly_quote(scan, scan_part(scan, last, end), character, "type `\"` in its place");
     else

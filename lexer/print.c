@@ -37,15 +37,15 @@ void tokens_write_json(FILE *out, const Tokens *tokens)
     Arena scratch = {0};
     JsonWriter json = {.out = out, .broken_depth = 2};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-tokens");
-    json_int(&json, "version", TOKENS_JSON_VERSION);
+    json_put_string(&json, "format", "ite-tokens");
+    json_put_int(&json, "version", TOKENS_JSON_VERSION);
     json_begin_array(&json, "tokens");
     for (uint32_t i = 0; i < tokens->count; i++) {
         const Token *token = &tokens->items[i];
         json_begin_object(&json, NULL);
-        json_string(&json, "kind", token_class(token->kind));
-        json_text(&json, "text", token->text);
-        json_range(&json, "range", token->range);
+        json_put_string(&json, "kind", token_class(token->kind));
+        json_put_text(&json, "text", token->text);
+        json_put_range(&json, "range", token->range);
         if (token->kind >= TOKEN_INTEGER && token->kind <= TOKEN_STRING)
             constant_write_json(&json, "value", token_constant(&scratch, token));
         json_end_object(&json);

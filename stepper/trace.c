@@ -121,7 +121,7 @@ static void pad_operation(Buffer *line, size_t start)
 {
     int width = 0;
     for (size_t offset = start; offset < line->length; width++)
-        utf8_decode(buffer_text(line), &offset);
+        utf8_read(buffer_text(line), &offset);
     buffer_format(line, "%*s", width < OPERATION_WIDTH ? OPERATION_WIDTH + 2 - width : 2, "");
 }
 
@@ -167,10 +167,10 @@ static void write_json_operands(JsonWriter *json, const Step *step)
         const StepOperand *operand = &step->operands.items[i];
         json_begin_object(json, NULL);
         if (operand->name)
-            json_string(json, "text", operand->name);
-        json_string(json, "wanted", operand->is_place ? "place" : "value");
+            json_put_string(json, "text", operand->name);
+        json_put_string(json, "wanted", operand->is_place ? "place" : "value");
         if (operand->value.bytes)
-            json_text(json, "value", operand->value);
+            json_put_text(json, "value", operand->value);
         json_end_object(json);
     }
     json_end_array(json);
@@ -179,11 +179,11 @@ static void write_json_operands(JsonWriter *json, const Step *step)
 static void write_json_outcome(JsonWriter *json, const Outcome *outcome)
 {
     if (outcome->value.bytes) {
-        json_text(json, "value", outcome->value);
-        json_string(json, "type", outcome->type);
+        json_put_text(json, "value", outcome->value);
+        json_put_string(json, "type", outcome->type);
     }
     if (outcome->place.bytes)
-        json_text(json, "stored_in", outcome->place);
+        json_put_text(json, "stored_in", outcome->place);
 }
 
 static void write_json_skipped(JsonWriter *json, Tracer *tracer, const Step *step)
@@ -192,7 +192,7 @@ static void write_json_skipped(JsonWriter *json, Tracer *tracer, const Step *ste
     for (uint32_t i = 0; i < step->skipped.count; i++) {
         buffer_clear(&tracer->line);
         write_skipped(&tracer->line, tracer->subject, step->skipped.items[i], LONGEST_IN_JSON);
-        json_text(json, NULL, buffer_text(&tracer->line));
+        json_put_text(json, NULL, buffer_text(&tracer->line));
     }
     json_end_array(json);
 }
@@ -204,14 +204,14 @@ static void write_json_control(JsonWriter *json, const Step *step)
                                        [TRANSFER_RETURN] = "returns_from",
                                        [TRANSFER_YIELD] = "yields_from"};
     if (step->starts_finalizer)
-        json_bool(json, "starts_finalizer", true);
+        json_put_bool(json, "starts_finalizer", true);
     if (step->edge)
-        json_string(json, "edge", edge_kind_name(step->edge->kind));
+        json_put_string(json, "edge", edge_kind_name(step->edge->kind));
     if (step->transfers)
-        json_string(json, keys[step->transfer], step->callee->name);
+        json_put_string(json, keys[step->transfer], step->callee->name);
     if (step->completes) {
         json_begin_object(json, "completes");
-        json_int(json, "step", (int64_t)step->completes);
+        json_put_int(json, "step", (int64_t)step->completes);
         write_json_outcome(json, &step->completion);
         json_end_object(json);
     }
@@ -223,23 +223,23 @@ static bool write_json(void *context, const Step *step)
     const Plan *plan = step->plan;
     JsonWriter json = {.out = tracer->out};
     json_begin_object(&json, NULL);
-    json_int(&json, "step", (int64_t)step->number);
-    json_string(&json, "function", plan_code(tracer->subject, plan)->name);
-    json_string(&json, "block", plan->block_name);
-    json_int(&json, "index", plan->site->operation);
-    json_int(&json, "line", plan->site->range.start.line);
-    json_int(&json, "col", plan->site->range.start.column);
-    json_int(&json, "depth", step->depth);
-    json_string(&json, "text", plan->text);
+    json_put_int(&json, "step", (int64_t)step->number);
+    json_put_string(&json, "function", plan_code(tracer->subject, plan)->name);
+    json_put_string(&json, "block", plan->block_name);
+    json_put_int(&json, "index", plan->site->operation);
+    json_put_int(&json, "line", plan->site->range.start.line);
+    json_put_int(&json, "col", plan->site->range.start.column);
+    json_put_int(&json, "depth", step->depth);
+    json_put_string(&json, "text", plan->text);
     write_json_operands(&json, step);
     write_json_outcome(&json, &step->outcome);
     if (step->skipped.count > 0)
         write_json_skipped(&json, tracer, step);
     write_json_control(&json, step);
     if (step->output.length > 0)
-        json_text(&json, "output", buffer_text(&step->output));
+        json_put_text(&json, "output", buffer_text(&step->output));
     if (step->error)
-        json_string(&json, "error", step->error);
+        json_put_string(&json, "error", step->error);
     json_end_object(&json);
     return !ferror(tracer->out);
 }

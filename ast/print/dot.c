@@ -12,7 +12,7 @@ static void write_detail(FILE *out, Text detail)
 {
     size_t shown = 0;
     for (int count = 0; shown < detail.length && count < LONGEST_DETAIL; count++)
-        utf8_decode(detail, &shown);
+        utf8_read(detail, &shown);
     dot_html(out, text_slice(detail, 0, shown));
     fputs(shown < detail.length ? "…" : "", out);
 }

@@ -10,9 +10,9 @@ static void write_node(JsonWriter *json, const char *key, const AstNode *node);
 static void write_index(JsonWriter *json, const char *key, uint32_t index)
 {
     if (index == NO_INDEX)
-        json_null(json, key);
+        json_put_null(json, key);
     else
-        json_int(json, key, index);
+        json_put_int(json, key, index);
 }
 
 static void write_variable_index(JsonWriter *json, const char *key, const Symbol *variable)
@@ -28,12 +28,12 @@ static void write_name(JsonWriter *json, const char *key, const AstName *name)
     };
     const Symbol *symbol = name->symbol;
     json_begin_object(json, key);
-    json_string(json, "text", name->text);
-    json_range(json, "range", name->range);
+    json_put_string(json, "text", name->text);
+    json_put_range(json, "range", name->range);
     if (symbol)
-        json_string(json, "is", meanings[symbol->kind]);
+        json_put_string(json, "is", meanings[symbol->kind]);
     if (symbol && symbol->kind != SYMBOL_BUILTIN && symbol->kind != SYMBOL_DONE)
-        json_int(json, "id", symbol->index);
+        json_put_int(json, "id", symbol->index);
     json_end_object(json);
 }
 
@@ -49,7 +49,7 @@ static void write_function_head(JsonWriter *json, const AstFunction *function)
 {
     if (function->name.text)
         write_name(json, "name", &function->name);
-    json_int(json, "function", function->index);
+    json_put_int(json, "function", function->index);
     write_names(json, "params", &function->parameters);
 }
 
@@ -63,7 +63,7 @@ static void write_class_head(JsonWriter *json, const AstClass *class)
 static void write_label(JsonWriter *json, const AstName *name, const AstLabel *label)
 {
     write_name(json, "name", name);
-    json_int(json, "label", label->index);
+    json_put_int(json, "label", label->index);
 }
 
 // What a node holds besides its children.
@@ -72,15 +72,15 @@ static void write_details(JsonWriter *json, const AstNode *node)
     switch (node->kind) {
     case AST_CONSTANT: constant_write_json(json, "value", node->constant); break;
     case AST_NAME: write_name(json, "name", &node->name); break;
-    case AST_UNARY: json_string(json, "op", operator_spelling(node->unary.op)); break;
-    case AST_BINARY: json_string(json, "op", operator_spelling(node->binary.op)); break;
-    case AST_ASSIGN: json_string(json, "op", ast_assign_spelling(&node->assign)); break;
+    case AST_UNARY: json_put_string(json, "op", operator_spelling(node->unary.op)); break;
+    case AST_BINARY: json_put_string(json, "op", operator_spelling(node->binary.op)); break;
+    case AST_ASSIGN: json_put_string(json, "op", ast_assign_spelling(&node->assign)); break;
     case AST_FIELD: write_name(json, "name", &node->field.name); break;
     case AST_METHOD_CALL:
     case AST_SUPER_CALL:
     case AST_NEW: write_name(json, "name", &node->call.name); break;
-    case AST_SEQ: json_bool(json, "statement", node->seq.is_block); break;
-    case AST_ITE: json_bool(json, "statement", node->ite.is_statement); break;
+    case AST_SEQ: json_put_bool(json, "statement", node->seq.is_block); break;
+    case AST_ITE: json_put_bool(json, "statement", node->ite.is_statement); break;
     case AST_LAMBDA:
     case AST_FUNCTION: write_function_head(json, node->function); break;
     case AST_CLASS: write_class_head(json, node->class_declaration); break;
@@ -132,7 +132,7 @@ static void write_arms(JsonWriter *json, const AstNode *node)
     json_begin_array(json, "arms");
     for (uint32_t i = 0; i < node->switch_statement.arms.count; i++) {
         json_begin_object(json, NULL);
-        json_range(json, "range", node->switch_statement.arms.items[i].range);
+        json_put_range(json, "range", node->switch_statement.arms.items[i].range);
         write_part(json, node, 2 * i + 1);
         write_part(json, node, 2 * i + 2);
         json_end_object(json);
@@ -142,21 +142,21 @@ static void write_arms(JsonWriter *json, const AstNode *node)
 
 static void write_place_in_source(JsonWriter *json, const AstNode *node)
 {
-    json_int(json, "line", node->at.line);
-    json_int(json, "col", node->at.column);
-    json_range(json, "range", node->range);
+    json_put_int(json, "line", node->at.line);
+    json_put_int(json, "col", node->at.column);
+    json_put_range(json, "range", node->range);
     if (!range_equals(node->range, node->outer_range))
-        json_range(json, "outer_range", node->outer_range);
+        json_put_range(json, "outer_range", node->outer_range);
 }
 
 static void write_node(JsonWriter *json, const char *key, const AstNode *node)
 {
     if (!node) {
-        json_null(json, key);
+        json_put_null(json, key);
         return;
     }
     json_begin_object(json, key);
-    json_string(json, "kind", ast_kind_name(node->kind));
+    json_put_string(json, "kind", ast_kind_name(node->kind));
     write_place_in_source(json, node);
     write_details(json, node);
     if (node->kind == AST_VAR) {
@@ -173,12 +173,12 @@ static void write_node(JsonWriter *json, const char *key, const AstNode *node)
 static void write_function(JsonWriter *json, const AstFunction *function)
 {
     json_begin_object(json, NULL);
-    json_int(json, "id", function->index);
-    json_string(json, "name", function->name.text);
+    json_put_int(json, "id", function->index);
+    json_put_string(json, "name", function->name.text);
     write_index(json, "enclosing", function->enclosing ? function->enclosing->index : NO_INDEX);
     write_index(json, "class", function->class_index);
     write_variable_index(json, "this", function->receiver);
-    json_bool(json, "generator", function->is_generator);
+    json_put_bool(json, "generator", function->is_generator);
     json_begin_array(json, "captures");
     for (uint32_t i = 0; i < function->captures.count; i++)
         write_variable_index(json, NULL, function->captures.items[i]);
@@ -189,16 +189,16 @@ static void write_function(JsonWriter *json, const AstFunction *function)
 static void write_variable(JsonWriter *json, const Symbol *variable)
 {
     json_begin_object(json, NULL);
-    json_int(json, "id", variable->index);
-    json_string(json, "name", variable->name[0] ? variable->name : NULL);
-    json_range(json, "range", variable->range);
-    json_int(json, "function", variable->owner->index);
+    json_put_int(json, "id", variable->index);
+    json_put_string(json, "name", variable->name[0] ? variable->name : NULL);
+    json_put_range(json, "range", variable->range);
+    json_put_int(json, "function", variable->owner->index);
     write_variable_index(json, "outer", variable->outer);
-    json_bool(json, "file_level", variable->is_file_level);
-    json_bool(json, "captured", variable->is_captured);
-    json_bool(json, "address_taken", variable->is_address_taken);
-    json_bool(json, "assigned", variable->is_assigned);
-    json_bool(json, "assigned_outside", variable->is_assigned_outside);
+    json_put_bool(json, "file_level", variable->is_file_level);
+    json_put_bool(json, "captured", variable->is_captured);
+    json_put_bool(json, "address_taken", variable->is_address_taken);
+    json_put_bool(json, "assigned", variable->is_assigned);
+    json_put_bool(json, "assigned_outside", variable->is_assigned_outside);
     json_end_object(json);
 }
 
@@ -206,8 +206,8 @@ void ast_write_json(FILE *out, const Ast *ast)
 {
     JsonWriter json = {.out = out, .broken_depth = BROKEN_DEPTH};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-ast");
-    json_int(&json, "version", AST_JSON_VERSION);
+    json_put_string(&json, "format", "ite-ast");
+    json_put_int(&json, "version", AST_JSON_VERSION);
     write_node(&json, "tree", ast_root(ast));
     json.broken_depth--; // so that each row of the tables takes one line
     json_begin_array(&json, "functions");

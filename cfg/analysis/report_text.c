@@ -27,7 +27,7 @@ static size_t width_of(Text text)
 {
     size_t width = 0;
     for (size_t offset = 0; offset < text.length && width <= WIDEST_COLUMN; width++)
-        utf8_decode(text, &offset);
+        utf8_read(text, &offset);
     return width;
 }
 

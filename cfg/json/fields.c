@@ -88,7 +88,7 @@ static bool is_name(json_t *value)
 {
     Text text = {json_string_value(value), json_string_length(value)};
     for (size_t offset = 0; offset < text.length;) {
-        if (is_control_character(utf8_decode(text, &offset)))
+        if (is_control_character(utf8_read(text, &offset)))
             return false;
     }
     return text.length > 0;

@@ -38,16 +38,16 @@ const char *jump_kind_name(JumpKind kind)
 static void write_flag(JsonWriter *json, const char *key, bool is_set)
 {
     if (is_set)
-        json_bool(json, key, true);
+        json_put_bool(json, key, true);
 }
 
 // An unknown range is left out of an object, and is null in an array.
 static void write_range(JsonWriter *json, const char *key, Range range)
 {
     if (range_is_known(range))
-        json_range(json, key, range);
+        json_put_range(json, key, range);
     else if (!key)
-        json_null(json, NULL);
+        json_put_null(json, NULL);
 }
 
 static void write_position(JsonWriter *json, const char *key, Position position)
@@ -55,8 +55,8 @@ static void write_position(JsonWriter *json, const char *key, Position position)
     if (position.line == 0)
         return;
     json_begin_array(json, key);
-    json_int(json, NULL, position.line);
-    json_int(json, NULL, position.column);
+    json_put_int(json, NULL, position.line);
+    json_put_int(json, NULL, position.column);
     json_end_array(json);
 }
 
@@ -64,20 +64,20 @@ static void write_operand(JsonWriter *json, const char *key, const Cfg *cfg,
                           const Function *function, Operand operand)
 {
     if (operand.kind == OPERAND_NONE) {
-        json_null(json, key);
+        json_put_null(json, key);
         return;
     }
     json_begin_object(json, key);
     if (operand.kind == OPERAND_CONSTANT)
         constant_write_json_member(json, operand.constant);
     else if (operand.kind == OPERAND_VARIABLE)
-        json_string(json, "var", function->variables.items[operand.index].name);
+        json_put_string(json, "var", function->variables.items[operand.index].name);
     else if (operand.kind == OPERAND_GLOBAL)
-        json_string(json, "global", cfg->globals.items[operand.index].name);
+        json_put_string(json, "global", cfg->globals.items[operand.index].name);
     else if (operand.kind == OPERAND_FUNCTION)
-        json_string(json, "function", cfg->functions.items[operand.index]->name);
+        json_put_string(json, "function", cfg->functions.items[operand.index]->name);
     else
-        json_string(json, "builtin", builtin_signature((Builtin)operand.index)->name);
+        json_put_string(json, "builtin", builtin_signature((Builtin)operand.index)->name);
     json_end_object(json);
 }
 
@@ -102,10 +102,10 @@ void operation_write_json_members(JsonWriter *json, const Cfg *cfg, const Functi
 {
     Buffer text = {0};
     operation_write(&text, cfg, function, operation);
-    json_text(json, "text", buffer_text(&text));
+    json_put_text(json, "text", buffer_text(&text));
     buffer_free(&text);
 
-    json_string(json, "op", operation_info(operation->kind)->name);
+    json_put_string(json, "op", operation_info(operation->kind)->name);
     write_operand(json, "result", cfg, function, operation->result);
     json_begin_array(json, "args");
     for (uint32_t i = 0; i < operation->operand_count; i++)
@@ -113,30 +113,30 @@ void operation_write_json_members(JsonWriter *json, const Cfg *cfg, const Functi
     json_end_array(json);
 
     if (operation->op != OPERATOR_NONE)
-        json_string(json, "operator", operator_spelling(operation->op));
+        json_put_string(json, "operator", operator_spelling(operation->op));
     if (operation->name)
-        json_string(json, "name", operation->name);
+        json_put_string(json, "name", operation->name);
     if (operation->kind == OP_CLOSURE)
-        json_string(json, "function", cfg->functions.items[operation->target]->name);
+        json_put_string(json, "function", cfg->functions.items[operation->target]->name);
     if (operation->kind == OP_NEW)
-        json_string(json, "class", cfg->classes.items[operation->target].name);
+        json_put_string(json, "class", cfg->classes.items[operation->target].name);
     write_flag(json, "declares", operation->declares);
     write_flag(json, "implicit", operation->is_implicit);
 
-    json_int(json, "scope", operation->scope);
-    json_int(json, "line", operation->range.start.line);
-    json_int(json, "col", operation->range.start.column);
+    json_put_int(json, "scope", operation->scope);
+    json_put_int(json, "line", operation->range.start.line);
+    json_put_int(json, "col", operation->range.start.column);
     write_source(json, operation);
 }
 
 void edge_write_json_members(JsonWriter *json, const Edge *edge, const char *target_id)
 {
-    json_string(json, "to", target_id);
-    json_string(json, "kind", edge_kind_name(edge->kind));
+    json_put_string(json, "to", target_id);
+    json_put_string(json, "kind", edge_kind_name(edge->kind));
     if (edge->kind == EDGE_CASE)
         constant_write_json(json, "value", edge->value);
     if (edge->at != 0)
-        json_int(json, "at", edge->at);
+        json_put_int(json, "at", edge->at);
 }
 
 static void write_jump_number(Writer *writer, const char *key, const Jump *jump)
@@ -150,7 +150,7 @@ static void write_jump_number(Writer *writer, const char *key, const Jump *jump)
         *number = writer->jumps.count;
         VECTOR_PUSH(&writer->arena, &writer->jumps, jump);
     }
-    json_int(&writer->json, key, *number);
+    json_put_int(&writer->json, key, *number);
 }
 
 // Writing a jump can add the next one to the table.
@@ -163,9 +163,9 @@ static void write_jumps(Writer *writer)
     for (uint32_t i = 0; i < writer->jumps.count; i++) {
         const Jump *jump = writer->jumps.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "kind", jump_kind_name(jump->kind));
+        json_put_string(json, "kind", jump_kind_name(jump->kind));
         if (jump->label)
-            json_string(json, "label", jump->label);
+            json_put_string(json, "label", jump->label);
         write_range(json, "range", jump->range);
         write_jump_number(writer, "jump", jump->next);
         json_end_object(json);
@@ -180,7 +180,7 @@ static void write_labels(JsonWriter *json, const Label *labels)
     json_begin_array(json, "labels");
     for (const Label *label = labels; label; label = label->next) {
         json_begin_object(json, NULL);
-        json_string(json, "name", label->name);
+        json_put_string(json, "name", label->name);
         write_range(json, "range", label->range);
         json_end_object(json);
     }
@@ -208,11 +208,11 @@ static void write_block(Writer *writer, uint32_t index)
     const CfgJsonExtras *extras = writer->extras;
     const Block *blocks = writer->function->blocks.items, *block = &blocks[index];
     json_begin_object(json, NULL);
-    json_string(json, "id", block->id);
-    json_bool(json, "reachable", block->is_reachable);
+    json_put_string(json, "id", block->id);
+    json_put_bool(json, "reachable", block->is_reachable);
     write_labels(json, block->labels);
     if (block->operations.count == 0) {
-        json_int(json, "scope", block->scope);
+        json_put_int(json, "scope", block->scope);
         write_range(json, "range", block->range);
     }
     if (extras->block)
@@ -253,7 +253,7 @@ static void write_names(JsonWriter *json, const char *key, const Function *funct
     int broken_depth = begin_line(json, key);
     for (uint32_t i = 0; i < function->parameter_count + function->capture_count; i++) {
         if (function->variables.items[i].kind == kind)
-            json_string(json, NULL, function->variables.items[i].name);
+            json_put_string(json, NULL, function->variables.items[i].name);
     }
     end_line(json, broken_depth);
 }
@@ -262,7 +262,7 @@ static void write_variables(JsonWriter *json, const Function *function)
 {
     int broken_depth = begin_line(json, "scopes");
     for (uint32_t i = 0; i < function->scope_parents.count; i++)
-        json_int(json, NULL, function->scope_parents.items[i]);
+        json_put_int(json, NULL, function->scope_parents.items[i]);
     end_line(json, broken_depth);
 
     json_begin_array(json, "variables");
@@ -270,9 +270,9 @@ static void write_variables(JsonWriter *json, const Function *function)
     for (uint32_t i = 0; i < function->variables.count; i++) {
         const Variable *variable = &function->variables.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "name", variable->name);
-        json_string(json, "kind", variable_kind_name(variable->kind));
-        json_int(json, "scope", variable->scope);
+        json_put_string(json, "name", variable->name);
+        json_put_string(json, "kind", variable_kind_name(variable->kind));
+        json_put_int(json, "scope", variable->scope);
         write_flag(json, "boxed", variable->is_boxed);
         write_flag(json, "file_level", variable->is_file_level);
         write_range(json, "range", variable->range);
@@ -292,11 +292,11 @@ static void write_function(Writer *writer, uint32_t index)
     writer->jumps.count = 0;
 
     json_begin_object(json, NULL);
-    json_string(json, "name", function->name);
-    json_string(json, "kind", function_kind_name(function->kind));
+    json_put_string(json, "name", function->name);
+    json_put_string(json, "kind", function_kind_name(function->kind));
     write_flag(json, "generator", function->is_generator);
     if (function->class_index != NO_INDEX)
-        json_string(json, "class", writer->cfg->classes.items[function->class_index].name);
+        json_put_string(json, "class", writer->cfg->classes.items[function->class_index].name);
     write_range(json, "range", function->range);
     write_names(json, "params", function, VARIABLE_PARAMETER);
     write_names(json, "captures", function, VARIABLE_CAPTURE);
@@ -315,21 +315,21 @@ static void write_function(Writer *writer, uint32_t index)
 static void write_class(JsonWriter *json, const Cfg *cfg, const Class *class)
 {
     json_begin_object(json, NULL);
-    json_string(json, "name", class->name);
+    json_put_string(json, "name", class->name);
     json_begin_array(json, "bases");
     for (uint32_t i = 0; i < class->bases.count; i++)
-        json_string(json, NULL, cfg->classes.items[class->bases.items[i]].name);
+        json_put_string(json, NULL, cfg->classes.items[class->bases.items[i]].name);
     json_end_array(json);
     json_begin_array(json, "fields");
     for (uint32_t i = 0; i < class->own_fields.count; i++)
-        json_string(json, NULL, class->own_fields.items[i].name);
+        json_put_string(json, NULL, class->own_fields.items[i].name);
     json_end_array(json);
     json_begin_array(json, "methods");
     for (uint32_t i = 0; i < class->own_methods.count; i++) {
         const Member *method = &class->own_methods.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "name", method->name);
-        json_string(json, "function", cfg->functions.items[method->function]->name);
+        json_put_string(json, "name", method->name);
+        json_put_string(json, "function", cfg->functions.items[method->function]->name);
         json_end_object(json);
     }
     json_end_array(json);
@@ -342,7 +342,7 @@ static void write_declarations(JsonWriter *json, const Cfg *cfg)
     json_begin_array(json, "globals");
     for (uint32_t i = 0; i < cfg->globals.count; i++) {
         json_begin_object(json, NULL);
-        json_string(json, "name", cfg->globals.items[i].name);
+        json_put_string(json, "name", cfg->globals.items[i].name);
         write_range(json, "range", cfg->globals.items[i].range);
         json_end_object(json);
     }
@@ -362,11 +362,11 @@ void cfg_write_json(FILE *out, const Cfg *cfg, uint32_t only_function, const Cfg
                      .extras = extras ? extras : &no_extras};
     JsonWriter *json = &writer.json;
     json_begin_object(json, NULL);
-    json_string(json, "format", "ite-cfg");
-    json_int(json, "version", CFG_JSON_VERSION);
+    json_put_string(json, "format", "ite-cfg");
+    json_put_int(json, "version", CFG_JSON_VERSION);
     uint32_t file = cfg->functions.items[0]->range.file;
     if (cfg->sources && file < cfg->sources->count)
-        json_string(json, "file", cfg->sources->items[file]->path);
+        json_put_string(json, "file", cfg->sources->items[file]->path);
     if (writer.extras->program)
         writer.extras->program(writer.extras->context, json);
     write_declarations(json, cfg);

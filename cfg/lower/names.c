@@ -35,9 +35,9 @@ static const char *shortened(Arena *arena, const char *name)
         return name;
     size_t head = 0, tail = 0;
     while (head < KEPT / 2)
-        utf8_decode(text, &head);
+        utf8_read(text, &head);
     while (tail < text.length - KEPT)
-        utf8_decode(text, &tail);
+        utf8_read(text, &tail);
     return arena_format(arena, "%.*s…%s", (int)head, name, name + tail);
 }
 

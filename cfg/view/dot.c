@@ -14,7 +14,7 @@ static Text take_wrapped_line(Text *rest, uint32_t width)
 {
     size_t end = 0, last_space = 0;
     for (uint32_t taken = 0; end < rest->length && taken < width; taken++) {
-        if (utf8_decode(*rest, &end) == ' ' && taken > width / 3)
+        if (utf8_read(*rest, &end) == ' ' && taken > width / 3)
             last_space = end;
     }
     if (end < rest->length && last_space > 0)

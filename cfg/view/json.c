@@ -14,32 +14,32 @@ static const char *json_id(const View *view, uint32_t node)
 static void write_marks(JsonWriter *json, const View *view, unsigned marks)
 {
     if (view->is_overlay)
-        json_bool(json, "new", marks & MARK_NEW);
+        json_put_bool(json, "new", marks & MARK_NEW);
     if (view->path.count > 0)
-        json_bool(json, "on_path", marks & MARK_CHOSEN);
+        json_put_bool(json, "on_path", marks & MARK_CHOSEN);
     if (marks & MARK_WRONG)
-        json_bool(json, "unexpected", true);
+        json_put_bool(json, "unexpected", true);
 }
 
 static void write_node_extras(JsonWriter *json, const View *view, const ViewNode *node)
 {
     if (node->group)
-        json_string(json, "maximal", node->group);
+        json_put_string(json, "maximal", node->group);
     if (view->has_counts)
-        json_int(json, "count", (int64_t)node->count);
+        json_put_int(json, "count", (int64_t)node->count);
     write_marks(json, view, node->marks);
     if (node->merged.count == 0)
         return;
     json_begin_array(json, "merged");
     for (uint32_t i = 0; i < node->merged.count; i++)
-        json_string(json, NULL, node->merged.items[i]);
+        json_put_string(json, NULL, node->merged.items[i]);
     json_end_array(json);
 }
 
 static void write_edge_extras(JsonWriter *json, const View *view, const ViewEdge *edge)
 {
     if (view_counts_edge(view, edge))
-        json_int(json, "count", (int64_t)edge->count);
+        json_put_int(json, "count", (int64_t)edge->count);
     write_marks(json, view, edge->marks);
 }
 
@@ -47,7 +47,7 @@ static void write_names(JsonWriter *json, const View *view, const char *key, con
 {
     json_begin_array(json, key);
     for (uint32_t i = 0; i < nodes->count; i++)
-        json_string(json, NULL, view_node_name(view, nodes->items[i]));
+        json_put_string(json, NULL, view_node_name(view, nodes->items[i]));
     json_end_array(json);
 }
 
@@ -57,9 +57,9 @@ static void write_runs(JsonWriter *json, const View *view)
     for (uint32_t i = 0; i < view->runs.count; i++) {
         const ViewRun *run = &view->runs.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "input", run->input);
-        json_string(json, "stopped_at", run->ending);
-        json_int(json, "length", (int64_t)run->length);
+        json_put_string(json, "input", run->input);
+        json_put_string(json, "stopped_at", run->ending);
+        json_put_int(json, "length", (int64_t)run->length);
         if (view->is_overlay)
             write_names(json, view, "sequence", &run->sequence);
         json_end_object(json);
@@ -71,11 +71,11 @@ static void write_path(JsonWriter *json, const View *view)
 {
     json_begin_object(json, "path");
     write_names(json, view, "blocks", &view->path);
-    json_bool(json, "allowed", view->path_gap == 0);
+    json_put_bool(json, "allowed", view->path_gap == 0);
     json_begin_array(json, "taken_by");
     for (uint32_t i = 0; view->path_gap == 0 && i < view->runs.count; i++) {
         if (view->runs.items[i].took_path)
-            json_int(json, NULL, i + 1);
+            json_put_int(json, NULL, i + 1);
     }
     json_end_array(json);
     json_end_object(json);
@@ -87,10 +87,10 @@ static void write_reports(JsonWriter *json, const View *view)
         write_runs(json, view);
     if (view->has_counts) {
         json_begin_object(json, "coverage");
-        json_int(json, "blocks", view->coverage.nodes);
-        json_int(json, "blocks_run", view->coverage.nodes_run);
-        json_int(json, "edges", view->coverage.edges);
-        json_int(json, "edges_run", view->coverage.edges_run);
+        json_put_int(json, "blocks", view->coverage.nodes);
+        json_put_int(json, "blocks_run", view->coverage.nodes_run);
+        json_put_int(json, "edges", view->coverage.edges);
+        json_put_int(json, "edges_run", view->coverage.edges_run);
         json_end_object(json);
     }
     if (view->path.count > 0)
@@ -129,9 +129,9 @@ static void write_lines(JsonWriter *json, const View *view, const ViewNode *node
             operation_write_json_members(json, view->cfg, view->cfg->functions.items[function],
                                          line->operation);
         } else {
-            json_string(json, "text", line->text);
-            json_int(json, "line", line->at.line);
-            json_int(json, "col", line->at.column);
+            json_put_string(json, "text", line->text);
+            json_put_int(json, "line", line->at.line);
+            json_put_int(json, "col", line->at.column);
         }
         json_end_object(json);
     }
@@ -146,10 +146,10 @@ static void write_edge(JsonWriter *json, const View *view, const ViewEdge *edge)
                       edge->local ? edge->local->jumps : NULL};
         edge_write_json_members(json, &local, json_id(view, edge->to));
     } else {
-        json_string(json, "to", json_id(view, edge->to));
-        json_string(json, "kind", view_edge_kind(edge));
+        json_put_string(json, "to", json_id(view, edge->to));
+        json_put_string(json, "kind", view_edge_kind(edge));
         if (edge->at > 0)
-            json_int(json, "at", edge->at);
+            json_put_int(json, "at", edge->at);
     }
     write_edge_extras(json, view, edge);
     json_end_object(json);
@@ -159,12 +159,12 @@ static void write_node(JsonWriter *json, const View *view, uint32_t index)
 {
     const ViewNode *node = &view->nodes.items[index];
     json_begin_object(json, NULL);
-    json_string(json, view->kind == VIEW_CALLS ? "name" : "id", json_id(view, index));
+    json_put_string(json, view->kind == VIEW_CALLS ? "name" : "id", json_id(view, index));
     if (view->kind == VIEW_ICFG)
-        json_string(json, "function", view->clusters.items[node->cluster].name);
-    json_bool(json, "reachable", !(node->marks & MARK_UNREACHABLE));
+        json_put_string(json, "function", view->clusters.items[node->cluster].name);
+    json_put_bool(json, "reachable", !(node->marks & MARK_UNREACHABLE));
     if (view->shows_instructions)
-        json_int(json, "offset", node->first);
+        json_put_int(json, "offset", node->first);
     write_node_extras(json, view, node);
     if (view->kind != VIEW_CALLS)
         write_lines(json, view, node);
@@ -196,10 +196,10 @@ static void write_functions(JsonWriter *json, const View *view)
         if (!view_shows_cluster(view, cluster))
             continue;
         json_begin_object(json, NULL);
-        json_string(json, "name", cluster->name);
+        json_put_string(json, "name", cluster->name);
         json_begin_array(json, "params");
         for (uint32_t i = 0; i < cluster->parameters.count; i++)
-            json_string(json, NULL, cluster->parameters.items[i]);
+            json_put_string(json, NULL, cluster->parameters.items[i]);
         json_end_array(json);
         write_nodes(json, view, cluster->first_node, cluster->node_count);
         json_end_object(json);
@@ -212,7 +212,7 @@ static void write_entries(JsonWriter *json, const View *view)
     json_begin_array(json, "entries");
     for (uint32_t i = 0; i < view->nodes.count; i++) {
         if (view->nodes.items[i].is_root && view_shows_node(view, i))
-            json_string(json, NULL, json_id(view, i));
+            json_put_string(json, NULL, json_id(view, i));
     }
     json_end_array(json);
 }
@@ -222,10 +222,10 @@ static void write_drawing(FILE *out, const View *view)
     static const char *const formats[] = {"ite-cfg", "ite-icfg", "ite-calls"};
     JsonWriter json = {.out = out, .broken_depth = view->kind == VIEW_CFG ? 6 : 4};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", formats[view->kind]);
-    json_int(&json, "version", view->kind == VIEW_CFG ? CFG_JSON_VERSION : GRAPH_JSON_VERSION);
+    json_put_string(&json, "format", formats[view->kind]);
+    json_put_int(&json, "version", view->kind == VIEW_CFG ? CFG_JSON_VERSION : GRAPH_JSON_VERSION);
     if (view->is_overlay || view->shows_instructions)
-        json_string(&json, "from", view->is_overlay ? "run" : "bytecode");
+        json_put_string(&json, "from", view->is_overlay ? "run" : "bytecode");
     write_reports(&json, view);
     if (view->kind == VIEW_CFG) {
         write_functions(&json, view);

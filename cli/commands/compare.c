@@ -35,17 +35,17 @@ static void write_text(const Invocation *invocation, const Comparison *compariso
 static void write_mistake(JsonWriter *json, const Comparison *comparison, const Mistake *mistake)
 {
     json_begin_object(json, NULL);
-    json_string(json, "kind", mistake->kind);
+    json_put_string(json, "kind", mistake->kind);
     if (mistake->line)
-        json_int(json, "line", mistake->line);
+        json_put_int(json, "line", mistake->line);
     else
-        json_null(json, "line");
+        json_put_null(json, "line");
     json_begin_array(json, "nodes");
     for (uint32_t i = 0; i < mistake->nodes.count; i++)
-        json_string(json, NULL, comparison->node_names.items[mistake->nodes.items[i]]);
+        json_put_string(json, NULL, comparison->node_names.items[mistake->nodes.items[i]]);
     json_end_array(json);
-    json_int(json, "cost", mistake->weight);
-    json_string(json, "message", mistake->message);
+    json_put_int(json, "cost", mistake->weight);
+    json_put_string(json, "message", mistake->message);
     json_end_object(json);
 }
 
@@ -53,13 +53,13 @@ static void write_json(FILE *out, const Comparison *comparison)
 {
     JsonWriter json = {.out = out, .broken_depth = 2};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-comparison");
-    json_int(&json, "version", 1);
-    json_bool(&json, "correct", comparison->mistakes.count == 0);
-    json_number(&json, "credit", comparison->credit);
+    json_put_string(&json, "format", "ite-comparison");
+    json_put_int(&json, "version", 1);
+    json_put_bool(&json, "correct", comparison->mistakes.count == 0);
+    json_put_number(&json, "credit", comparison->credit);
     json_begin_array(&json, "functions");
     for (uint32_t i = 0; i < comparison->functions.count; i++)
-        json_string(&json, NULL, comparison->functions.items[i]);
+        json_put_string(&json, NULL, comparison->functions.items[i]);
     json_end_array(&json);
     json_begin_array(&json, "mistakes");
     for (uint32_t i = 0; i < comparison->details.count; i++)

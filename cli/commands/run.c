@@ -17,10 +17,10 @@ static void print_stats(const Invocation *invocation, RunStats stats)
     }
     JsonWriter json = {.out = stderr};
     json_begin_object(&json, NULL);
-    json_int(&json, "steps", (int64_t)stats.steps);
-    json_int(&json, "calls", (int64_t)stats.calls);
-    json_int(&json, "collections", (int64_t)stats.collections);
-    json_int(&json, "peak_heap", (int64_t)stats.peak_heap);
+    json_put_int(&json, "steps", (int64_t)stats.steps);
+    json_put_int(&json, "calls", (int64_t)stats.calls);
+    json_put_int(&json, "collections", (int64_t)stats.collections);
+    json_put_int(&json, "peak_heap", (int64_t)stats.peak_heap);
     json_end_object(&json);
 }
 

@@ -32,7 +32,7 @@ static bool is_literal_character(int32_t character)
 static Text span(Text text, bool (*belongs)(int32_t))
 {
     size_t length = 0;
-    for (size_t next = 0; next < text.length && belongs(utf8_decode(text, &next));)
+    for (size_t next = 0; next < text.length && belongs(utf8_read(text, &next));)
         length = next;
     return text_slice(text, 0, length);
 }
@@ -40,7 +40,7 @@ static Text span(Text text, bool (*belongs)(int32_t))
 static void skip(Line *line, size_t length)
 {
     for (size_t offset = 0; offset < length; line->position.column++)
-        utf8_decode(line->rest, &offset);
+        utf8_read(line->rest, &offset);
     line->rest = text_slice(line->rest, length, line->rest.length);
 }
 
@@ -84,7 +84,7 @@ void line_expected(Line *line, const char *what)
 {
     Range here = range_at(line->taken.file, line->position);
     size_t length = 0;
-    if (!line_is_over(line) && utf8_decode(line->rest, &length) == NOT_UTF8)
+    if (!line_is_over(line) && utf8_read(line->rest, &length) == NOT_UTF8)
         line_error(line, here, "this is not UTF-8 text");
     else
         line_error(line, here, "expected %s", what);
@@ -134,7 +134,7 @@ static Text take_string(Line *line)
     const char *fault = "the string has no closing quote";
     size_t offset = 1;
     while (fault && offset < line->rest.length) {
-        int32_t character = utf8_decode(line->rest, &offset);
+        int32_t character = utf8_read(line->rest, &offset);
         bool is_escape = character == '\\';
         if (character == '"') {
             fault = NULL;

@@ -7,7 +7,7 @@ static void write_classes(JsonWriter *json, const Bytecode *bytecode, const char
 {
     json_begin_array(json, key);
     for (uint32_t i = 0; i < classes->count; i++)
-        json_string(json, NULL, bytecode->classes.items[classes->items[i]].name);
+        json_put_string(json, NULL, bytecode->classes.items[classes->items[i]].name);
     json_end_array(json);
 }
 
@@ -15,9 +15,9 @@ static void write_member(JsonWriter *json, const Bytecode *bytecode, const Class
                          const Member *member)
 {
     const Class *owner = &bytecode->classes.items[member->owner];
-    json_string(json, "name", member->name);
-    json_string(json, "class", owner->name);
-    json_bool(json, "inherited", owner != class);
+    json_put_string(json, "name", member->name);
+    json_put_string(json, "class", owner->name);
+    json_put_bool(json, "inherited", owner != class);
 }
 
 static void write_fields(JsonWriter *json, const Bytecode *bytecode, const Class *class)
@@ -25,7 +25,7 @@ static void write_fields(JsonWriter *json, const Bytecode *bytecode, const Class
     json_begin_array(json, "fields");
     for (uint32_t offset = 0; offset < class->fields.count; offset++) {
         json_begin_object(json, NULL);
-        json_int(json, "offset", offset);
+        json_put_int(json, "offset", offset);
         write_member(json, bytecode, class, &class->fields.items[offset]);
         json_end_object(json);
     }
@@ -39,12 +39,13 @@ static void write_methods(JsonWriter *json, const Bytecode *bytecode, const Clas
     json_begin_array(json, "methods");
     for (uint32_t entry = 0; entry < class->methods.count; entry++) {
         json_begin_object(json, NULL);
-        json_int(json, "index", entry);
+        json_put_int(json, "index", entry);
         write_member(json, bytecode, class, &class->methods.items[entry]);
-        json_string(json, "function", method_function_name(bytecode, &class->methods.items[entry]));
+        json_put_string(json, "function",
+                        method_function_name(bytecode, &class->methods.items[entry]));
         json_begin_array(json, "overrides");
         for (uint32_t i = 0; i < overridden[entry].count; i++)
-            json_string(json, NULL, overridden[entry].items[i]);
+            json_put_string(json, NULL, overridden[entry].items[i]);
         json_end_array(json);
         json_end_object(json);
     }
@@ -58,7 +59,7 @@ void classes_write_json(JsonWriter *json, const Bytecode *bytecode)
     for (uint32_t i = 0; i < bytecode->classes.count; i++) {
         const Class *class = &bytecode->classes.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "name", class->name);
+        json_put_string(json, "name", class->name);
         write_classes(json, bytecode, "bases", &class->bases);
         write_classes(json, bytecode, "order", &class->order);
         write_fields(json, bytecode, class);
@@ -72,8 +73,8 @@ void classes_print_json(FILE *out, const Bytecode *bytecode)
 {
     JsonWriter json = {.out = out, .broken_depth = 4};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-classes");
-    json_int(&json, "version", 1);
+    json_put_string(&json, "format", "ite-classes");
+    json_put_int(&json, "version", 1);
     classes_write_json(&json, bytecode);
     json_end_object(&json);
 }

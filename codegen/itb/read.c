@@ -65,7 +65,7 @@ static Text take_text(Reader *reader)
 {
     Text text = take_bytes(reader, take_number(reader));
     for (size_t offset = 0; offset < text.length;)
-        require(reader, utf8_decode(text, &offset) != NOT_UTF8, "a text is not UTF-8");
+        require(reader, utf8_read(text, &offset) != NOT_UTF8, "a text is not UTF-8");
     return (Text){arena_copy(reader->arena, text.bytes, text.length), text.length};
 }
 

@@ -138,7 +138,7 @@ static void add_shortened(Buffer *line, Text text)
 {
     size_t end = 0;
     for (int i = 0; i < LONGEST_QUOTE && end < text.length; i++)
-        utf8_decode(text, &end);
+        utf8_read(text, &end);
     buffer_add_visible(line, text_slice(text, 0, end));
     buffer_add_string(line, end < text.length ? "..." : "");
 }

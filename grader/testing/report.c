@@ -62,16 +62,16 @@ static void report_json(FILE *out, const Suite *suite)
 {
     JsonWriter json = {.out = out, .broken_depth = 2};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-test");
-    json_int(&json, "version", 1);
+    json_put_string(&json, "format", "ite-test");
+    json_put_int(&json, "version", 1);
     for (VerdictKind kind = 0; kind < COUNT_OF(verdict_words); kind++)
-        json_int(&json, verdict_words[kind], suite_count(suite, kind));
+        json_put_int(&json, verdict_words[kind], suite_count(suite, kind));
     json_begin_array(&json, "tests");
     for (uint32_t i = 0; i < suite->paths.count; i++) {
         json_begin_object(&json, NULL);
-        json_string(&json, "path", suite->paths.items[i]);
-        json_string(&json, "status", verdict_words[suite->verdicts[i].kind]);
-        json_text(&json, "feedback", suite->verdicts[i].feedback);
+        json_put_string(&json, "path", suite->paths.items[i]);
+        json_put_string(&json, "status", verdict_words[suite->verdicts[i].kind]);
+        json_put_text(&json, "feedback", suite->verdicts[i].feedback);
         json_end_object(&json);
     }
     json_end_array(&json);

@@ -25,7 +25,7 @@ typedef struct {
 static bool fits_comments(const Test *test, Text output, Lines lines)
 {
     for (size_t offset = 0; offset < output.length;) {
-        int32_t character = utf8_decode(output, &offset);
+        int32_t character = utf8_read(output, &offset);
         if (character == NOT_UTF8 ||
             (is_control_character(character) && character != '\n' && character != '\t'))
             return false;

@@ -38,7 +38,7 @@ static const char *quote(const Catalogue *catalogue, Range range)
     text_take_line(&rest, &line);
     size_t end = 0;
     for (int i = 0; i < LONGEST_QUOTE && end < line.length; i++)
-        utf8_decode(line, &end);
+        utf8_read(line, &end);
     Buffer text = {0};
     buffer_add_visible(&text, text_slice(line, 0, end));
     buffer_add_string(&text, end < whole.length ? "…" : "");

@@ -53,7 +53,7 @@ static size_t size_in_json(Text text)
     size_t size = TEXT_PUNCTUATION;
     for (size_t offset = 0; offset < text.length;) {
         size_t start = offset;
-        int32_t character = utf8_decode(text, &offset);
+        int32_t character = utf8_read(text, &offset);
         if (character == '"' || character == '\\' || character == '\n')
             size += 2;
         else
@@ -91,6 +91,6 @@ uint64_t packed_description(Page *page, const Vm *vm, Value value)
 
 void json_packed(JsonWriter *json, const char *key, Buffer *packed)
 {
-    json_text(json, key, buffer_text(packed));
+    json_put_text(json, key, buffer_text(packed));
     buffer_free(packed);
 }

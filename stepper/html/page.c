@@ -20,18 +20,18 @@ static const char body[] = {
 static void write_source(JsonWriter *json, const Subject *subject)
 {
     if (!subject->ast) {
-        json_null(json, "source");
+        json_put_null(json, "source");
         return;
     }
     uint32_t file = VECTOR_LAST(&subject->ast->files)->range.file;
-    json_text(json, "source", subject->ast->sources->items[file]->text);
+    json_put_text(json, "source", subject->ast->sources->items[file]->text);
 }
 
 static void write_keywords(JsonWriter *json)
 {
     json_begin_array(json, "keywords");
     for (size_t i = 0; keyword_spelling(i); i++)
-        json_string(json, NULL, keyword_spelling(i));
+        json_put_string(json, NULL, keyword_spelling(i));
     json_end_array(json);
 }
 
@@ -39,7 +39,7 @@ static void write_function_names(JsonWriter *json, const Bytecode *bytecode)
 {
     json_begin_array(json, "functions");
     for (uint32_t i = 0; i < bytecode->functions.count; i++)
-        json_string(json, NULL, bytecode->functions.items[i]->name);
+        json_put_string(json, NULL, bytecode->functions.items[i]->name);
     json_end_array(json);
 }
 
@@ -50,7 +50,7 @@ static void write_runs(Page *page, JsonWriter *json, const PageRequest *request)
     for (uint32_t i = 0; i < request->run_count; i++) {
         const PageRun *run = &request->runs[i];
         json_begin_object(json, NULL);
-        json_string(json, "order", run->order);
+        json_put_string(json, "order", run->order);
         write_function_names(json, run->subject->bytecode);
         Following following = {
             .subject = run->subject, .options = request->options, .input = tape_rewind(&input)};
@@ -71,13 +71,13 @@ static void write_data(Page *page, FILE *out, const PageRequest *request)
 {
     JsonWriter json = {.out = out, .broken_depth = 1, .for_html = true};
     json_begin_object(&json, NULL);
-    json_string(&json, "title", request->title);
+    json_put_string(&json, "title", request->title);
     write_source(&json, request->runs[0].subject);
     write_keywords(&json);
     write_runs(page, &json, request);
     json_begin_array(&json, "texts");
     for (uint32_t i = 0; i < page->texts.count; i++)
-        json_text(&json, NULL, page->texts.items[i]);
+        json_put_text(&json, NULL, page->texts.items[i]);
     json_end_array(&json);
     json_end_object(&json);
 }

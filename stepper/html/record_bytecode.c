@@ -90,10 +90,10 @@ static void write_listing(JsonWriter *json, const Bytecode *bytecode, const Code
         buffer_clear(&text);
         instruction_write(&text, bytecode, code, offset);
         json_begin_array(json, NULL);
-        json_text(json, NULL, buffer_text(&text));
-        json_int(json, NULL, code->instructions.items[offset].starts_step);
+        json_put_text(json, NULL, buffer_text(&text));
+        json_put_int(json, NULL, code->instructions.items[offset].starts_step);
         if (code_starts_block(code, offset))
-            json_string(json, NULL, code_block_name(code, offset));
+            json_put_string(json, NULL, code_block_name(code, offset));
         json_end_array(json);
     }
     buffer_free(&text);

@@ -56,10 +56,10 @@ static void write_nodes(JsonWriter *json, const View *view)
     for (uint32_t i = 0; i < view->nodes.count; i++) {
         const ViewNode *node = &view->nodes.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "id", node->svg_id);
-        json_int(json, "function", view->clusters.items[node->cluster].function);
-        json_int(json, "block", node->block);
-        json_int(json, "first", node->first);
+        json_put_string(json, "id", node->svg_id);
+        json_put_int(json, "function", view->clusters.items[node->cluster].function);
+        json_put_int(json, "block", node->block);
+        json_put_int(json, "first", node->first);
         json_end_object(json);
     }
     json_end_array(json);
@@ -100,9 +100,9 @@ static void finish(void *context, JsonWriter *json)
     for (uint32_t i = 0; i < pictures.count; i++) {
         json_begin_object(json, NULL);
         if (pictures.items[i].function != NO_INDEX)
-            json_int(json, "function", pictures.items[i].function);
+            json_put_int(json, "function", pictures.items[i].function);
         write_nodes(json, pictures.items[i].view);
-        json_int(json, "svg", pictures.items[i].svg);
+        json_put_int(json, "svg", pictures.items[i].svg);
         json_end_object(json);
     }
     json_end_array(json);

@@ -138,17 +138,17 @@ static void write_point(JsonWriter *json, const Subject *subject, const StopPoin
         [STOP_STORE] = "store", [STOP_JUMP] = "jump", [STOP_END] = "end"};
     const Plan *plan = &subject->plans.items[point->key.plan];
     json_begin_object(json, NULL);
-    json_string(json, "kind", kinds[point->key.kind]);
-    json_string(json, "action", point->action);
-    json_range(json, "range", point->key.range);
-    json_int(json, "function", plan->function);
-    json_int(json, "block", plan->site->block);
-    json_string(json, "blockName", plan->block_name);
-    json_int(json, "operation", plan->site->operation);
+    json_put_string(json, "kind", kinds[point->key.kind]);
+    json_put_string(json, "action", point->action);
+    json_put_range(json, "range", point->key.range);
+    json_put_int(json, "function", plan->function);
+    json_put_int(json, "block", plan->site->block);
+    json_put_string(json, "blockName", plan->block_name);
+    json_put_int(json, "operation", plan->site->operation);
     if (point->key.term != NO_INDEX) {
         const Term *term = subject->terms.list.items[point->key.term];
-        json_int(json, "tree", term->root->id);
-        json_int(json, "term", term->id - term->root->id);
+        json_put_int(json, "tree", term->root->id);
+        json_put_int(json, "term", term->id - term->root->id);
     }
     json_end_object(json);
 }
@@ -156,18 +156,18 @@ static void write_point(JsonWriter *json, const Subject *subject, const StopPoin
 static void write_term(JsonWriter *json, const Term *term)
 {
     json_begin_object(json, NULL);
-    json_string(json, "label", term->label);
-    json_range(json, "range", term->range);
+    json_put_string(json, "label", term->label);
+    json_put_range(json, "range", term->range);
     if (!range_equals(term->range, term->outer_range))
-        json_range(json, "outer", term->outer_range);
-    json_int(json, "size", term->size);
+        json_put_range(json, "outer", term->outer_range);
+    json_put_int(json, "size", term->size);
     if (term->kind == TERM_CONSTANT)
-        json_bool(json, "isConstant", true);
+        json_put_bool(json, "isConstant", true);
     if (term->wanted != WANTED_VALUE)
-        json_string(json, "wanted", term->wanted == WANTED_PLACE ? "place" : "both");
+        json_put_string(json, "wanted", term->wanted == WANTED_PLACE ? "place" : "both");
     json_begin_array(json, "turns");
     for (uint32_t i = 0; i < term->operand_count; i++)
-        json_int(json, NULL, term->turns[i]->id - term->root->id);
+        json_put_int(json, NULL, term->turns[i]->id - term->root->id);
     json_end_array(json);
     json_end_object(json);
 }
@@ -190,11 +190,11 @@ static void write_trees(JsonWriter *json, const StopsState *state)
 static void finish(void *context, JsonWriter *json)
 {
     StopsState *state = context;
-    json_int(json, "count", (int64_t)state->count);
-    json_string(json, "ending",
-                state->end == RUN_FINISHED  ? "finished"
-                : state->end == RUN_STOPPED ? "cut"
-                                            : "failed");
+    json_put_int(json, "count", (int64_t)state->count);
+    json_put_string(json, "ending",
+                    state->end == RUN_FINISHED  ? "finished"
+                    : state->end == RUN_STOPPED ? "cut"
+                                                : "failed");
     json_begin_array(json, "points");
     for (uint32_t i = 0; i < state->points.count; i++)
         write_point(json, state->recording->subject, &state->points.items[i]);

@@ -60,7 +60,7 @@ static bool relay_output(void *context, Text text)
     size_t size = relay->recording.page->size, kept = 0;
     size_t fitting = size < relay->room ? (relay->room - size) / MOST_BYTES_IN_JSON : 0;
     while (kept < text.length && kept <= fitting)
-        utf8_decode(text, &kept);
+        utf8_read(text, &kept);
     if (kept < text.length)
         relay->room = 0;
     for (uint32_t i = 0; i < relay->states.count; i++)

@@ -67,13 +67,13 @@ void records_finish(Records *records, JsonWriter *json)
     for (uint32_t i = 0; i < records->shapes.count; i++) {
         const Shape *shape = &records->shapes.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "kind", shape->kind);
-        json_string(json, "title", shape->title);
+        json_put_string(json, "kind", shape->kind);
+        json_put_string(json, "title", shape->title);
         json_begin_array(json, "labels");
         for (uint32_t k = 0; k < shape->labels.count; k++)
-            json_string(json, NULL, shape->labels.items[k]);
+            json_put_string(json, NULL, shape->labels.items[k]);
         json_end_array(json);
-        json_string(json, "roles", shape->roles ? shape->roles : "");
+        json_put_string(json, "roles", shape->roles ? shape->roles : "");
         json_end_object(json);
     }
     json_end_array(json);

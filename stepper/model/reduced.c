@@ -28,7 +28,7 @@ void source_write_on_one_line(Buffer *buffer, Text text, size_t limit)
         if (offset > start) {
             add_blanks(buffer, text_slice(text, start, offset));
         } else {
-            utf8_decode(text, &offset);
+            utf8_read(text, &offset);
             buffer_add_visible(buffer, text_slice(text, start, offset));
         }
     }

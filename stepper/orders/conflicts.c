@@ -55,7 +55,7 @@ const char *quote_expression(Arena *arena, const Sources *sources, Range range)
     text_take_line(&rest, &line);
     size_t shown = 0;
     for (int i = 0; i < LONGEST_QUOTE && shown < line.length; i++)
-        utf8_decode(line, &shown);
+        utf8_read(line, &shown);
     Buffer quote = {0};
     buffer_add_string(&quote, "`");
     buffer_add_visible(&quote, text_slice(line, 0, shown));

@@ -127,7 +127,7 @@ static int width_of(const char *string)
     int width = 0;
     Text text = text_of(string);
     for (size_t offset = 0; offset < text.length; width++)
-        utf8_decode(text, &offset);
+        utf8_read(text, &offset);
     return width;
 }
 

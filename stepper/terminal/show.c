@@ -107,7 +107,7 @@ static void write_source_line(Buffer *text, Text line)
     size_t offset = 0;
     while (offset < line.length && offset < LONGEST_LINE) {
         size_t start = offset;
-        if (utf8_decode(line, &offset) == '\t')
+        if (utf8_read(line, &offset) == '\t')
             buffer_add_string(text, "    ");
         else
             buffer_add_visible(text, text_slice(line, start, offset));

@@ -110,7 +110,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         diagnostic_print(out, &sources, diagnostics.list.items[i], MESSAGES_PLAIN);
     Text shown = capture_close(&messages, &arena);
     for (size_t offset = 0; offset < shown.length;) {
-        int32_t character = utf8_decode(shown, &offset);
+        int32_t character = utf8_read(shown, &offset);
         require(character == '\n' || (character != NOT_UTF8 && !is_control_character(character)),
                 "messages are safe for a terminal");
     }

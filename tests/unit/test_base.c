@@ -24,8 +24,8 @@ static void every_character_survives_utf8(void **state)
     for (int32_t code = 0; code <= 0x10FFFF; code++) {
         char bytes[UTF8_LONGEST];
         size_t offset = 0;
-        Text text = {bytes, utf8_encode(code, bytes)};
-        assert_int_equal(utf8_decode(text, &offset), is_unicode_character(code) ? code : NOT_UTF8);
+        Text text = {bytes, utf8_write(code, bytes)};
+        assert_int_equal(utf8_read(text, &offset), is_unicode_character(code) ? code : NOT_UTF8);
     }
 }
 
@@ -84,8 +84,8 @@ static void json_escapes_what_it_must(void **state)
     Capture capture;
     JsonWriter json = {.out = capture_open(&capture), .for_html = true};
     json_begin_array(&json, NULL);
-    json_text(&json, NULL, (Text){"\"\\\0</ö\xFF", 8});
-    json_int(&json, NULL, -1);
+    json_put_text(&json, NULL, (Text){"\"\\\0</ö\xFF", 8});
+    json_put_int(&json, NULL, -1);
     json_end_array(&json);
     assert_text(capture_close(&capture, &arena), "[\"\\\"\\\\\\u0000\\u003c/ö\\ufffd\", -1]\n");
     arena_free(&arena);

@@ -13,7 +13,7 @@ static Text as_utf8(Vm *vm, Text bytes)
         return bytes;
     buffer_clear(&vm->scratch);
     for (offset = 0; offset < bytes.length;) {
-        int32_t character = utf8_decode(bytes, &offset);
+        int32_t character = utf8_read(bytes, &offset);
         buffer_add_character(&vm->scratch,
                              character == NOT_UTF8 ? REPLACEMENT_CHARACTER : character);
     }

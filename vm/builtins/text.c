@@ -78,7 +78,7 @@ bool builtin_ord(Vm *vm, const BuiltinCall *call)
     if (string_is_ascii(value.as.string))
         return give_result(call, int_value(value.as.string->bytes[0]));
     size_t offset = 0;
-    return give_result(call, int_value(utf8_decode(string_text(value.as.string), &offset)));
+    return give_result(call, int_value(utf8_read(string_text(value.as.string), &offset)));
 }
 
 bool builtin_chr(Vm *vm, const BuiltinCall *call)
@@ -89,6 +89,5 @@ bool builtin_chr(Vm *vm, const BuiltinCall *call)
     if (code.tag != TAG_INT || !is_unicode_character(code.as.integer))
         return fail_argument(vm, call, 0, "a code point from 0 to 0x10FFFF that is no surrogate");
     char bytes[UTF8_LONGEST];
-    return new_string(vm, (Text){bytes, utf8_encode((int32_t)code.as.integer, bytes)},
-                      call->result);
+    return new_string(vm, (Text){bytes, utf8_write((int32_t)code.as.integer, bytes)}, call->result);
 }

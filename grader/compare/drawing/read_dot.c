@@ -196,7 +196,7 @@ static Text cleaned(Arena *arena, Text dot)
     for (Text line; text_take_line(&dot, &line); buffer_add_string(&clean, "\n")) {
         for (size_t offset = 0; offset < line.length;) {
             size_t start = offset;
-            int32_t character = utf8_decode(line, &offset);
+            int32_t character = utf8_read(line, &offset);
             if (character == NOT_UTF8) {
                 character = (unsigned char)line.bytes[start];
                 offset = start + 1;

@@ -59,7 +59,7 @@ const char *step_text(const Judge *judge, uint32_t index)
     text_take_line(&rest, &line);
     size_t end = 0;
     for (int taken = 0; end < line.length && taken < LONGEST_QUOTE; taken++)
-        utf8_decode(line, &end);
+        utf8_read(line, &end);
     return arena_format(judge->arena, "`%.*s%s`", (int)end, line.bytes,
                         end < whole.length ? "…" : "");
 }

@@ -14,12 +14,12 @@ static void write_tests(JsonWriter *json, const Assignment *assignment, const Sh
         const Question *question = &assignment->questions.items[q];
         const Verdict *verdict = &sheet->verdicts[q];
         json_begin_object(json, NULL);
-        json_string(json, "name", question->name);
-        json_number(json, "score", question_score(question, verdict));
-        json_number(json, "max_score", question->points);
-        json_string(json, "status", verdict->kind == VERDICT_PASSED ? "passed" : "failed");
-        json_string(json, "visibility", question->visibility);
-        json_text(json, "output", verdict->feedback);
+        json_put_string(json, "name", question->name);
+        json_put_number(json, "score", question_score(question, verdict));
+        json_put_number(json, "max_score", question->points);
+        json_put_string(json, "status", verdict->kind == VERDICT_PASSED ? "passed" : "failed");
+        json_put_string(json, "visibility", question->visibility);
+        json_put_text(json, "output", verdict->feedback);
         json_end_object(json);
     }
     json_end_array(json);
@@ -29,10 +29,10 @@ void report_gradescope(FILE *out, const Assignment *assignment, const Sheet *she
 {
     JsonWriter json = {.out = out, .broken_depth = 2};
     json_begin_object(&json, NULL);
-    json_number(&json, "score", sheet_score(assignment, sheet));
+    json_put_number(&json, "score", sheet_score(assignment, sheet));
     // Feedback quotes the student, so it must not be taken for HTML or Markdown.
-    json_string(&json, "test_output_format", "text");
-    json_string(&json, "test_name_format", "text");
+    json_put_string(&json, "test_output_format", "text");
+    json_put_string(&json, "test_name_format", "text");
     write_tests(&json, assignment, sheet);
     json_end_object(&json);
 }
@@ -41,14 +41,14 @@ void report_json(FILE *out, const Assignment *assignment, Sheets sheets)
 {
     JsonWriter json = {.out = out, .broken_depth = 4};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", "ite-grades");
-    json_int(&json, "version", 1);
-    json_number(&json, "max_score", assignment->points);
+    json_put_string(&json, "format", "ite-grades");
+    json_put_int(&json, "version", 1);
+    json_put_number(&json, "max_score", assignment->points);
     json_begin_array(&json, "submissions");
     for (uint32_t i = 0; i < sheets.count; i++) {
         json_begin_object(&json, NULL);
-        json_string(&json, "name", sheets.items[i].name);
-        json_number(&json, "score", sheet_score(assignment, &sheets.items[i]));
+        json_put_string(&json, "name", sheets.items[i].name);
+        json_put_number(&json, "score", sheet_score(assignment, &sheets.items[i]));
         write_tests(&json, assignment, &sheets.items[i]);
         json_end_object(&json);
     }

@@ -188,16 +188,16 @@ static void *start(Recording *recording)
 static void finish(void *state, JsonWriter *json)
 {
     Reel *reel = state;
-    json_string(json, "collector", reel->collector);
-    json_bool(json, "isSubject", reel->is_subject && reel->catalogue.count > 0);
-    json_int(json, "endStop", (int64_t)(reel->end_stop == NO_LIMIT ? 0 : reel->end_stop));
+    json_put_string(json, "collector", reel->collector);
+    json_put_bool(json, "isSubject", reel->is_subject && reel->catalogue.count > 0);
+    json_put_int(json, "endStop", (int64_t)(reel->end_stop == NO_LIMIT ? 0 : reel->end_stop));
     json_begin_array(json, "origins");
     for (uint32_t i = 0; i < reel->catalogue.origins.count; i++) {
         const Origin *origin = &reel->catalogue.origins.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "type", origin->type);
-        json_int(json, "line", origin->range.start.line);
-        json_string(json, "quote", origin->quote);
+        json_put_string(json, "type", origin->type);
+        json_put_int(json, "line", origin->range.start.line);
+        json_put_string(json, "quote", origin->quote);
         json_end_object(json);
     }
     json_end_array(json);

@@ -72,14 +72,14 @@ JsonWriter json_begin_report(FILE *out, const char *format)
 {
     JsonWriter json = {.out = out, .broken_depth = 2};
     json_begin_object(&json, NULL);
-    json_string(&json, "format", format);
-    json_int(&json, "version", 1);
+    json_put_string(&json, "format", format);
+    json_put_int(&json, "version", 1);
     return json;
 }
 
 void json_count(JsonWriter *json, const char *key, uint64_t count)
 {
-    json_int(json, key, (int64_t)count);
+    json_put_int(json, key, (int64_t)count);
 }
 
 void json_amount(JsonWriter *json, const char *key, Amount amount)
@@ -92,16 +92,16 @@ void json_amount(JsonWriter *json, const char *key, Amount amount)
 
 void json_origin(JsonWriter *json, const Origin *origin)
 {
-    json_string(json, "type", origin->type);
-    json_int(json, "line", origin->range.start.line);
-    json_int(json, "col", origin->range.start.column);
+    json_put_string(json, "type", origin->type);
+    json_put_int(json, "line", origin->range.start.line);
+    json_put_int(json, "col", origin->range.start.column);
 }
 
 void json_totals(JsonWriter *json, const Experiment *experiment, const Snapshot *snapshot)
 {
     RunStats stats = vm_stats(experiment->vm);
-    json_string(json, "collector", experiment->options.collector);
-    json_int(json, "status", experiment_status(experiment));
+    json_put_string(json, "collector", experiment->options.collector);
+    json_put_int(json, "status", experiment_status(experiment));
     json_count(json, "steps", experiment->steps);
     json_count(json, "collections", stats.collections);
     json_count(json, "allocated", experiment->catalogue.count);

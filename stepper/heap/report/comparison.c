@@ -76,10 +76,10 @@ static void write_scorecard(JsonWriter *json, const Scorecard *card)
     static const char *const keys[] = {"collections", "work", "longest_pause", "peak_heap",
                                        "fragmentation"};
     json_begin_object(json, NULL);
-    json_string(json, "collector", card->collector);
-    json_int(json, "status", card->status);
-    json_string(json, "error", card->error);
-    json_bool(json, "output_differs", card->output_differs);
+    json_put_string(json, "collector", card->collector);
+    json_put_int(json, "status", card->status);
+    json_put_string(json, "error", card->error);
+    json_put_bool(json, "output_differs", card->output_differs);
     json_count(json, "steps", card->steps);
     json_count(json, "allocated", card->allocated);
     json_count(json, "freed", card->freed);

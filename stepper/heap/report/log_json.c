@@ -23,10 +23,10 @@ static void write_deed(JsonWriter *json, const Origin *origins, DeedKind kind, c
     for (uint32_t i = 0; i < deed->mentions.count; i++) {
         Mention mention = deed->mentions.items[i];
         json_begin_object(json, NULL);
-        json_int(json, "number", mention.number);
+        json_put_int(json, "number", mention.number);
         json_origin(json, &origins[mention.origin]);
         if (mention.root)
-            json_string(json, "name", mention.root);
+            json_put_string(json, "name", mention.root);
         json_end_object(json);
     }
     json_end_array(json);
@@ -47,11 +47,11 @@ static void write_entry(void *context, const JournalEntry *entry)
     JsonWriter *json = &log->json;
     json_begin_object(json, NULL);
     json_count(json, "step", entry->step);
-    json_int(json, "line", entry->line);
-    json_string(json, "cause", entry->cause);
+    json_put_int(json, "line", entry->line);
+    json_put_string(json, "cause", entry->cause);
     if (entry->collection) {
         json_count(json, "collection", entry->collection);
-        json_string(json, "kind", entry->kind);
+        json_put_string(json, "kind", entry->kind);
         json_count(json, "heap_before", entry->used_before);
         json_count(json, "heap_after", entry->used_after);
         json_count(json, "work", entry->work);
@@ -78,7 +78,7 @@ void log_write_json(FILE *out, Experiment *experiment, bool lists_all, Diagnosti
 
     Snapshot end = experiment_snapshot(experiment);
     json_count(&log.json, "omitted", journal.omitted);
-    json_text(&log.json, "output", buffer_text(&log.output));
+    json_put_text(&log.json, "output", buffer_text(&log.output));
     json_totals(&log.json, experiment, &end);
     json_end_object(&log.json);
     buffer_free(&log.output);

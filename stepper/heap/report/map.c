@@ -54,13 +54,13 @@ static void write_contents(JsonWriter *json, const Snapshot *snapshot, const Reg
         const Piece *piece = &snapshot->pieces.items[i];
         json_begin_object(json, NULL);
         json_count(json, "offset", piece->place.offset);
-        json_int(json, "bytes", piece->size);
+        json_put_int(json, "bytes", piece->size);
         if (piece->number)
-            json_int(json, "number", piece->number);
+            json_put_int(json, "number", piece->number);
         if (piece->owner != NO_INDEX)
-            json_int(json, "owner", snapshot->pieces.items[piece->owner].number);
+            json_put_int(json, "owner", snapshot->pieces.items[piece->owner].number);
         json_origin(json, piece_origin(snapshot, piece));
-        json_string(json, "state", fate_name(piece->fate));
+        json_put_string(json, "state", fate_name(piece->fate));
         json_end_object(json);
     }
     json_end_array(json);
@@ -71,18 +71,18 @@ void map_write_json(FILE *out, const HeapView *view)
     const Snapshot *snapshot = &view->snapshot;
     JsonWriter json = json_begin_report(out, "ite-heap-map");
     json_totals(&json, view->experiment, snapshot);
-    json_int(&json, "fragmentation", snapshot_fragmentation(snapshot));
-    json_bool(&json, "summarised", map_is_summarised(view));
+    json_put_int(&json, "fragmentation", snapshot_fragmentation(snapshot));
+    json_put_bool(&json, "summarised", map_is_summarised(view));
     json_begin_array(&json, "regions");
     for (uint32_t i = 0; i < snapshot->regions.count; i++) {
         const Region *region = &snapshot->regions.items[i];
         json_begin_object(&json, NULL);
-        json_string(&json, "space", region->start.space);
-        json_int(&json, "number", region->start.region);
+        json_put_string(&json, "space", region->start.space);
+        json_put_int(&json, "number", region->start.region);
         json_count(&json, "bytes", region->size);
         json_count(&json, "taken", region->taken);
         if (region->cell_size)
-            json_int(&json, "cell", region->cell_size);
+            json_put_int(&json, "cell", region->cell_size);
         if (!map_is_summarised(view))
             write_contents(&json, snapshot, region);
         json_end_object(&json);

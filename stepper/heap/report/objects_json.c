@@ -7,11 +7,11 @@ static void write_roots(JsonWriter *json, const Snapshot *snapshot)
     for (uint32_t i = 0; i < snapshot->roots.count; i++) {
         const Root *root = &snapshot->roots.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "holder", root->holder_name);
+        json_put_string(json, "holder", root->holder_name);
         if (root->holder >= 0)
-            json_int(json, "frame", root->holder);
-        json_string(json, "name", root->name);
-        json_int(json, "to", snapshot_find(snapshot, root->target)->number);
+            json_put_int(json, "frame", root->holder);
+        json_put_string(json, "name", root->name);
+        json_put_int(json, "to", snapshot_find(snapshot, root->target)->number);
         json_end_object(json);
     }
     json_end_array(json);
@@ -25,9 +25,9 @@ static void write_references(JsonWriter *json, const Snapshot *snapshot, const P
         if (!parts.target)
             continue;
         json_begin_object(json, NULL);
-        json_text(json, "name", buffer_text(&label));
-        json_int(json, "to", catalogue_number(snapshot->catalogue, parts.target));
-        json_bool(json, "weak", parts.child.is_weak);
+        json_put_text(json, "name", buffer_text(&label));
+        json_put_int(json, "to", catalogue_number(snapshot->catalogue, parts.target));
+        json_put_bool(json, "weak", parts.child.is_weak);
         json_end_object(json);
     }
     json_end_array(json);
@@ -42,12 +42,12 @@ static void write_objects(JsonWriter *json, const HeapView *view)
     for (uint32_t i = 0; i < snapshot->objects.count; i++) {
         const Piece *piece = snapshot_object(snapshot, i);
         json_begin_object(json, NULL);
-        json_int(json, "number", piece->number);
+        json_put_int(json, "number", piece->number);
         json_origin(json, piece_origin(snapshot, piece));
         json_count(json, "bytes", piece->bytes);
-        json_string(json, "state", fate_name(piece->fate));
+        json_put_string(json, "state", fate_name(piece->fate));
         if (note)
-            json_int(json, note, piece->object->count);
+            json_put_int(json, note, piece->object->count);
         write_references(json, snapshot, piece);
         json_end_object(json);
     }
@@ -71,14 +71,14 @@ static void write_sites(JsonWriter *json, const Snapshot *snapshot)
 static void write_why(JsonWriter *json, const Path *path)
 {
     json_begin_object(json, "why");
-    json_int(json, "number", path->goal->number);
-    json_string(json, "state", fate_name(path->goal->fate));
-    json_string(json, "holder", path->root ? path->root->holder_name : NULL);
+    json_put_int(json, "number", path->goal->number);
+    json_put_string(json, "state", fate_name(path->goal->fate));
+    json_put_string(json, "holder", path->root ? path->root->holder_name : NULL);
     json_begin_array(json, "path");
     for (uint32_t i = 0; i < path->links.count; i++) {
         json_begin_object(json, NULL);
-        json_string(json, "name", path->links.items[i].label);
-        json_int(json, "to", path->links.items[i].piece->number);
+        json_put_string(json, "name", path->links.items[i].label);
+        json_put_int(json, "to", path->links.items[i].piece->number);
         json_end_object(json);
     }
     json_end_array(json);
@@ -89,7 +89,7 @@ void objects_write_json(FILE *out, const HeapView *view)
 {
     JsonWriter json = json_begin_report(out, "ite-heap-objects");
     json_totals(&json, view->experiment, &view->snapshot);
-    json_bool(&json, "summarised", view_is_by_site(view));
+    json_put_bool(&json, "summarised", view_is_by_site(view));
     if (view->why)
         write_why(&json, view->why);
     if (!view_is_by_site(view)) {

@@ -254,7 +254,7 @@ BUILTIN(ord)
 {
     Text text = text_argument(world, FIRST);
     REQUIRE(world, datum_length(world, FIRST) == 1);
-    return INT_DATUM(utf8_decode(text, &(size_t){0}));
+    return INT_DATUM(utf8_read(text, &(size_t){0}));
 }
 
 BUILTIN(chr)
@@ -262,7 +262,7 @@ BUILTIN(chr)
     int64_t code = datum_integer(world, FIRST);
     REQUIRE(world, (0 <= code && code < 0xD800) || (0xE000 <= code && code <= 0x10FFFF));
     char bytes[UTF8_LONGEST];
-    return string_datum(world, (Text){bytes, utf8_encode((int32_t)code, bytes)});
+    return string_datum(world, (Text){bytes, utf8_write((int32_t)code, bytes)});
 }
 
 BUILTIN(assert)

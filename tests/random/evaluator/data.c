@@ -47,7 +47,7 @@ int64_t datum_length(World *world, Datum datum)
     REQUIRE(world, datum.sort == A_STRING);
     int64_t length = 0;
     for (size_t offset = 0; offset < datum.text.length; length++)
-        utf8_decode(datum.text, &offset);
+        utf8_read(datum.text, &offset);
     return length;
 }
 
@@ -55,7 +55,7 @@ static size_t character_offset(Text text, int64_t index)
 {
     size_t offset = 0;
     for (; index > 0; index--)
-        utf8_decode(text, &offset);
+        utf8_read(text, &offset);
     return offset;
 }
 

@@ -57,7 +57,7 @@ static bool is_less(World *world, Datum a, Datum b)
         return datum_real(world, a) < datum_real(world, b);
     size_t i = 0, j = 0;
     while (i < a.text.length && j < b.text.length) {
-        int32_t difference = utf8_decode(a.text, &i) - utf8_decode(b.text, &j);
+        int32_t difference = utf8_read(a.text, &i) - utf8_read(b.text, &j);
         if (difference != 0)
             return difference < 0;
     }
