@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/interrupts.h"
 
 // The first three are numbered as the child knows them. Through the fourth it reports why it could
 // not start; a successful exec closes it.
@@ -50,7 +51,8 @@ static int become_program(const Child *child)
     const ProcessRequest *request = child->request;
     setpgid(0, 0);
     signal(SIGPIPE, SIG_DFL);
-    // Ctrl-C does not reach another process group, so a busy child must end by itself as well.
+    interrupts_allow();
+    // If we are killed outright, a busy child must end by itself.
     rlim_t cpu_seconds = 8 * (rlim_t)request->seconds;
     setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds});
     for (int i = INPUT; i <= ERRORS; i++)
@@ -149,7 +151,7 @@ static ProcessEnd follow(Child *child)
         if (limit &&
             (child->received[OUTPUT].length > limit || child->received[ERRORS].length > limit))
             return PROCESS_FLOODED;
-        if (now() > deadline)
+        if (now() > deadline || (interrupt_is_waiting() && !child->request->outlasts_interrupts))
             return PROCESS_TIMED_OUT;
     }
 }
@@ -169,11 +171,13 @@ static void reap(const Child *child, ProcessResult *result)
 
 ProcessResult process_run(Arena *arena, const ProcessRequest *request)
 {
+    sigset_t before = interrupts_hold(); // Ctrl-C does not reach the child's process group
     Child child = {.request = request, .unsent = request->input};
     ProcessResult result = {.code = start(&child)};
     result.end = result.code ? PROCESS_NOT_STARTED : follow(&child);
     if (child.id > 0)
         reap(&child, &result);
+    interrupts_restore(&before);
     for (int i = 0; i < PIPE_COUNT; i++) {
         close_end(&child.pipes[i][READ_END]);
         close_end(&child.pipes[i][WRITE_END]);

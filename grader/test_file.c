@@ -178,7 +178,7 @@ static bool load_companion(Arena *arena, Test *test, DirectiveKind kind, Diagnos
             report_unreadable(diagnostics, path, error);
         return false;
     }
-    if (text_starts_with(contents, "\xFF\xFE") || text_starts_with(contents, "\xFE\xFF"))
+    if (text_has_utf16_mark(contents))
         report_error(diagnostics, NOWHERE, "%s is UTF-16; save it as UTF-8", path);
     const Directive *rival = directive_find(&test->directives, kind);
     if (rival)

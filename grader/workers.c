@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/interrupts.h"
 
 enum { MOST_WORKERS = 128, READ_SIZE = 16384 };
 
@@ -40,6 +41,7 @@ unsigned at_most_unsigned(uint64_t number)
 
 static _Noreturn void work_and_leave(const Jobs *jobs, size_t index, int pipe_end)
 {
+    interrupts_allow();
     signal(SIGALRM, SIG_DFL);
     alarm(jobs->seconds);
     fcntl(pipe_end, F_SETFD, FD_CLOEXEC);
@@ -96,7 +98,7 @@ static void finish_job(Pool *pool, unsigned place)
 
 static void read_replies(Pool *pool)
 {
-    if (poll(pool->pipes, pool->busy, -1) <= 0)
+    if (pool->busy == 0 || poll(pool->pipes, pool->busy, -1) <= 0)
         return;
     for (unsigned place = pool->busy; place-- > 0;) {
         if (!pool->pipes[place].revents)
@@ -115,6 +117,8 @@ int jobs_run(const Jobs *jobs)
     Pool pool = {.jobs = jobs};
     fflush(NULL); // or a job would inherit what is buffered, and might write it again
     for (size_t next = 0; next < jobs->count || pool.busy > 0;) {
+        if (interrupt_is_waiting())
+            next = jobs->count;
         bool has_room = pool.busy == 0 || (pool.busy < jobs->at_once && pool.busy < MOST_WORKERS);
         if (next < jobs->count && has_room) {
             int error = start_job(&pool, next);

@@ -18,7 +18,8 @@ typedef struct {
     void (*collect)(void *context, size_t index, Text reply, const char *mishap);
 } Jobs;
 
-// Gives 0, or an errno value when the machine has no process or pipe to spare.
+// Gives 0, or an errno value when the machine has no process or pipe to spare. No job starts while
+// an interrupt is waiting.
 int jobs_run(const Jobs *jobs);
 
 unsigned processor_count(void);

@@ -7,7 +7,7 @@
 // With a byte-order mark, or with a zero byte beside each of its first characters.
 static bool looks_like_utf16(Text text)
 {
-    if (text_starts_with(text, "\xFF\xFE") || text_starts_with(text, "\xFE\xFF"))
+    if (text_has_utf16_mark(text))
         return true;
     const char *bytes = text.bytes;
     return text.length >= 4 && !bytes[0] != !bytes[1] && !bytes[0] == !bytes[2] &&

@@ -125,7 +125,7 @@ def run_suites(suites: list[Suite], environment: dict[str, str], jobs: int) -> C
             if counts["failed"]:
                 print(re.sub(r"^ok \d+.*\n", "", output, flags=re.MULTILINE))
             verdict = "FAILED" if counts["failed"] else "ok"
-            print(f"{verdict:<7}{running[finished].name:<36}{summary(counts)}", flush=True)
+            print(f"{verdict:<7}{running[finished].name:<37} {summary(counts)}", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
     return totals

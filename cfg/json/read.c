@@ -15,7 +15,7 @@
 static json_t *parse(Reader *reader)
 {
     Text text = reader->diagnostics->sources->items[reader->json_file]->text;
-    if (text_starts_with(text, "\xFF\xFE") || text_starts_with(text, "\xFE\xFF")) {
+    if (text_has_utf16_mark(text)) {
         reader_fault(reader, "this file is UTF-16; save it as UTF-8");
         return NULL;
     }

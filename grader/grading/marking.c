@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/interrupts.h"
 #include "base/table.h"
 #include "grader/grading/trial.h"
 #include "grader/workers.h"
@@ -108,6 +109,7 @@ static void mark_sheet(void *context, size_t index, FILE *reply)
         .scratches = ARENA_ARRAY(arena, Scratch *, count),
         .verdicts = ARENA_ARRAY(arena, Verdict, count),
     };
+    sigset_t before = interrupts_hold(); // until the scratch folders are removed
     if (path && !marking.submission.problem)
         build_passes(&marking);
     // Visible tests come first, so that no pass can keep a hidden input to show it in their
@@ -116,6 +118,7 @@ static void mark_sheet(void *context, size_t index, FILE *reply)
     put_round(&marking, false, class->marker->at_once / class->sheets.count);
     for (uint32_t i = 0; i < marking.own_scratches.count; i++)
         scratch_remove(arena, marking.own_scratches.items[i]);
+    interrupts_restore(&before);
     for (uint32_t q = 0; q < count; q++)
         verdict_send(reply, &marking.verdicts[q]);
 }

@@ -141,7 +141,7 @@ void submission_print_contents(FILE *out, const Submission *submission)
 // What a file is that cannot be the text that was asked for; or NULL.
 static const char *foreign_kind(Text text)
 {
-    if (text_starts_with(text, "\xFF\xFE") || text_starts_with(text, "\xFE\xFF"))
+    if (text_has_utf16_mark(text))
         return "is saved as UTF-16; save it as UTF-8";
     if (text_starts_with(text, "PK\x03\x04"))
         return "is a zip archive or a word processor's document; hand in plain text";

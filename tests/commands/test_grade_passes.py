@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import time
 import unittest
@@ -37,13 +38,39 @@ class Passes(GradingTest):
         for test, complaint in zip(failed, failures.values(), strict=True):
             self.assertIn(complaint, test["output"])
 
+    def wait_until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.01)
+
+    def sleeper_has_ended(self):
+        command = ["ps", "-o", "stat=", "-p", (self.folder / "pid").read_text().strip()]
+        return subprocess.run(command, capture_output=True, check=False).stdout[:1] in b"Z"
+
     def test_a_pass_ends_with_all_that_it_started(self):
         self.passes(f"sleep 99 & echo $! >{self.folder}/pid; wait")
         self.assert_fails({}, "wall-clock limit of 1 s", "--timeout=1")
-        command = ["ps", "-o", "stat=", "-p", (self.folder / "pid").read_text().strip()]
-        deadline = time.monotonic() + 30
-        while subprocess.run(command, capture_output=True, check=False).stdout[:1] not in b"Z":
-            self.assertLess(time.monotonic(), deadline)
+        self.wait_until(self.sleeper_has_ended)
+
+    def test_an_interrupt_ends_a_pass_or_a_build_and_leaves_nothing(self):
+        pid = self.folder / "pid"
+        sleep = f"sleep 99 & echo $! >{pid}.new; mv {pid}.new {pid}; wait"
+        scratch = self.folder / self.lay_out("tmp", {})
+        for commands in (f"// pass: {sleep}", f"// pass: cat\n// build: {sleep}"):
+            pid.unlink(missing_ok=True)
+            self.set_tests(*[PROGRAM + commands] * 3)
+            grader = subprocess.Popen(
+                [ITE, "grade", "hw", self.lay_out("sub", {}), "--jobs=1", "--timeout=99"],
+                cwd=self.folder,
+                env={**os.environ, "TMPDIR": str(scratch)},
+                start_new_session=True,
+            )
+            self.wait_until(pid.exists)
+            os.killpg(grader.pid, signal.SIGTERM)
+            self.assertEqual(grader.wait(), -signal.SIGTERM)
+            self.wait_until(self.sleeper_has_ended)
+            self.wait_until(lambda: not any(scratch.iterdir()))
 
     def test_each_pass_has_a_fresh_copy_and_leaves_nothing(self):
         self.passes(*["rm mine && mkdir d && touch d/x && chmod 0 d && cat"] * 3)

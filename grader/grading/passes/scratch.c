@@ -1,8 +1,8 @@
 // A scratch folder holds `built`, which is the submission after its build, and a copy of that for
 // each pass that is running. Once a student's command has run, only processes with that command's
 // rights touch the folder, so no link that it leaves there can lend it ours.
-#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp):
-                        // setgroups
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _DEFAULT_SOURCE // for setgroups()
 #include "grader/grading/passes/scratch.h"
 
 #include <errno.h>
@@ -75,7 +75,8 @@ static ProcessResult run_chore(Arena *arena, const Scratch *scratch, const char 
 {
     return run_shell(arena, scratch, script,
                      (ProcessRequest){.directory = scratch->folder,
-                                      .seconds = scratch->confinement.build_seconds});
+                                      .seconds = scratch->confinement.build_seconds,
+                                      .outlasts_interrupts = true});
 }
 
 // NULL for a command that succeeded.
