@@ -124,6 +124,8 @@ static void first_pass(Assembler *assembler, Text text)
 {
     for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
         predefine(assembler, &assembler->mnemonics, opcode_info(opcode)->mnemonic);
+    assembler->mnemonics.advice =
+        "write the same in Ite, and `ite bytecode FILE.ite` shows its instructions";
     for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
         predefine(assembler, &assembler->builtins, builtin_signature(builtin)->name);
     // The top level is function 0 whether or not a `.func` defines it.

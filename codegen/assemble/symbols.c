@@ -44,6 +44,8 @@ static void suggest(Diagnostics *diagnostics, Diagnostic *error, const Symbols *
             suggestion_offer(&suggestion, symbols->list.items[i].word.name);
     if (suggestion.best)
         add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
+    else if (symbols->advice)
+        add_mend(diagnostics, error, "%s", symbols->advice);
 }
 
 uint32_t symbol_find(Line *line, const Symbols *symbols, Word word, const char *noun)

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     Table numbers;
     VECTOR(Symbol) list;
+    const char *advice; // or NULL; for a name that is missing and like no other
 } Symbols;
 
 uint32_t symbol_mention(Arena *arena, Symbols *symbols, Word word);

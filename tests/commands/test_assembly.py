@@ -75,6 +75,7 @@ class Assembler(AssemblyTest):
         self.assert_refused(
             [
                 ("cosnt 1|return", "1:1: error: there is no instruction `cosnt`", "mean `const`"),
+                ("iconst_m1|return", "no instruction `iconst_m1`", "`ite bytecode FILE.ite` shows"),
                 ("const|return", "1:6: error: expected a number, a string"),
                 ("const 1 2|return", "1:9: error: expected the end of the line"),
                 ("const 9223372036854775808|return", "fits 64 bits"),
