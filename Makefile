@@ -170,7 +170,7 @@ random: $(RANDOM_CHECKER)
 	$(RANDOM_CHECKER) -f $(FIRST) -n $(COUNT)
 
 planted: | $(SETUP)
-	$(PYTHON) tests/random/plant_faults.py $(BUILD)/planted
+	unset MAKEFLAGS MAKELEVEL; $(PYTHON) tests/random/plant_faults.py $(BUILD)/planted
 
 test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random,$(ONLY)),$(RANDOM_CHECKER))
 	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
@@ -189,7 +189,7 @@ portable: | $(SETUP)
 coverage: | $(SETUP)
 	mkdir -p $(BUILD)/coverage/report
 	find $(BUILD)/coverage -name '*.gcda' -delete
-	$(MAKE) test BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' \
+	ITE_COVERAGE=1 $(MAKE) test BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' \
 	    LDFLAGS='-Wl,--wrap=_exit tests/coverage.c' ONLY='$(filter-out browser,$(ONLY))'
 	gcovr $(BUILD)/coverage --exclude tests/ --exclude $(BUILD)/ --txt \
 	    --html-details $(BUILD)/coverage/report/index.html

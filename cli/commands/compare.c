@@ -23,6 +23,8 @@ static void write_text(const Invocation *invocation, const Comparison *compariso
     const Names *functions = &comparison->functions;
     for (uint32_t i = 0; i < count; i++)
         fprintf(out, "%s\n", comparison->mistakes.items[i]);
+    if (comparison->doubt)
+        fprintf(out, "%s\n", comparison->doubt);
     if (count > 0) // rounded down, so that no mistake shows as 100%
         fprintf(out, "%u mistake%s; credit %d%%\n", count, count == 1 ? "" : "s",
                 (int)(comparison->credit * 100 + 1e-9));
@@ -57,6 +59,7 @@ static void write_json(FILE *out, const Comparison *comparison)
     json_put_int(&json, "version", 1);
     json_put_bool(&json, "correct", comparison->mistakes.count == 0);
     json_put_number(&json, "credit", comparison->credit);
+    json_put_bool(&json, "certain", !comparison->doubt);
     json_begin_array(&json, "functions");
     for (uint32_t i = 0; i < comparison->functions.count; i++)
         json_put_string(&json, NULL, comparison->functions.items[i]);

@@ -63,6 +63,10 @@ static Comparison conclude(Arena *arena, Drawing *drawing)
     }
     Comparison comparison = {COMPARISON_DONE, .credit = credit_of(drawing->model, &judgement),
                              .details = judgement.mistakes, .drawing = drawing};
+    if (judgement.is_unsure)
+        comparison.doubt =
+            "note: too many nodes look alike to try every reading, so the graph may yet be right; "
+            "list each node's lines, and put each function in a cluster of its name";
     for (uint32_t i = 0; i < judgement.mistakes.count; i++)
         VECTOR_PUSH(arena, &comparison.mistakes, judgement.mistakes.items[i].message);
     for (uint32_t i = 0; i < drawing->nodes.count; i++)
@@ -127,6 +131,9 @@ Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
     Comparison comparison = conclude(arena, drawing);
     Table said = {0};
     comparison.mistakes.count = 0;
+    if (comparison.doubt)
+        comparison.doubt =
+            "note: too many blocks look alike to try every reading, so the shapes may yet agree";
     for (uint32_t i = 0; i < comparison.details.count; i++) {
         const char *message = shape_message(arena, &comparison, &comparison.details.items[i]);
         uint32_t *seen = table_at(arena, &said, text_of(message));

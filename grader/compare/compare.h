@@ -57,7 +57,8 @@ typedef struct {
     ComparisonEnd end;
     // One message for each mistake, or the one reason why nothing was compared. No last newline.
     Names mistakes;
-    double credit; // from 0 to 1, and 1 only without mistakes
+    double credit;     // from 0 to 1, and 1 only without mistakes
+    const char *doubt; // why the graph may be right despite its mistakes; or NULL
 
     // Once it is done:
     Mistakes details;

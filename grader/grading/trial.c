@@ -67,6 +67,8 @@ double trial_credit_comparison(Trial *trial, Comparison comparison)
     FILE *out = trial->verdict.is_machine_fault ? trial->feedback : trial->details;
     for (uint32_t i = 0; i < comparison.mistakes.count; i++)
         fprintf(out, "%s\n", comparison.mistakes.items[i]);
+    if (comparison.doubt)
+        fprintf(trial->feedback, "%s\n", comparison.doubt);
     if (comparison.end == COMPARISON_UNREADABLE)
         trial_summarize(trial, "the graph cannot be read");
     else if (comparison.end == COMPARISON_DONE && comparison.mistakes.count)

@@ -42,6 +42,18 @@ def graph_of(blocks, random, prefix="n"):
     return graph
 
 
+def whole_graph(report, random):
+    """All functions of a JSON CFG or ICFG, with nothing to tell which node belongs to which."""
+    if report["format"] == "ite-icfg":
+        return graph_of(report["blocks"], random)
+    whole = Graph()
+    for index, function in enumerate(report["functions"]):
+        graph = graph_of(function["blocks"], random, f"n{index}_")
+        whole.rows.update(graph.rows)
+        whole.edges += graph.edges
+    return whole
+
+
 def quoted(text):
     return text.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;")
 

@@ -3,7 +3,7 @@
 import json
 import random
 
-from compare_support import CompareTest, dot_of, graph_of
+from compare_support import CompareTest, dot_of, graph_of, whole_graph
 from support import ROOT
 
 DATA = ROOT / "tests/data/compare"
@@ -178,3 +178,13 @@ class LargeAndSymmetric(CompareTest):
                 nodes = "lines" if name == "diamonds in a loop" else "none"
                 drawing = dot_of(graph, chance, nodes, branches=name == "a tree")
                 self.the_mistake(program, drawing, "--function=f")
+
+    def test_a_search_that_ends_at_its_bound_says_so(self):
+        chance = random.Random(4)
+        chains = "".join(f"func g{i}() {{ {'yield 1;' * (1 + i % 3)} }}\n" for i in range(24))
+        graph = whole_graph(self.ite_json("icfg", self.write("p.ite", chains)), chance)
+        graph.edges += [["x", "y", ""], ["y", "x", ""]]
+        self.assertFalse(self.compare(chains, dot_of(graph, chance), "--icfg")["certain"])
+        result = self.ite("compare", "p.ite", "graph.dot", "--icfg", status=1)
+        self.assertIn("the graph may yet be right", result.stdout)
+        self.assertTrue(self.compare("print(1);", "digraph { x -> y -> x }")["certain"])

@@ -5,7 +5,7 @@ import json
 import os
 import random
 
-from compare_support import CompareTest, Graph, dot_of, graph_of
+from compare_support import CompareTest, dot_of, graph_of, whole_graph
 from support import ROOT, programs
 
 # Each seed spoils the live part of a graph, and gives the nodes of which the message must name
@@ -108,15 +108,29 @@ class OwnGraphs(CompareTest):
     def test_every_example_passes_renamed_and_shuffled(self):
         chance = random.Random(1)
         for number, program in enumerate(examples()):
-            whole = Graph()
-            for index, function in enumerate(self.ite_json("cfg", program)["functions"]):
-                graph = graph_of(function["blocks"], chance, f"n{index}_")
-                whole.rows.update(graph.rows)
-                whole.edges += graph.edges
+            whole = whole_graph(self.ite_json("cfg", program), chance)
             nodes = ("none", "lines", "operations")[number % 3]
             options = [] if nodes == "none" else ["--lines"]
             with self.subTest(program=program.name, nodes=nodes):
                 self.assert_correct(program, dot_of(whole, chance, nodes, number % 2), *options)
+
+    def test_every_icfg_passes_renamed_and_shuffled(self):
+        chance = random.Random(4)
+        for number, program in enumerate(examples()):
+            graph = whole_graph(self.ite_json("icfg", program), chance)
+            nodes = "lines" if number % 2 else "none"
+            with self.subTest(program=program.name, nodes=nodes):
+                self.assert_correct(program, dot_of(graph, chance, nodes), "--icfg")
+
+    def test_dead_code_and_uncalled_functions_pass_in_any_order(self):
+        program, chance = ROOT / "tests/data/compare/loose_ends.ite", random.Random(5)
+        for command, nodes in itertools.product(
+            ("cfg", "icfg"), ("none", "lines", "operations") * 3
+        ):
+            graph = whole_graph(self.ite_json(command, program), chance)
+            options = ["--lines"] * (nodes != "none") + ["--icfg"] * (command == "icfg")
+            with self.subTest(options=options, nodes=nodes):
+                self.assert_correct(program, dot_of(graph, chance, nodes, False), *options)
 
     def test_what_ite_writes_passes(self):
         ways = itertools.product(("cfg", "icfg"), ("dot", "json"), ("maximal", "minimal"))

@@ -21,6 +21,7 @@ print(len(str(m)), w.get(), read_line());
 
 @unittest.skipUnless(platform.libc_ver()[0] == "glibc", "the failing allocator wraps glibc's")
 @unittest.skipIf(os.environ.get("ITE_SANITIZED"), "the sanitizers have an allocator of their own")
+@unittest.skipIf(os.environ.get("ITE_COVERAGE"), "gcov crashes where its own allocation fails")
 class FailingAllocation(CommandTest):
     def setUp(self):
         super().setUp()

@@ -112,7 +112,8 @@ static bool has_name(Words words)
 static uint32_t key_of_piece(const Reader *reader, uint32_t end)
 {
     Words piece = words_slice(reader->words, reader->next, end);
-    uint32_t key = has_name(piece) ? model_code_key(reader->model, piece) : NO_INDEX;
+    bool is_list = piece.count == reader->words.count && word_is(piece, 0, "[") && piece.count > 3;
+    uint32_t key = has_name(piece) || is_list ? model_code_key(reader->model, piece) : NO_INDEX;
     if (key == NO_INDEX || piece.count > 1 || !word_is(reader->words, end, ":"))
         return key;
     const Indexes *steps = &reader->model->keys.items[key].steps;

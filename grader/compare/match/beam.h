@@ -10,11 +10,12 @@ enum { HINT = 1, FAULT = 2 };
 
 typedef struct {
     uint32_t faults;
-    uint32_t doubts;  // steps that their node's label does not mention; they only break ties
+    uint32_t doubts;  // steps that no label mentions, and changes of habit; they only break ties
     uint64_t future;  // a hash of the used nodes and the open edges
     uint32_t current; // the node that got the last step, or NO_INDEX
     uint64_t owed;    // a bit for each of its claims that no step has met
     bool is_mislabelled, is_overfull;
+    uint8_t draws, omits; // a bit for each kind of step that may be absent: the last choice made
 } Score;
 
 typedef struct {
@@ -57,10 +58,16 @@ typedef struct {
     uint32_t absent_arrivals; // such as from an entry that has no node
     uint32_t *offers, offer;  // so that a node is tried once
     VECTOR(Move) moves;
+
+    Routes onward;
+    uint32_t *explained, explanation; // by node: a route leads there from the node in question
 } Beam;
 
 // moves.c: adds the moves from `state`.
 void beam_add_moves(Beam *beam);
+
+// spare_arrows.c: whether the move leaves an arrow for which no route can come any more.
+bool leaves_spare_arrow(Beam *beam, uint32_t node, uint32_t after);
 
 // scores.c
 uint64_t mix(uint64_t a, uint64_t b);

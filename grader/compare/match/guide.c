@@ -37,16 +37,25 @@ static void order_step(Ordering *ordering, uint32_t index, uint32_t scanned)
     }
 }
 
+static void order_rest(Ordering *ordering, const ModelFunction *function, bool is_dead)
+{
+    for (uint32_t i = function->entry; i < function->end; i++) {
+        if (!ordering->is_ordered[i] && ordering->guide->model->steps.items[i].is_dead == is_dead)
+            order_step(ordering, i, i);
+    }
+}
+
 // The order of the source, in which a choice between two arms is soon put to the test. A step waits
-// until one that leads to it has had its turn, and those that may be absent come last.
+// until one that leads to it has had its turn, and those that may be absent come last. Dead code
+// never comes between two live steps, which may share a node.
 static void order_part(Ordering *ordering, Part part)
 {
     const Model *model = ordering->guide->model;
     bool has_start = false;
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 2; round++) {
         for (uint32_t i = part.first; i < part.end; i++) {
-            bool is_due = round == 2 || ((round == 1 || !has_start) &&
-                                         !may_be_absent(model, &model->steps.items[i]));
+            bool is_due =
+                (round == 1 || !has_start) && !may_be_absent(model, &model->steps.items[i]);
             if (ordering->is_ordered[i] || !(ordering->is_ready[i] || is_due))
                 continue;
             has_start = ordering->is_ready[i] = true;
@@ -54,6 +63,12 @@ static void order_part(Ordering *ordering, Part part)
             while (ordering->overdue.count > 0)
                 order_step(ordering, VECTOR_POP(&ordering->overdue), i);
         }
+    }
+    for (uint32_t i = part.first; i < part.end;) {
+        const ModelFunction *function = &model->functions.items[model->steps.items[i].function];
+        order_rest(ordering, function, false);
+        order_rest(ordering, function, true);
+        i = function->end;
     }
 }
 
@@ -69,7 +84,8 @@ static void order_steps(Arena *arena, Guide *guide)
                    (Part){model->functions.items[i].entry, model->functions.items[i].end});
 }
 
-// How many different required steps lie at the far ends.
+// How many different required steps lie at the far ends. Routes that fork at an optional step count
+// once, since a node may hold that step.
 static uint32_t count_certain(Walker *walker, const Routes *routes, bool is_forward)
 {
     uint32_t count = 0;
@@ -77,7 +93,9 @@ static uint32_t count_certain(Walker *walker, const Routes *routes, bool is_forw
     for (uint32_t i = 0; i < routes->count; i++) {
         const Route *route = &routes->items[i];
         uint32_t far = is_forward ? route->to : route->from;
-        bool is_certain = !route->is_optional && (is_forward || route->first == route->last) &&
+        bool is_alone =
+            is_forward ? i == 0 || route[-1].first != route->first : route->first == route->last;
+        bool is_certain = !route->is_optional && is_alone &&
                           !may_be_absent(walker->model, &walker->model->steps.items[far]);
         count += is_certain && walker->visits[far] != walker->visit;
         walker->visits[far] = is_certain ? walker->visit : walker->visits[far];

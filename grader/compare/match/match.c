@@ -7,6 +7,7 @@
 
 enum {
     FIRST_WIDTH = 8,
+    WIDEST = 4096,
     MOST_STATES = 2000000, // over all the steps of a search without mistakes
     TOLERANT_STATES = 12000,
     WIDEST_TOLERANT = 24,
@@ -26,6 +27,7 @@ typedef struct {
     const Guide *guide;
     Placement placement;
     VECTOR(Task) tasks;
+    bool gave_up; // on reading the whole drawing without a mistake
 } Matching;
 
 typedef struct {
@@ -95,16 +97,19 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
     return best;
 }
 
-static bool match_exactly(Matching *matching, Part part)
+static bool match_exactly(Matching *matching, Part part, bool is_final)
 {
     static const Rank faultless = {0, NO_INDEX, NO_INDEX};
     bool was_narrow = true;
     for (uint32_t width = FIRST_WIDTH; was_narrow; width *= FIRST_WIDTH) {
+        if (width > FIRST_WIDTH &&
+            (width > WIDEST || (uint64_t)width * (part.end - part.first) > MOST_STATES)) {
+            matching->gave_up = is_final;
+            break;
+        }
         Search search = {.part = part, .width = width};
-        if (improve(matching, search, faultless, false, &was_narrow).strays != NO_INDEX)
+        if (improve(matching, search, faultless, is_final, &was_narrow).strays != NO_INDEX)
             return true;
-        was_narrow &=
-            width < 4096 && (uint64_t)width * FIRST_WIDTH * (part.end - part.first) <= MOST_STATES;
     }
     return false;
 }
@@ -135,7 +140,7 @@ static void settle_exact(Matching *matching, bool trusts_loose_nodes)
 {
     for (uint32_t i = 0; i < matching->tasks.count; i++) {
         Task *task = &matching->tasks.items[i];
-        if (task->is_settled || !match_exactly(matching, task->part))
+        if (task->is_settled || !match_exactly(matching, task->part, matching->tasks.count == 1))
             continue;
         task->is_settled =
             !task->is_omissible || trusts_loose_nodes || is_vouched_for(matching, task->part);
@@ -216,5 +221,11 @@ Judgement match_drawing(Arena *arena, const Drawing *drawing)
         match_tolerantly(&matching, task->part, worst, false);
     settle_exact(&matching, true);
     explain_strays(&matching);
-    return judge(arena, drawing, matching.placement, whole, true);
+    // One function may have taken the nodes that another needs, where it could have done with
+    // others.
+    if (matching.tasks.count > 1 && rank_placement(&matching, whole, true).weight > 0)
+        match_exactly(&matching, whole, true);
+    Judgement judgement = judge(arena, drawing, matching.placement, whole, true);
+    judgement.is_unsure = matching.gave_up && judgement.weight > 0;
+    return judgement;
 }

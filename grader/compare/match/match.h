@@ -39,6 +39,7 @@ typedef struct {
     uint32_t strays;   // nodes anywhere in the drawing that stand for nothing
     uint32_t excuses;  // edges that were let off because they touch a missing or extra block
     Indexes functions; // that were judged, and not left out
+    bool is_unsure;    // the search for a placement without mistakes ended at its limit
 } Judgement;
 
 // Judges the nodes that hold steps of the part, and those that hang on to them. A final judgement

@@ -10,9 +10,27 @@ static const Step *step_at_hand(const Beam *beam)
     return &beam->model->steps.items[beam->step];
 }
 
+// A drawing tends to show all entry nodes or none, and so with exits, dead code and functions that
+// may be left out. Without this lead, the ways to share loose nodes among them are too many.
+static void weigh_habit(const Beam *beam, Score *score, uint32_t node)
+{
+    const Step *step = step_at_hand(beam);
+    bool is_loose = step->is_dead || beam->model->functions.items[step->function].is_omissible;
+    if (step->is_optional ? !step_is_border(step) || step->is_dead : !is_loose)
+        return;
+    uint8_t bit = 1U << (step->is_optional ? step->kind : step->is_dead);
+    uint8_t *same = node == NO_INDEX ? &score->omits : &score->draws;
+    uint8_t *other = node == NO_INDEX ? &score->draws : &score->omits;
+    score->doubts += (*other & bit) != 0;
+    *other &= ~bit;
+    *same |= bit;
+}
+
 static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
 {
-    if (score.faults == 0 || beam->search.is_tolerant)
+    if (!beam->search.is_tolerant)
+        weigh_habit(beam, &score, node);
+    if (beam->search.is_tolerant || (score.faults == 0 && !leaves_spare_arrow(beam, node, after)))
         VECTOR_PUSH(beam->arena, &beam->moves,
                     (Move){score, beam->parent, beam->moves.count, node, after,
                            score.faults > beam->state->score.faults});
@@ -155,7 +173,8 @@ static void try_going_on(Beam *beam, const Route *route)
         add_move(beam, score_of_holding(beam, node, route), node, route->from);
 }
 
-// A function of an ICFG that nothing calls is drawn whole or not at all.
+// A function that may be left out is drawn whole or not at all. It is wanted if it is all that is
+// being searched for.
 typedef enum { FUNCTION_OPEN, FUNCTION_WANTED, FUNCTION_ABSENT } Presence;
 
 static Presence presence_of_function(const Beam *beam)
@@ -164,7 +183,8 @@ static Presence presence_of_function(const Beam *beam)
     const ModelFunction *function = &beam->model->functions.items[step->function];
     if (function->is_excluded)
         return FUNCTION_ABSENT;
-    if (!function->is_omissible || !beam->model->options.icfg)
+    Part part = beam->search.part;
+    if (!function->is_omissible || (part.first == function->entry && part.end == function->end))
         return FUNCTION_WANTED;
     for (uint32_t i = function->entry; i < function->end; i++) {
         uint32_t owner = beam_owner(beam, i);

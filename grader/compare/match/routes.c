@@ -39,11 +39,15 @@ Route route_joined(Route first, Route second)
     return route;
 }
 
+bool walker_passes(const Walker *walker, const Step *step)
+{
+    return step->is_optional || (step->is_dead && walker->passes_dead_code);
+}
+
 static bool is_passed(const Walker *walker, uint32_t index)
 {
-    const Step *step = &walker->model->steps.items[index];
     return walker->owners[index - walker->first] == NO_INDEX &&
-           (step->is_optional || (step->is_dead && walker->passes_dead_code));
+           walker_passes(walker, &walker->model->steps.items[index]);
 }
 
 static void extend(Walker *walker, Route route, bool is_forward)

@@ -32,6 +32,9 @@ typedef struct {
 
 Walker walker_for(Arena *arena, const Model *model, uint32_t first, uint32_t end);
 
+// Whether routes lead on through the step, if no node holds it.
+bool walker_passes(const Walker *walker, const Step *step);
+
 // Both replace the contents of `routes`.
 void routes_from(Walker *walker, uint32_t step, Routes *routes);
 void routes_into(Walker *walker, uint32_t step, Routes *routes);

@@ -34,7 +34,7 @@ const Memo *beam_memo(Beam *beam, uint32_t node)
         const Key *key = &beam->model->keys.items[claims->items[i].key];
         bool is_here =
             key->first_needed_in == step->function || key->last_needed_in == step->function;
-        if (is_here || (key->first_needed_in != NO_INDEX && !claims->items[i].is_in_range))
+        if (is_here || (key->is_written && !claims->items[i].is_in_range))
             memo->owed |= UINT64_C(1) << i;
     }
     return memo;
@@ -194,15 +194,18 @@ static void score_passage(const Beam *beam, Score *score, const Route *arrival, 
 Score score_of_leaving_out(Beam *beam)
 {
     Score score = beam->state->score;
-    bool is_optional = beam->model->steps.items[beam->step].is_optional;
+    const Step *step = &beam->model->steps.items[beam->step];
+    bool is_optional = step->is_optional;
     if (is_optional && score.owed)
         score.owed &= ~beam_memo(beam, score.current)->met;
     for (uint32_t i = 0; i < beam->arrivals.count; i++) {
         const Route *arrival = &beam->arrivals.items[i];
         uint32_t from = beam_owner(beam, arrival->from);
         score.future -= open_edge(from, arrival, beam->step);
-        if (is_optional && from < UNDECIDED)
-            score_passage(beam, &score, arrival, from);
+        Route passing = *arrival;
+        passing.is_optional |= !is_optional;
+        if (walker_passes(&beam->walker, step) && from < UNDECIDED)
+            score_passage(beam, &score, &passing, from);
     }
     return score;
 }

@@ -149,10 +149,12 @@ Placements search_placements(Arena *arena, const Guide *guide, Search search, bo
         .beam = {arena, guide, guide->model, guide->drawing, search,
                  walker_for(arena, guide->model, search.part.first, search.part.end),
                  .memos = ARENA_ARRAY(arena, Memo, node_count),
-                 .offers = ARENA_ARRAY(arena, uint32_t, node_count)},
+                 .offers = ARENA_ARRAY(arena, uint32_t, node_count),
+                 .explained = ARENA_ARRAY(arena, uint32_t, node_count)},
         .heirs = ARENA_ARRAY(arena, uint32_t, most_states),
         .futures = ARENA_ARRAY(arena, uint64_t, 2 * most_states),
         .future_capacity = 2 * most_states};
+    searching.beam.walker.passes_dead_code = !search.is_tolerant;
     State start = blank_state(&searching);
     start.score.current = NO_INDEX;
     for (uint32_t i = 0; i < step_count(&searching.beam); i++)

@@ -141,6 +141,7 @@ void model_finish_keys(Model *model)
         key->first_needed_in = key->last_needed_in = NO_INDEX;
         for (uint32_t i = 0; i < key->steps.count; i++) {
             const Step *step = &model->steps.items[key->steps.items[i]];
+            key->is_written |= !step->is_optional;
             if (!step_is_needed(step))
                 continue;
             key->last_needed_in = step->function;

@@ -65,6 +65,7 @@ typedef struct {
 typedef struct {
     Indexes steps;
     uint32_t first_needed_in, last_needed_in; // functions where one is required; or NO_INDEX
+    bool is_written;                          // one is not optional, though it may be dead
 } Key;
 
 typedef struct {
