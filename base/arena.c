@@ -1,19 +1,36 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#define _DEFAULT_SOURCE // for madvise()
 #include "base/arena.h"
 
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 1 << 20 };
+enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 32 << 20, HUGE_PAGE = 2 << 20 };
 
 struct ArenaChunk {
     ArenaChunk *previous;
     _Alignas(ALIGNMENT) char bytes[];
 };
 
+// With small pages, a large program spends a third of its compile time on page faults.
+static void ask_for_huge_pages(char *bytes, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= 4 * (size_t)HUGE_PAGE)
+        madvise(bytes + skipped, size - skipped, MADV_HUGEPAGE);
+#else
+    (void)bytes, (void)size;
+#endif
+}
+
 static char *add_chunk(Arena *arena, size_t size)
 {
     ArenaChunk *chunk = memory_allocate(1, sizeof(ArenaChunk) + size);
+    ask_for_huge_pages(chunk->bytes, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
     return chunk->bytes;
