@@ -21,7 +21,8 @@
 #else
 #define HANDLER_OF(kind) (&&label_##kind)
 #define HANDLE(kind) label_##kind:
-#define DISPATCH goto *op->handler // NOLINT(bugprone-macro-parentheses): a statement
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a statement
+#define DISPATCH goto *op->handler
 #define LOOP DISPATCH;
 #endif
 
