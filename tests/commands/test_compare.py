@@ -141,6 +141,10 @@ class Files(CompareTest):
             result = self.ite("compare", PROGRAMS, self.write(name, contents), status=3)
             self.assertIn(cause, result.stderr)
 
+    def test_a_mistyped_function_gets_a_suggestion(self):
+        result = self.ite("compare", PROGRAMS, self.write("g.dot", ""), "--function=gdc", status=2)
+        self.assertIn("did you mean `gcd`?", result.stderr)
+
     def test_an_empty_file_earns_nothing(self):
         self.assertEqual(self.compare(PROGRAMS, "")["credit"], 0)
 

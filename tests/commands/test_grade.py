@@ -177,6 +177,8 @@ class Submissions(GradingTest):
         self.assert_fails({"s.ite.txt": DOUBLER}, "s.ite is missing from the submission\nfound: s")
         self.assert_fails({}, "found: nothing")
         self.assert_fails({"s.ite": DOUBLER.encode("utf-16")}, "UTF-16")
+        self.assert_fails({"s.ite": b"PK\x03\x04"}, "zip archive")
+        self.assert_fails({"s.ite": "{\\rtf1 print(1);}"}, "RTF or PDF")
         self.assert_fails(Path("nowhere"), "cannot be read")
         self.assert_fails(" " * (9 << 20), "limit of 8 MiB")
 
@@ -217,6 +219,14 @@ class Assignments(GradingTest):
             "// shape: s.ite\nprint(x);": "t01.ite:2:7",
             "// graph: g.dot --function f": "no function `f`",
             "// graph: g.dot --linse": "--linse",
+            "// graph: g.dot --blocks big": "`maximal`, `minimal` or `any`",
+            "// graph: g.dot --conditions=half": "`split` or `whole`",
+            "// graph: g.dot --blocks": "needs a value",
+            "// graph: g.dot --xyzzy": "no option of `ite compare`",
+            "// pass: cat\n// given: tokens\n// match: cfg": "`given` is",
+            "// answer: a xyzzy": "`answer` takes",
+            "// run: a.ite b.ite\n// expect: 1": "one file",
+            DOUBLES + "// forbid: xyzzy": "not a keyword",
             "// answer: a analyze liev": "try `live`",
             "// answer: a output": "prints nothing",
         }.items():
@@ -224,6 +234,13 @@ class Assignments(GradingTest):
                 result = self.ite("grade", self.set_tests(DOUBLES, test), "sub", status=3)
                 self.assertIn(complaint, result.stderr)
                 self.assertEqual(result.stdout, "")
+
+    def test_a_graph_test_passes_its_options_on(self):
+        program = "func f(a, b) {\nif a && b {\nprint(1); }\nprint(2); }\n// graph: g.dot "
+        self.set_tests(program + "--conditions whole", program + "--conditions=split")
+        whole, split = self.scores({"g.dot": "digraph { a -> b -> c; a -> c }"})
+        self.assertEqual(whole, 1)
+        self.assertLess(split, 1)
 
     def test_a_test_in_a_subfolder_gets_a_warning(self):
         self.lay_out("hw", {"more/t.ite": DOUBLES, "solution/s.ite": DOUBLER})

@@ -137,6 +137,16 @@ class Passes(GradingTest):
             }
             self.assertEqual(self.scores(files), [score] * len(subjects))
 
+    def test_an_analysis_in_another_format_is_told_what_it_lacks(self):
+        self.passes("cat out\n// match: analyze live")
+        for output, complaint in {
+            "{": "line 1:",
+            "{}": "no list `functions`",
+            '{"functions": [{}]}': "needs a `name`",
+            '{"functions": [{"name": "f", "blocks": [{}]}]}': "needs an `id`",
+        }.items():
+            self.assert_fails({"out": output}, complaint)
+
     def test_minimal_blocks_must_be_merged(self):
         self.set_tests(
             "// pass: cat\n// given: cfg --blocks minimal\n// match: cfg\nprint(1); print(2);"

@@ -202,6 +202,16 @@ class Map(HeapTest):
         text = self.ite("heap", self.write("a.ite", CHAIN), "--map", "--gc", "copying").stdout
         self.assertEqual(re.findall(r"\[(.*)\]", text), ["#" * 64, "." * 64])
 
+    def test_slices_show_a_minority_at_its_share(self):
+        self.write(
+            "a.ite",
+            "class C { var next; }\nvar kept;\nfor i in range(3000) {\n"
+            "var c := new C(); if i % 4 == 0 { c.next := kept; kept := c; } }",
+        )
+        strips = re.findall(r"\[(.*)\]", self.ite("heap", "a.ite", "--map").stdout)
+        self.assertAlmostEqual(strips[2].count("#"), 64 / 4, delta=1)
+        self.assertIn("summarised", " ".join(self.texts_in_picture("a.ite", "--map")))
+
 
 class Comparison(HeapTest):
     def compare(self, *arguments, **settings):

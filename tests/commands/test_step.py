@@ -177,6 +177,24 @@ class LookingTest(PromptTest):
         self.assertEqual(self.answer(TOUR, "g 28;p seen[k]"), "seen[k] = 9\n")
         self.assertEqual(self.answer(TOUR, "c;p seen[3]"), "`seen` has no part `[3]`.\n")
 
+    def test_print_shows_fields_and_captured_variables(self):
+        source = "class P { var x, y; }\nfunc make(n) { return func() { return n; }; }\n"
+        path = self.write("p.ite", source + "var p := new P(), c := make(3);\np.x := [1];")
+        self.assertEqual(self.answer(path, "c;p p"), "p = <P> {x: [1], y: nil}\n")
+        self.assertEqual(self.answer(path, "c;p c"), "c = <func> {n: 3}\n")
+
+    def test_list(self):
+        path = self.write("p.ite", "print(1);\n\n\tprint(2); // \x1b\n")
+        rows = self.answer(path, "b 3;c;list").splitlines()
+        self.assertEqual(rows[:2], ["     1 | print(1);", "     2 |"])
+        self.assertRegex(rows[2], r"^=>   3 \|     print\(2\); // [^\x1b]+$")
+
+    def test_every_command_in_the_help_is_known(self):
+        names = re.findall(r"^  .. {2}(\w+)", self.answer(TOUR, "help"), re.M)
+        self.assertIn("backtrace", names)
+        self.assertNotIn("no command", self.dialogue(TOUR, ";".join(names)))
+        self.assertIn("no command", self.answer(TOUR, "xyzzy"))
+
     def test_the_innermost_variable_of_a_name(self):
         path = self.write("p.ite", "var x := 1;\n{ var x := 2;\nprint(x); }\nprint(x);")
         self.assertEqual(self.answer(path, "b 3;c;p x"), "x = 2\n")

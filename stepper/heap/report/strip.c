@@ -17,12 +17,22 @@ Stretches region_stretches(const Snapshot *snapshot, const Region *region)
     return stretches;
 }
 
-static uint8_t commonest(const uint64_t bytes[FILLING_COUNT])
+// A slice shows one of its fillings. The others are owed their bytes in later slices, so that a
+// region with every third object alive looks a third alive.
+static uint8_t choose_filling(const uint64_t bytes[FILLING_COUNT], int64_t owed[FILLING_COUNT])
 {
-    uint8_t best = FILLING_NOTHING;
-    for (int filling = 0; filling < FILLING_COUNT; filling++)
-        best = bytes[filling] > bytes[best] ? (uint8_t)filling : best;
-    return best;
+    int best = FILLING_NOTHING;
+    int64_t total = 0;
+    for (int filling = 0; filling < FILLING_COUNT; filling++) {
+        owed[filling] += (int64_t)bytes[filling];
+        total += (int64_t)bytes[filling];
+    }
+    for (int filling = 0; filling < FILLING_COUNT; filling++) {
+        if (bytes[filling] && (!bytes[best] || owed[filling] > owed[best]))
+            best = filling;
+    }
+    owed[best] -= total;
+    return (uint8_t)best;
 }
 
 uint8_t *region_slices(const Snapshot *snapshot, const Region *region, uint64_t length,
@@ -31,6 +41,7 @@ uint8_t *region_slices(const Snapshot *snapshot, const Region *region, uint64_t 
     Stretches stretches = region_stretches(snapshot, region);
     uint8_t *slices = ARENA_ARRAY(snapshot->arena, uint8_t, count);
     uint64_t position = 0;
+    int64_t owed[FILLING_COUNT] = {0};
     for (uint32_t slice = 0, next = 0; slice < count; slice++) {
         uint64_t bytes[FILLING_COUNT] = {0}, slice_end = length * (slice + 1) / count;
         while (position < slice_end && next < stretches.count) {
@@ -40,7 +51,7 @@ uint8_t *region_slices(const Snapshot *snapshot, const Region *region, uint64_t 
             position = stop;
             next += stop == end;
         }
-        slices[slice] = commonest(bytes);
+        slices[slice] = choose_filling(bytes, owed);
     }
     return slices;
 }
