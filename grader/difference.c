@@ -12,6 +12,7 @@ typedef struct {
     size_t number; // of the line, from 1
     bool has_expected, has_actual;
     Text expected, actual;
+    Text expected_rest;          // from that line on
     Text context[CONTEXT_LINES]; // line n is at n % CONTEXT_LINES
 } Difference;
 
@@ -57,6 +58,7 @@ static bool lines_agree(Text expected, Text actual, bool is_exact)
 static bool find_difference(Text expected, Text actual, bool is_exact, Difference *found)
 {
     for (*found = (Difference){.number = 1};; found->number++) {
+        found->expected_rest = expected;
         found->has_expected = take_output_line(&expected, &found->expected);
         found->has_actual = take_output_line(&actual, &found->actual);
         if (!found->has_expected || !found->has_actual)
@@ -124,6 +126,15 @@ static void print_side(FILE *out, const char *title, bool has_line, Text line, s
     fputs(needs_quotes ? "\"\n" : "\n", out);
 }
 
+// What an editor may have done to the expected text. A program could mean either, so it counts.
+static void print_likely_cause(FILE *out, Text expected, const Difference *found)
+{
+    if (!found->has_actual && text_trim(found->expected_rest).length == 0)
+        fputs("  the expected output ends in blank lines, and only those are missing\n", out);
+    else if (text_ends_with(expected, "\r") && !memchr(expected.bytes, '\n', expected.length))
+        fputs("  the expected output ends its lines in CR alone; save it with LF or CRLF\n", out);
+}
+
 void print_difference(FILE *out, Text expected, Text actual, bool is_exact)
 {
     Difference found;
@@ -146,4 +157,5 @@ void print_difference(FILE *out, Text expected, Text actual, bool is_exact)
     size_t hidden = hidden_prefix(&found);
     print_side(out, "expected", found.has_expected, found.expected, hidden);
     print_side(out, "printed", found.has_actual, found.actual, hidden);
+    print_likely_cause(out, expected, &found);
 }

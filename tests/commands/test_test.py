@@ -38,6 +38,15 @@ class KindsOfFile(TestCommand):
         self.assertIn("t.in is UTF-16", report)
         self.assertIn("t.out is UTF-16", report)
 
+    def test_what_an_editor_did_to_the_expected_output_is_named(self):
+        for saved, cause in {
+            "1\n2\n\n \n": "ends in blank lines",
+            "1\r2\r": "CR alone",
+            "1\n2\n\n3\n": "(the end of the output)\n0 passed",
+        }.items():
+            self.write("t.out", saved)
+            self.assertIn(cause, self.check("print(1); print(2);", 1).replace("\n\n", "\n"))
+
     def test_what_can_hold_no_comments_or_companions_is_refused(self):
         for path in ["-", self.write("t.json", "{}"), self.write("t.itb", "")]:
             self.assertIn("cannot be a test", self.ite("test", path, status=2).stderr)
