@@ -1,6 +1,5 @@
 // A whole program: which part of the language it uses, its classes, and its top level.
 #include <inttypes.h>
-#include <string.h>
 
 #include "tests/random/generator/generator.h"
 #include "tests/random/generator/writer.h"
@@ -17,8 +16,7 @@ static void choose_language(Writer *writer)
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         if (one_in(&writer->dice, 2))
             buffer_add_string(&types, groups[i]);
-    memcpy(writer->types, types.bytes, types.length);
-    buffer_free(&types);
+    writer->types = buffer_finish(&types, writer->arena).bytes;
 
     writer->body.allows = TOP | CALLS | (has_lifetimes ? LIFETIMES : 0);
     writer->body.allows |= one_in(&writer->dice, 4) ? MISTAKES : 0;

@@ -55,7 +55,7 @@ typedef struct {
     Arena *arena;
     Dice dice;
     Buffer text;
-    char types[16]; // that this program uses
+    const char *types; // that this program uses
     VECTOR(Known) scope;
     Body body;
     uint32_t stamps, block, indentation, class_count;
