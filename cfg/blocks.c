@@ -172,14 +172,24 @@ static void merge_chain(Merging *merging, uint32_t head, Function *function)
     VECTOR_PUSH(merging->arena, &function->blocks, merged);
 }
 
+static bool starts_later_chain(const Merging *merging, uint32_t index)
+{
+    const Draft *draft = &merging->drafts[index];
+    return is_kept(merging, index) && index != merging->entry && !draft->is_in_chain &&
+           !is_unused_return(draft);
+}
+
 static void merge_chains(Merging *merging, Function *function)
 {
-    function->blocks.count = function->blocks.capacity = 0;
+    uint32_t chains = 1;
+    for (uint32_t i = 0; i < merging->count; i++)
+        chains += starts_later_chain(merging, i);
+    function->blocks.items = ARENA_ARRAY(merging->arena, Block, chains);
+    function->blocks.count = 0;
+    function->blocks.capacity = chains;
     merge_chain(merging, merging->entry, function);
     for (uint32_t i = 0; i < merging->count; i++) {
-        const Draft *draft = &merging->drafts[i];
-        if (is_kept(merging, i) && i != merging->entry && !draft->is_in_chain &&
-            !is_unused_return(draft))
+        if (starts_later_chain(merging, i))
             merge_chain(merging, i, function);
     }
     for (uint32_t i = 0; i < function->blocks.count; i++) {

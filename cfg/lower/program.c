@@ -56,19 +56,26 @@ static void close_gaps(Block *block)
 // A block is made when the first edge needs it, and started where its code stands in the source.
 static void put_blocks_in_source_order(Lowering *lowering)
 {
-    Function *function = lowering->function;
+    Block *blocks = lowering->function->blocks.items;
     const Indexes *started = &lowering->started_blocks;
     uint32_t *new_index = ARENA_ARRAY(&lowering->scratch, uint32_t, started->count);
-    Block *blocks = ARENA_ARRAY(&lowering->scratch, Block, started->count);
     for (uint32_t i = 0; i < started->count; i++)
         new_index[started->items[i]] = i;
     for (uint32_t i = 0; i < started->count; i++) {
-        blocks[i] = function->blocks.items[started->items[i]];
         close_gaps(&blocks[i]);
         for (uint32_t e = 0; e < blocks[i].edges.count; e++)
             blocks[i].edges.items[e].to = new_index[blocks[i].edges.items[e].to];
     }
-    function->blocks.items = blocks;
+    // Each swap puts one block where it belongs.
+    for (uint32_t i = 0; i < started->count; i++) {
+        for (uint32_t home; (home = new_index[i]) != i;) {
+            Block displaced = blocks[home];
+            blocks[home] = blocks[i];
+            blocks[i] = displaced;
+            new_index[i] = new_index[home];
+            new_index[home] = home;
+        }
+    }
 }
 
 // `lowering` is a copy, so each function starts with a clean slate.
