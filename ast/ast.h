@@ -41,6 +41,7 @@ struct Symbol {
     // take no part in it.
     Symbol *outer;
     bool is_file_level;
+    bool is_read;
     bool is_captured;         // a function other than the owner mentions it
     bool is_address_taken;    // `&name`
     bool is_assigned;         // anywhere, apart from its declaration

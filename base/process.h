@@ -10,7 +10,7 @@ typedef struct {
     const char *directory;        // or NULL for the current one
     Text input;
     unsigned seconds;
-    size_t max_output; // of each stream; 0 for no limit
+    size_t max_output;        // of each stream; 0 for no limit
     bool outlasts_interrupts; // for a child that cleans up
     // Runs in the child just before exec, to set limits or drop rights. Gives 0 or an errno value.
     int (*prepare)(void *context);

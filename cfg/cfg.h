@@ -19,13 +19,14 @@ typedef enum {
 } VariableKind;
 
 typedef struct {
-    // Unique among the function's variables and the globals that it mentions; a repeated name
-    // gets `#2`.
+    // Unique among the function's variables, and the globals, functions and built-ins that it
+    // mentions; a repeated name gets `#2`.
     const char *name;
     VariableKind kind;
     uint32_t scope;
     bool is_boxed;      // a closure or a reference can reach it, so it lives in the heap
     bool is_file_level; // a local of the top level that is live at its exit
+    bool is_read;       // by the source, even if no operation needs the value: `seq(x, 1)`
     Range range;        // of its declaration
 } Variable;
 
@@ -33,6 +34,7 @@ typedef struct {
 typedef struct {
     const char *name;
     Range range;
+    bool is_read; // as for a variable
 } Global;
 
 typedef enum {

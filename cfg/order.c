@@ -69,8 +69,8 @@ const char *order_add(Arena *arena, Order *order, const char *value)
     if (!read_choice(arena, value, &choice))
         return arena_format(arena, "`--order` takes ltr, rtl or LINE:COL=2,1,3, not `%s`", value);
     if (!is_permutation(arena, choice.operands))
-        return arena_format(arena, "`--order %s` must list each number from 1 to %" PRIu32 " once",
-                            value, choice.operands.count);
+        return arena_format(
+            arena, "`--order %s` must list every operand once, by its number from 1 on", value);
     VECTOR_PUSH(arena, &order->choices, choice);
     return NULL;
 }

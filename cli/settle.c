@@ -85,7 +85,10 @@ static Status check_operands(Invocation *invocation)
     Names wanted = split(invocation->arena, command->operands, ' ');
     uint32_t given = invocation->operands.count;
     if (given < wanted.count && wanted.items[given][0] != '[') {
-        const char *missing = wanted.items[given];
+        // In `ite analyze p.ite` the one operand is the file.
+        bool lacks_first =
+            given > 0 && command->first_operands && strchr(invocation->operands.items[0], '.');
+        const char *missing = wanted.items[lacks_first ? 0 : given];
         Diagnostic *error = report_error(&invocation->diagnostics, NOWHERE, "%.*s is missing",
                                          (int)strcspn(missing, "."), missing);
         add_mend(&invocation->diagnostics, error, "the form is `ite %s %s`; see `ite help %s`",

@@ -41,32 +41,39 @@ static void write_operand(Buffer *line, const StepOperand *operand)
     buffer_add(line, operand->value);
 }
 
+// The operands are separated by commas.
+static Buffer *list_item(Tracer *tracer)
+{
+    buffer_add_string(&tracer->line, tracer->line.length > tracer->clauses_start ? ", " : "");
+    return &tracer->line;
+}
+
 // `place xs[0] (xs = [1, 2], i = 0)`: the operands that lead to a place follow it. Gives their
 // number.
-static uint32_t write_place(Buffer *line, const Step *step)
+static uint32_t write_found_place(Buffer *line, const Step *step)
 {
-    buffer_format(line, "place %.*s", TEXT_ARGUMENTS(step->outcome.place));
+    buffer_format(line, "place %.*s", TEXT_ARGUMENTS(step->found_place));
     uint32_t count = 0;
     for (; count < step->operands.count && step->operands.items[count].is_place; count++) {
         buffer_add_string(line, count == 0 ? " (" : ", ");
         write_operand(line, &step->operands.items[count]);
     }
-    buffer_add_string(line, count > 0 ? ")" : "");
+    buffer_add_string(line, ")");
     return count;
 }
 
 static void write_operands(Tracer *tracer, const Step *step)
 {
-    Buffer *line = &tracer->line;
-    uint32_t first = step->outcome.place.bytes ? write_place(line, step) : 0;
+    Text stored = step->outcome.place, found = step->found_place;
+    if (stored.bytes && !text_equals(stored, found))
+        buffer_format(list_item(tracer), "place %.*s", TEXT_ARGUMENTS(stored));
+    uint32_t first = found.bytes ? write_found_place(list_item(tracer), step) : 0;
     for (uint32_t i = first; i < step->operands.count; i++) {
         const StepOperand *operand = &step->operands.items[i];
         if (!operand->is_place && !operand->value.bytes)
             continue;
-        buffer_add_string(line, line->length > tracer->clauses_start ? ", " : "");
-        const char *place = operand->value.bytes ? "place from " : "place ";
-        buffer_add_string(line, operand->is_place ? place : "value ");
-        write_operand(line, operand);
+        buffer_add_string(list_item(tracer), operand->is_place ? "place " : "value ");
+        write_operand(&tracer->line, operand);
     }
 }
 

@@ -14,9 +14,11 @@ static void report_class_as_value(Resolver *resolver, const AstName *name, Use u
 
 void resolve_value_name(Resolver *resolver, AstName *name, Use use)
 {
-    const Symbol *symbol = resolve_name(resolver, name, use);
+    Symbol *symbol = resolve_name(resolver, name, use);
     if (symbol && symbol->kind == SYMBOL_CLASS)
         report_class_as_value(resolver, name, use);
+    if (symbol && symbol->kind == SYMBOL_VARIABLE)
+        symbol->is_read = true;
 }
 
 // What a name stands for, unless that is a variable which can change.

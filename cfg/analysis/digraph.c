@@ -2,22 +2,28 @@
 
 #include <string.h>
 
-static void add_edge(Arena *arena, Digraph *graph, uint32_t from, uint32_t to)
+void digraph_add_edge(Arena *arena, Digraph *graph, uint32_t from, uint32_t to)
 {
     VECTOR_PUSH(arena, &graph->successors[from], to);
     VECTOR_PUSH(arena, &graph->predecessors[to], from);
 }
 
+Digraph digraph_new(Arena *arena, uint32_t count)
+{
+    return (Digraph){.start = count,
+                     .successors = ARENA_ARRAY(arena, Indexes, count + 1),
+                     .predecessors = ARENA_ARRAY(arena, Indexes, count + 1)};
+}
+
 static Digraph edges_of(Arena *arena, const Function *function)
 {
     uint32_t count = function->blocks.count;
-    Digraph graph = {count, ARENA_ARRAY(arena, Indexes, count + 1),
-                     ARENA_ARRAY(arena, Indexes, count + 1),
-                     function_reverse_postorder(arena, function)};
+    Digraph graph = digraph_new(arena, count);
+    graph.order = function_reverse_postorder(arena, function);
     for (uint32_t i = 0; i < count; i++) {
         const Block *block = &function->blocks.items[i];
         for (uint32_t j = 0; block->is_reachable && j < block->edges.count; j++)
-            add_edge(arena, &graph, i, block->edges.items[j].to);
+            digraph_add_edge(arena, &graph, i, block->edges.items[j].to);
     }
     return graph;
 }
@@ -42,7 +48,7 @@ Digraph digraph_of(Arena *arena, const Function *function, Direction direction)
 {
     Digraph graph = edges_of(arena, function);
     if (direction == FORWARD) {
-        add_edge(arena, &graph, graph.start, 0);
+        digraph_add_edge(arena, &graph, graph.start, 0);
         return graph;
     }
     const bool *is_end = direction == BACKWARD ? NULL : find_ends(arena, &graph);
@@ -51,7 +57,7 @@ Digraph digraph_of(Arena *arena, const Function *function, Direction direction)
         uint32_t block = graph.order.items[i];
         VECTOR_PUSH(arena, &reversed.order, block);
         if (is_end ? is_end[block] : graph.successors[block].count == 0)
-            add_edge(arena, &reversed, reversed.start, block);
+            digraph_add_edge(arena, &reversed, reversed.start, block);
     }
     return reversed;
 }

@@ -24,6 +24,10 @@ typedef struct {
 
 Digraph digraph_of(Arena *arena, const Function *function, Direction direction);
 
+// For a graph of anything else: `count` nodes and the start, without edges and without `order`.
+Digraph digraph_new(Arena *arena, uint32_t count);
+void digraph_add_edge(Arena *arena, Digraph *graph, uint32_t from, uint32_t to);
+
 // The strongly connected components of a forward graph: for each reachable block, the first block
 // in `order` that it both reaches and is reached from.
 uint32_t *digraph_components(Arena *arena, const Digraph *graph);

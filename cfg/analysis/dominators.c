@@ -132,12 +132,11 @@ static void number_in_preorder(Arena *arena, DominatorTree *tree)
     }
 }
 
-DominatorTree *dominator_tree(Arena *arena, const Function *function, Direction direction)
+DominatorTree *dominator_tree_of_graph(Arena *arena, Digraph graph)
 {
-    uint32_t count = function->blocks.count;
+    uint32_t count = graph.start;
     DominatorTree *tree = ARENA_NEW(arena, DominatorTree);
-    tree->direction = direction;
-    tree->graph = digraph_of(arena, function, direction);
+    tree->graph = graph;
     tree->parents = digraph_new_map(arena, &tree->graph);
     tree->children = ARENA_ARRAY(arena, Indexes, count + 1);
     tree->places = ARENA_ARRAY(arena, uint32_t, count + 1);
@@ -148,6 +147,13 @@ DominatorTree *dominator_tree(Arena *arena, const Function *function, Direction 
             VECTOR_PUSH(arena, &tree->children[tree->parents[block]], block);
     }
     number_in_preorder(arena, tree);
+    return tree;
+}
+
+DominatorTree *dominator_tree(Arena *arena, const Function *function, Direction direction)
+{
+    DominatorTree *tree = dominator_tree_of_graph(arena, digraph_of(arena, function, direction));
+    tree->direction = direction;
     return tree;
 }
 

@@ -18,6 +18,8 @@ struct DominatorTree {
 
 // FORWARD gives the dominators, BACKWARD_WITH_ENDLESS_LOOPS the post-dominators.
 DominatorTree *dominator_tree(Arena *arena, const Function *function, Direction direction);
+// The start must reach every node that has an edge.
+DominatorTree *dominator_tree_of_graph(Arena *arena, Digraph graph);
 
 // Of two reachable blocks, in constant time. A block dominates itself.
 bool dominates(const DominatorTree *tree, uint32_t a, uint32_t b);

@@ -1,6 +1,6 @@
-// A warning must never be a false alarm, so both ask for certainty. "Never read" means that no
-// operation has the variable as an operand. "Before any store" means on every path, which is a
-// fifth dataflow problem: the fact is "x has no value yet".
+// A warning must never be a false alarm, so both ask for certainty. "Never read" means that neither
+// the source nor an operation has the variable as an operand. "Before any store" means on every
+// path, which is a fifth dataflow problem: the fact is "x has no value yet".
 #include "cfg/analysis/warnings.h"
 
 #include <string.h>
@@ -185,7 +185,7 @@ static void check_function(Checker *checker, uint32_t index)
     checker->current = checker->variables[index];
     for (uint32_t i = 0; i < function->variables.count; i++) {
         const Variable *variable = &function->variables.items[i];
-        if (variable->kind == VARIABLE_LOCAL)
+        if (variable->kind == VARIABLE_LOCAL && !variable->is_read)
             warn_if_unread(checker, &checker->current[i], variable->name, variable->range);
     }
     if (choose_followed(function, checker->current) == 0)
@@ -209,7 +209,8 @@ void cfg_warn_of_variables(const Cfg *cfg, Diagnostics *diagnostics)
     for (uint32_t i = 0; i < cfg->globals.count; i++) {
         const Global *global = &cfg->globals.items[i];
         const Usage *usage = &checker.globals[i];
-        warn_if_unread(&checker, usage, global->name, global->range);
+        if (!global->is_read)
+            warn_if_unread(&checker, usage, global->name, global->range);
         if (usage->first_read && !usage->has_value)
             warn_of_read(&checker, global->name, global->range, usage->first_read->range);
     }

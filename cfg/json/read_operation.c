@@ -24,7 +24,7 @@ static uint32_t find_or_add_global(Reader *reader, const char *name)
     if (*index == NO_INDEX) {
         *index = reader->cfg->globals.count;
         VECTOR_PUSH(reader->arena, &reader->cfg->globals,
-                    (Global){name, {.file = reader->source_file}});
+                    (Global){.name = name, .range.file = reader->source_file});
     }
     return *index;
 }

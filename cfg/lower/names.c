@@ -86,10 +86,23 @@ static void name_temporaries(Naming *naming, Function *function)
     }
 }
 
-static void reserve_global(const Cfg *cfg, Arena *scratch, Table *uses, Operand operand)
+// NULL unless the operand is written as a name that a variable could shadow.
+static const char *outer_name(const Cfg *cfg, Operand operand)
 {
-    if (operand.kind == OPERAND_GLOBAL)
-        *table_at(scratch, uses, text_of(cfg->globals.items[operand.index].name)) = 1;
+    switch (operand.kind) {
+    case OPERAND_GLOBAL: return cfg->globals.items[operand.index].name;
+    case OPERAND_FUNCTION: return cfg->functions.items[operand.index]->bare_name;
+    case OPERAND_BUILTIN: return builtin_signature(operand.index)->name;
+    case OPERAND_CONSTANT: return operand.constant.kind == CONSTANT_DONE ? "done" : NULL;
+    default: return NULL;
+    }
+}
+
+static void reserve_outer_name(const Cfg *cfg, Arena *scratch, Table *uses, Operand operand)
+{
+    const char *name = outer_name(cfg, operand);
+    if (name)
+        *table_at(scratch, uses, text_of(name)) = 1;
 }
 
 static void name_variables(Naming *naming, Function *function)
@@ -100,9 +113,9 @@ static void name_variables(Naming *naming, Function *function)
         const Block *block = &function->blocks.items[b];
         for (uint32_t i = 0; i < block->operations.count; i++) {
             const Operation *operation = block->operations.items[i];
-            reserve_global(naming->cfg, &scratch, &uses, operation->result);
+            reserve_outer_name(naming->cfg, &scratch, &uses, operation->result);
             for (uint32_t o = 0; o < operation->operand_count; o++)
-                reserve_global(naming->cfg, &scratch, &uses, operation->operands[o]);
+                reserve_outer_name(naming->cfg, &scratch, &uses, operation->operands[o]);
         }
     }
     for (uint32_t i = 0; i < function->variables.count; i++) {

@@ -18,7 +18,7 @@ void declare_globals(Lowering *lowering)
         lowering->symbols[symbol->index].place =
             (Operand){.kind = OPERAND_GLOBAL, .index = lowering->cfg->globals.count};
         VECTOR_PUSH(lowering->arena, &lowering->cfg->globals,
-                    (Global){symbol->name, symbol->range});
+                    (Global){symbol->name, symbol->range, symbol->is_read});
         VECTOR_PUSH(lowering->arena, &lowering->global_symbols, symbol);
     }
 }
@@ -40,6 +40,7 @@ static void declare(Lowering *lowering, Symbol *symbol, VariableKind kind, uint3
         .scope = scope,
         .is_boxed = symbol->is_captured || symbol->is_address_taken,
         .is_file_level = symbol->is_file_level,
+        .is_read = symbol->is_read,
         .range = symbol->range,
     };
     lowering->symbols[symbol->index].place = add_variable(lowering, variable, symbol);

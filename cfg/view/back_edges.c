@@ -1,8 +1,10 @@
-// A back edge leads to a node that the depth-first search has entered and not yet left. Every cycle
-// has one. In an irreducible graph it depends on the search which edge that is, so successors are
-// taken in source order. Graphviz does the same when it chooses the edges to draw upwards.
+// Every cycle has an edge to a node that the depth-first search has entered and not yet left. If
+// that node dominates its source, it is a back edge. In an irreducible graph it may be merely
+// retreating, and which edge that is depends on the search, so successors are taken in source
+// order. Graphviz does the same when it chooses the edges to draw upwards.
 #include <stdlib.h>
 
+#include "cfg/analysis/dominators.h"
 #include "cfg/view/view.h"
 
 typedef enum { UNSEEN, ENTERED, LEFT } Progress;
@@ -51,6 +53,37 @@ static void search_from(View *view, Progress *progress, uint32_t entry)
     }
 }
 
+static Digraph searched_graph(Arena *arena, const View *view, const Progress *progress)
+{
+    Digraph graph = digraph_new(arena, view->nodes.count);
+    for (uint32_t from = 0; from < view->nodes.count; from++) {
+        const ViewNode *node = &view->nodes.items[from];
+        if (node->marks & MARK_ENTRY)
+            digraph_add_edge(arena, &graph, graph.start, from);
+        for (uint32_t i = 0; progress[from] == LEFT && i < node->edges.count; i++) {
+            if (view_edge_is_own(&node->edges.items[i]))
+                digraph_add_edge(arena, &graph, from, node->edges.items[i].to);
+        }
+    }
+    return graph;
+}
+
+static void mark_retreating_edges(View *view, const Progress *progress)
+{
+    Arena scratch = {0};
+    const DominatorTree *tree =
+        dominator_tree_of_graph(&scratch, searched_graph(&scratch, view, progress));
+    for (uint32_t from = 0; from < view->nodes.count; from++) {
+        const ViewNode *node = &view->nodes.items[from];
+        for (uint32_t i = 0; i < node->edges.count; i++) {
+            ViewEdge *edge = &node->edges.items[i];
+            if ((edge->marks & MARK_BACK) && !dominates(tree, edge->to, from))
+                edge->marks |= MARK_RETREATING;
+        }
+    }
+    arena_free(&scratch);
+}
+
 void view_mark_back_edges(View *view)
 {
     Progress *progress = ARENA_ARRAY(view->arena, Progress, view->nodes.count);
@@ -58,4 +91,5 @@ void view_mark_back_edges(View *view)
         if ((view->nodes.items[i].marks & MARK_ENTRY) && progress[i] == UNSEEN)
             search_from(view, progress, i);
     }
+    mark_retreating_edges(view, progress);
 }

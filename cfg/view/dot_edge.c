@@ -124,12 +124,14 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge, const
         buffer_format(&text, "%s×%" PRIu64, text.length ? " " : "", edge->count);
     const char *arrival = describe_arrival(view, edge);
     bool is_first = text.length == 0;
-    if (text.length > 0 || edge->note || arrival) {
+    const char *retreat = edge->marks & MARK_RETREATING ? "retreating" : NULL;
+    if (text.length > 0 || edge->note || arrival || retreat) {
         fprintf(out, ", %s=<<table border=\"0\" cellpadding=\"1\"><tr><td>", attribute);
         if (text.length > 0)
             dot_write_wrapped(out, buffer_string(&text), LABEL_COLUMNS, LINES_OF_A_LABEL);
         write_remark(out, edge->note, &is_first);
         write_remark(out, arrival, &is_first);
+        write_remark(out, retreat, &is_first);
         fputs("</td></tr></table>>", out);
     }
     buffer_free(&text);

@@ -24,7 +24,7 @@ static void add_count(Buffer *tags, uint64_t count)
 
 static void add_mark_tags(Buffer *tags, const View *view, unsigned marks)
 {
-    add_tag(tags, marks & MARK_BACK, "back");
+    add_tag(tags, marks & MARK_BACK, marks & MARK_RETREATING ? "retreating" : "back");
     add_tag(tags, marks & MARK_NEW, "new");
     add_tag(tags, marks & MARK_CHOSEN, view->path.count ? "on the path" : "chosen");
     add_tag(tags, marks & MARK_WRONG, "unexpected");

@@ -20,15 +20,16 @@
 enum {
     MARK_UNREACHABLE = 1 << 0,
     MARK_ENTRY = 1 << 1,
-    MARK_BACK = 1 << 2,      // an edge that closes a cycle
-    MARK_NEVER_RAN = 1 << 3, // by --counts
-    MARK_CHOSEN = 1 << 4,    // highlighted: on the path, or what the picture is about
-    MARK_NEW = 1 << 5,       // what the last run added
-    MARK_WRONG = 1 << 6,     // it should not be there
-    MARK_MISSING = 1 << 7,   // it should be there, and is not
-    MARK_JOINED = 1 << 8,    // an edge within one block of an overlay, and the node it leads to
-    MARK_HIDDEN = 1 << 9,    // not shown, but a picture keeps its place free
-    MARK_OMITTED = 1 << 10,  // left out altogether; for a node, with its edges
+    MARK_BACK = 1 << 2,        // an edge that closes a cycle
+    MARK_NEVER_RAN = 1 << 3,   // by --counts
+    MARK_CHOSEN = 1 << 4,      // highlighted: on the path, or what the picture is about
+    MARK_NEW = 1 << 5,         // what the last run added
+    MARK_WRONG = 1 << 6,       // it should not be there
+    MARK_MISSING = 1 << 7,     // it should be there, and is not
+    MARK_JOINED = 1 << 8,      // an edge within one block of an overlay, and the node it leads to
+    MARK_HIDDEN = 1 << 9,      // not shown, but a picture keeps its place free
+    MARK_OMITTED = 1 << 10,    // left out altogether; for a node, with its edges
+    MARK_RETREATING = 1 << 11, // with MARK_BACK, where the target does not dominate the source
 };
 
 typedef struct {

@@ -52,8 +52,8 @@ const Command run_command = {
     .operands = "FILE",
     .summary = "compile and run a program",
     .details = "`ite FILE` is short for `ite run FILE`. What follows `--` is the list that args() "
-               "gives. Standard error stays empty unless the run fails: warnings come from "
-               "`ite check`.",
+               "gives. Standard error stays empty unless the run fails, or leaks under `--gc "
+               "manual`: warnings come from `ite check`.",
     .examples = "ite run program.ite\n"
                 "ite run program.ite --input numbers.txt -- 3 4\n"
                 "ite run program.ite --order rtl\n"

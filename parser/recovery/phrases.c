@@ -94,6 +94,8 @@ static const Phrase operators[] = {
 };
 
 static const Phrase phrases[] = {
+    {"*", "/", NULL, DROP, "this `*/` closes no comment",
+     "comments do not nest: the first `*/` ends one, however many `/*` it holds"},
     {"", "?", follows_value, DROP, "Ite has no `? :` operator", ITE_MEND},
     {"", "if", is_conditional_value, DROP, "Ite has no `a if condition else b`", ITE_MEND},
     {":=|return|(|,", "if", wants_value, DROP, "`if` is a statement, and has no value", ITE_MEND},

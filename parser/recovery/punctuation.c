@@ -8,6 +8,32 @@ static Range gap_before_stuck(const Mistake *mistake)
     return range_at(last.file, last.end);
 }
 
+#define NO_FLOOR_DIVISION "`//` starts a comment; `/` on two ints already gives an int"
+
+// The comment after the last token that fits, which may be meant as the rest of `n // 2`.
+static Text comment_before_stuck(const Mistake *mistake)
+{
+    Range rest_of_line = gap_before_stuck(mistake);
+    rest_of_line.end.column = UINT32_MAX;
+    Text rest = text_trim(range_text(mistake->diagnostics->sources, rest_of_line));
+    return text_starts_with(rest, "//") ? text_trim(text_slice(rest, 2, rest.length)) : text_of("");
+}
+
+static uint32_t count_byte(Text text, char byte)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += text.bytes[i] == byte;
+    return count;
+}
+
+static bool comment_holds_closer(const Mistake *mistake, TokenKind closer)
+{
+    Text comment = comment_before_stuck(mistake);
+    return count_byte(comment, *token_spelling(closer)) >
+           count_byte(comment, *token_spelling(closer - 1));
+}
+
 bool unclosed_bracket(Mistake *mistake)
 {
     uint32_t stuck = mistake->stuck, opener = mistake->opener;
@@ -30,7 +56,7 @@ bool unclosed_bracket(Mistake *mistake)
                             quote(mistake, stuck - 1, stuck), gap_before_stuck(mistake).start.line);
     explain_if_new(mistake, token_at(mistake, opener)->range,
                    words(mistake, "this `%s` is never closed", quote(mistake, opener, opener + 1)),
-                   mend);
+                   comment_holds_closer(mistake, closer) ? NO_FLOOR_DIVISION : mend);
     guess(mistake, stuck, stuck + is_mistyped, spelling);
     return true;
 }
@@ -66,12 +92,16 @@ bool missing_comma(Mistake *mistake)
     return true;
 }
 
-// As in `half := n // 2;`.
-static bool ends_in_floor_division(const Mistake *mistake, Range gap)
+static const char *semicolon_mend(const Mistake *mistake)
 {
-    gap.end.column = UINT32_MAX;
-    Text rest = text_trim(range_text(mistake->diagnostics->sources, gap));
-    return text_starts_with(rest, "//") && text_ends_with(rest, ";");
+    Text comment = comment_before_stuck(mistake);
+    if (text_ends_with(comment, ";"))
+        return NO_FLOOR_DIVISION;
+    bool may_divide =
+        mistake->expected[TOKEN_SLASH] && comment.length > 0 && count_byte(comment, ' ') == 0;
+    return words(mistake, "add `;` after `%s`%s",
+                 quote(mistake, mistake->stuck - 1, mistake->stuck),
+                 may_divide ? "; to divide write `/`, since `//` starts a comment" : "");
 }
 
 bool missing_semicolon(Mistake *mistake)
@@ -83,11 +113,8 @@ bool missing_semicolon(Mistake *mistake)
     if (!mistake->expected[TOKEN_SEMICOLON] || stuck == mistake->start || !is_new_statement ||
         is_in_brackets(mistake) || kind_at(mistake, stuck) == TOKEN_OPEN_BRACE)
         return false;
-    Range gap = gap_before_stuck(mistake);
-    explain_if_new(mistake, gap, "missing `;` at the end of this statement",
-                   ends_in_floor_division(mistake, gap)
-                       ? "`//` starts a comment; `/` on two ints already gives an int"
-                       : words(mistake, "add `;` after `%s`", quote(mistake, stuck - 1, stuck)));
+    explain_if_new(mistake, gap_before_stuck(mistake), "missing `;` at the end of this statement",
+                   semicolon_mend(mistake));
     if (starts_line(mistake, stuck))
         repair(mistake, stuck, stuck, ";");
     else

@@ -18,13 +18,24 @@ static bool is_operation(const Plan *plan, OperationKind kind)
     return plan->operation && plan->operation->kind == kind;
 }
 
+// Nobody wrote the nils of a `goto` or of a last `}`, so no text gave them.
+static bool gives_unwritten_nil(const Plan *plan)
+{
+    const Operation *operation = plan->operation;
+    return operation && operation->is_implicit &&
+           (operation->operand_count == 0 ||
+            (operation->operands[0].kind == OPERAND_CONSTANT &&
+             operation->operands[0].constant.kind == CONSTANT_NIL));
+}
+
 static void found_value(Follower *follower, Activation *activation, Value value)
 {
     Step *step = &follower->step;
     const Plan *plan = activation->plan;
     Outcome *outcome = outcome_of(follower, activation);
     step_note_value(step, outcome, follower->vm, value);
-    note_result(follower, plan->site->range, outcome->value);
+    if (!gives_unwritten_nil(plan))
+        note_result(follower, plan->site->range, outcome->value);
     if (is_operation(plan, OP_COPY) && step->operands.count > 0)
         step->operands.items[0].value = outcome->value;
     if (plan->term && plan->term->kind != TERM_ASSIGNMENT)
@@ -126,7 +137,8 @@ static void collect_store(Follower *follower, Activation *activation)
     outcome->value = activation->stored.value;
     outcome->type = activation->stored.type;
     const Term *store = activation->plan->store;
-    note_result(follower, store ? store->range : activation->plan->site->range, outcome->value);
+    if (!gives_unwritten_nil(activation->plan))
+        note_result(follower, store ? store->range : activation->plan->site->range, outcome->value);
     if (store)
         evaluation_set_value(&activation->evaluation, store, outcome->value);
 }

@@ -56,6 +56,29 @@ static uint32_t place_operand_count(Opcode opcode)
     }
 }
 
+// None unless the instruction stores into, or refers to, an element, a field or `*r`.
+static Text place_in_container(Step *step, const Subject *subject, const Vm *vm,
+                               const FrameView *frame)
+{
+    const Instruction *instruction = frame_instruction(frame);
+    Opcode opcode = instruction->opcode;
+    bool is_element = opcode == BC_SET_INDEX || opcode == BC_REF_INDEX;
+    bool is_field = opcode == BC_SET_FIELD || opcode == BC_REF_FIELD;
+    if (!is_element && !is_field && opcode != BC_SET_REF && opcode != BC_REF_REF)
+        return (Text){0};
+    uint32_t below = instruction_pops(subject->bytecode, instruction) - 1;
+    const char *container = step->plan->operation
+                                ? step->plan->operand_names[0]
+                                : step_describe(step, vm, frame_peek(frame, below)).bytes;
+    if (is_element)
+        return text_of(arena_format(&step->arena, "%s[%s]", container,
+                                    step_describe(step, vm, frame_peek(frame, below - 1)).bytes));
+    if (is_field)
+        return text_of(arena_format(&step->arena, "%s.%s", container,
+                                    subject->bytecode->names.items[instruction->a]));
+    return text_of(arena_format(&step->arena, "*%s", container));
+}
+
 // The operation's last operands are the top of the stack. The others, such as the function in a
 // call by name, are part of the instruction.
 void step_note_operands(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame)
@@ -64,6 +87,7 @@ void step_note_operands(Step *step, const Subject *subject, const Vm *vm, const 
     const Operation *operation = step->plan->operation;
     uint32_t pops = instruction_pops(subject->bytecode, instruction);
     uint32_t count = operation ? operation->operand_count : pops;
+    step->found_place = place_in_container(step, subject, vm, frame);
     for (uint32_t i = 0; i < count; i++) {
         StepOperand operand = {.name = operation ? step->plan->operand_names[i] : NULL,
                                .is_place = i < place_operand_count(instruction->opcode)};
@@ -90,26 +114,11 @@ static const char *variable_stored(const Subject *subject, const FrameView *fram
     }
 }
 
-static const char *container_name(Step *step, const Vm *vm, const FrameView *frame, uint32_t below)
-{
-    if (step->plan->operation)
-        return step->plan->operand_names[0];
-    return step_describe(step, vm, frame_peek(frame, below)).bytes;
-}
-
 Text step_place_stored(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame)
 {
-    const Instruction *instruction = frame_instruction(frame);
-    const char *place = variable_stored(subject, frame);
-    if (instruction->opcode == BC_SET_INDEX) {
-        const char *container = container_name(step, vm, frame, 2);
-        place = arena_format(&step->arena, "%s[%s]", container,
-                             step_describe(step, vm, frame_peek(frame, 1)).bytes);
-    } else if (instruction->opcode == BC_SET_FIELD) {
-        place = arena_format(&step->arena, "%s.%s", container_name(step, vm, frame, 1),
-                             subject->bytecode->names.items[instruction->a]);
-    } else if (instruction->opcode == BC_SET_REF) {
-        place = arena_format(&step->arena, "*%s", container_name(step, vm, frame, 1));
-    }
-    return place ? text_of(place) : (Text){0};
+    Opcode opcode = frame_instruction(frame)->opcode;
+    if (opcode == BC_SET_INDEX || opcode == BC_SET_FIELD || opcode == BC_SET_REF)
+        return place_in_container(step, subject, vm, frame);
+    const char *variable = variable_stored(subject, frame);
+    return variable ? text_of(variable) : (Text){0};
 }

@@ -27,6 +27,7 @@ typedef struct {
     uint32_t depth; // of its frame; the top level has 0
     bool starts_finalizer;
     VECTOR(StepOperand) operands;
+    Text found_place; // the element, field or `*r` that the first operands lead to; or none
     Outcome outcome;
     const Edge *edge; // the one that a test chose; or NULL
     VECTOR(const Term *) skipped;

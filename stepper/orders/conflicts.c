@@ -1,5 +1,8 @@
 #include "stepper/orders/conflicts.h"
 
+#include <inttypes.h>
+#include <string.h>
+
 enum { LONGEST_QUOTE = 48, LOCATIONS_KEPT = 4096 };
 
 // Accesses to one location that do not conflict with each other.
@@ -63,9 +66,18 @@ const char *quote_expression(Arena *arena, const Sources *sources, Range range)
     return buffer_finish(&quote, arena).bytes;
 }
 
+// Among several operands, or two that read alike, only the number says which is meant.
 static const char *quote_operand(const ConflictFinder *finder, const AstNode *node, uint32_t index)
 {
-    return quote_expression(finder->arena, finder->sources, ordered_operand(node, index)->range);
+    Arena *arena = finder->arena;
+    const char *quote =
+        quote_expression(arena, finder->sources, ordered_operand(node, index)->range);
+    if (ordered_operand_count(node) == 2) {
+        Range other = ordered_operand(node, 1 - index)->range;
+        if (strcmp(quote, quote_expression(arena, finder->sources, other)) != 0)
+            return quote;
+    }
+    return arena_format(arena, "%s (operand %" PRIu32 ")", quote, index + 1);
 }
 
 Text conflict_key(const Conflict *conflict, uint64_t storage[3])
@@ -139,9 +151,15 @@ static void compare_with(ConflictFinder *finder, Group *group, const Access *acc
     }
 }
 
+static bool has_current_branch(const ConflictFinder *finder, const Group *group)
+{
+    return group->times.count > 0 &&
+           VECTOR_LAST(&group->times) >= VECTOR_LAST(&finder->spans).start;
+}
+
 static void add_time(ConflictFinder *finder, Group *group)
 {
-    if (group->times.count > 0 && VECTOR_LAST(&group->times) >= VECTOR_LAST(&finder->spans).start)
+    if (has_current_branch(finder, group))
         return;
     if (group->times.count == group->times.capacity) {
         thin_out(finder, group);
@@ -168,6 +186,10 @@ void note_access(ConflictFinder *finder, const Access *access)
     if (finder->evaluations.count == 0 || VECTOR_LAST(&finder->evaluations).frame < access->frame)
         return;
     History *history = history_of(finder, &access->location);
+    // The branch reads back its own store, which already conflicts with whatever the read would.
+    if (access->mode == ACCESS_READ && history->latest.mode == ACCESS_WRITE &&
+        has_current_branch(finder, &history->latest))
+        return;
     if (access->mode == ACCESS_WRITE || access->mode != history->latest.mode) {
         Group reused = history->before;
         history->before = history->latest;

@@ -215,6 +215,7 @@ Exploration explore_orders_on(Arena *arena, Series *series)
 {
     Explorer explorer = {.arena = arena, .search = series->search, .series = series};
     explorer.result.is_complete = true;
+    explorer.result.holds_some = series->search->held && series->search->held->choices.count > 0;
     VECTOR_PUSH(&explorer.scratch, &explorer.parts, NULL);
     uint32_t explored = 0;
     while (explored < explorer.parts.count &&

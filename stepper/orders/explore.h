@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
     bool is_complete; // false if the budget ended first
+    bool holds_some;  // operations were left out of the search, by `held`
     uint64_t runs;
     VECTOR(Outcome) outcomes; // that of left to right first
     Conflicts conflicts;      // of all runs

@@ -82,15 +82,24 @@ static void write_outcome(FILE *out, const Outcome *outcome, uint32_t number, ui
     buffer_free(&message);
 }
 
+static const char *conclusion(const Exploration *exploration)
+{
+    if (!exploration->is_complete)
+        return "incomplete: the budget ended first, and a larger --budget may find more";
+    if (exploration->holds_some)
+        return "no order gives another while --order holds some operations still";
+    if (exploration->outcomes.count > 1)
+        return "no order gives another";
+    // Another order may fail elsewhere, which is the same outcome.
+    return exploration->outcomes.items[0].error ? "every order gives this output and status"
+                                                : "the order makes no difference";
+}
+
 void exploration_write_text(FILE *out, const Exploration *exploration)
 {
     uint32_t count = exploration->outcomes.count;
-    fprintf(out, "%" PRIu32 " outcome%s in %" PRIu64 " run%s; ", count, plural(count),
-            exploration->runs, plural(exploration->runs));
-    if (!exploration->is_complete)
-        fputs("incomplete: the budget ended first, and a larger --budget may find more\n", out);
-    else
-        fputs(count == 1 ? "the order makes no difference\n" : "no order gives another\n", out);
+    fprintf(out, "%" PRIu32 " outcome%s in %" PRIu64 " run%s; %s\n", count, plural(count),
+            exploration->runs, plural(exploration->runs), conclusion(exploration));
     uint32_t common_lines = count_common_lines(exploration);
     for (uint32_t i = 0; i < count; i++)
         write_outcome(out, &exploration->outcomes.items[i], i + 1, common_lines);

@@ -79,6 +79,23 @@ static Text range_key(const Range *range)
     return (Text){(const char *)range, sizeof *range};
 }
 
+static bool is_part_of(Range whole, const Operation *operation)
+{
+    return range_contains(whole, operation->range) && operation->kind != OP_RETURN;
+}
+
+static void list_edges(Arena *arena, const Function *function, const Block *block, Names *lines)
+{
+    for (uint32_t i = 0; i < block->edges.count; i++) {
+        const Edge *edge = &block->edges.items[i];
+        bool is_branch = edge->kind != EDGE_NEXT;
+        VECTOR_PUSH(arena, lines,
+                    arena_format(arena, "  %s%s-> %s", is_branch ? edge_kind_name(edge->kind) : "",
+                                 is_branch ? " " : "", function->blocks.items[edge->to].id));
+    }
+}
+
+// With `ite`, `&&` or `||` not every operation runs, so the edges and blocks are listed too.
 // `computed` gets the index of the last operation for each range.
 static Names list_operations(Lister *lister, Trial *trial, Table *computed)
 {
@@ -86,12 +103,19 @@ static Names list_operations(Lister *lister, Trial *trial, Table *computed)
     const Function *function =
         trial->cfg->functions.items[function_around(lister->series.search->ast, whole)];
     Names operations = {0};
+    const Block *listed = NULL;
     for (uint32_t b = 0; b < function->blocks.count; b++) {
         const Block *block = &function->blocks.items[b];
         for (uint32_t i = 0; i < block->operations.count; i++) {
             const Operation *operation = block->operations.items[i];
-            if (!range_contains(whole, operation->range) || operation->kind == OP_RETURN)
+            if (!is_part_of(whole, operation))
                 continue;
+            if (listed && listed != block) {
+                list_edges(lister->arena, function, listed, &operations);
+                VECTOR_PUSH(lister->arena, &operations,
+                            arena_format(lister->arena, "%s:", block->id));
+            }
+            listed = block;
             Buffer text = {0};
             operation_write(&text, trial->cfg, function, operation);
             *table_at(&trial->arena, computed, range_key(&operation->range)) = operations.count;

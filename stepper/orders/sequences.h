@@ -7,7 +7,7 @@ enum { MOST_SEQUENCES = 24 };
 
 typedef struct {
     Names order_values;
-    Names operations;
+    Names operations;  // where it branches, also `true -> B1` and `B1:`
     const char *value; // the first time that it is evaluated; NULL if the run never gets that far
     uint32_t outcome;  // of the whole run; NO_INDEX for one that the budget left unexplored
 } Sequence;

@@ -95,6 +95,21 @@ class Analyze(CommandTest):
         self.assertEqual(self.rows("dominators", source)[9999]["idom"], "B9997")
         self.assertEqual(self.rows("live", source)[9999]["in"], ["n"])
 
+    def test_the_analysis_is_what_is_missing_before_a_file(self):
+        self.assertIn("WHAT is missing", self.ite("analyze", "p.ite", status=2).stderr)
+        self.assertIn("FILE is missing", self.ite("analyze", "loops", status=2).stderr)
+
+
+class BackEdges(CommandTest):
+    def test_the_graph_calls_back_only_what_the_loops_do(self):
+        self.write("p.ite", "var x := 1; if x > 0 { goto L; } while x < 3 { x += 1; L: x += 2; }")
+        self.write("q.ite", "var x := 1; while x < 3 { x += 1; }")
+        for command in ("cfg", "icfg"):
+            for name, tags in (("p.ite", ["retreating"]), ("q.ite", ["back"])):
+                text = self.ite(command, name, "--format", "text").stdout
+                self.assertEqual(re.findall("back|retreating", text), tags)
+        self.assertIn("<i>retreating</i>", self.ite("cfg", "p.ite").stdout)
+
 
 class Warnings(CommandTest):
     def warnings(self, source):
@@ -139,3 +154,7 @@ class Warnings(CommandTest):
     def test_none_in_the_examples(self):
         messages = self.ite("check", *programs("examples")).stderr
         self.assertNotRegex(messages, "never read|before any store")
+
+    def test_a_read_whose_value_is_dropped_is_a_read(self):
+        for use in ("switch x { default: print(1); }", "print(seq(x, 2));", "func f() { x; } f();"):
+            self.assertEqual(self.warnings(f"var x := 1; {use}"), [])

@@ -216,6 +216,12 @@ class Edges(LoweringTest):
 
 
 class Operations(LoweringTest):
+    def test_a_variable_is_told_from_the_function_that_it_shadows(self):
+        top = self.functions("func f() {} f(); len([]); { var f := len, len := f; len(); }")[
+            "<top>"
+        ]
+        self.assertIn("f#2 := len; len#2 := f#2; call len#2()", block_text(top["blocks"][0]))
+
     def test_no_needless_temporary(self):
         self.check("a := a + b * c;", "B0: t1 := b * c; a := a + t1; return")
         self.check("return a + f(b, c, 1);", "B0: t1 := call f(b, c, 1); t2 := a + t1; return t2")
@@ -245,7 +251,7 @@ class Operations(LoweringTest):
 
     def test_a_wrong_order_is_explained(self):
         for value, words in [
-            ("1:9=2,2", "each number from 1 to 2 once"),
+            ("1:9=2,2", "every operand once"),
             ("1:8=2,1", "did you mean 1:9?"),
             ("1:6=2,1,3", "this has 2"),
             ("backwards", "ltr, rtl or LINE:COL"),

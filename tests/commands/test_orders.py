@@ -143,6 +143,33 @@ class Orders(CommandTest):
         self.assertEqual([(o["output"], o["order"]) for o in outcomes], [("3\n", ["2:16=2,1"])])
 
 
+class Wording(CommandTest):
+    def report(self, source, *options):
+        return self.ite("orders", self.write("p.ite", source), *options).stdout
+
+    def test_the_value_of_an_assignment_is_no_read(self):
+        report = self.report("var a := 0; print((a := 1) + (a := 2)); print(a);")
+        self.assertIn("`a := 1` and `a := 2` both write `a`", report)
+
+    def test_operands_that_read_alike_are_numbered(self):
+        report = self.report("var x := 0; func t() { return x += 1; } print(t() - t());")
+        self.assertIn("`t()` (operand 1) writes `x`, which `t()` (operand 2) reads", report)
+
+    def test_the_headline_claims_only_what_was_searched(self):
+        held = self.report("var a := 1; print(a + (a := 5));", "--order", "1:21=1,2")
+        self.assertIn("while --order holds some operations still", held)
+        self.assertIn("gives this output and status", self.report("print(1 / 0 + [1][3]);"))
+
+    def test_the_arms_of_ite_are_no_straight_sequence(self):
+        self.write("p.ite", "var c := true; print(ite(c, 1, 2), 3);")
+        (sequence,) = self.ite_json("orders", "p.ite", "--at", "1:21")["sequences"]
+        self.assertEqual(
+            "; ".join(line.strip() for line in sequence["operations"]),
+            "if c; true -> B1; false -> B2; B1:; t1 := 1; -> B3; B2:; t1 := 2; -> B3; "
+            "B3:; call print(t1, 3)",
+        )
+
+
 class OneExpression(CommandTest):
     def sequences(self, source, at):
         report = self.ite_json("orders", self.write("p.ite", source), "--at", at)

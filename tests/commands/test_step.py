@@ -34,6 +34,12 @@ class PromptTest(CommandTest):
 
 
 class StopsTest(PromptTest):
+    def test_what_nobody_wrote_gives_no_value(self):
+        self.write("jump.ite", "goto L;\n{ var x := 5; L: print(x); }")
+        self.assertNotIn("gave", self.answer("jump.ite", "s"))
+        self.write("end.ite", "class A { func finalize() { } }\nnew A();\ngc();\nprint(1);")
+        self.assertNotIn("} gave", self.answer("end.ite", "n;n"))
+
     def test_the_expression_reduces(self):
         self.assertEqual(
             list(dict.fromkeys(forms(self.walk("var a, b;\n(a := 2) + (b := a);")))),

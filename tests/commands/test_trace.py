@@ -29,6 +29,12 @@ class TraceTest(CommandTest):
             ],
         )
 
+    def test_a_reference_and_where_it_is_stored_are_two_places(self):
+        self.write("p.ite", "var l := [7], a := 1; var r := &l[0], s := &a;")
+        text = self.ite("trace", "p.ite").stdout
+        self.assertIn("place r, place l[0] (l = [7], 0); stores <ref>", text)
+        self.assertIn("place s, place a; stores <ref>", text)
+
     def test_the_other_order_takes_other_steps(self):
         steps = self.steps(DATA / "order.ite", "--order", "rtl")
         self.assertEqual(

@@ -19,7 +19,7 @@ MISTAKES = [
     ("l * 3", "`*` needs two numbers", "`list(n, x)`"),
     ('"%d" % n', "`%` needs two numbers", "`fixed(x, digits)`"),
     ('"3" < n', "two numbers or two strings", "`int(text)`"),
-    ("p.x + 1", "got nil and the int 1", "until it gets a value"),
+    ("p.x + 1", "got nil and the int 1", "has no value yet"),
     ("r + 1", "got a ref", "`*r`"),
     ("true & false", "two ints", "`&&`"),
     ("1.5 << 1", "the float 1.5", "`int(x)`"),

@@ -13,8 +13,8 @@ static bool mend_operands(Vm *vm, Operator op, Value a, Value b)
     if (is_ref(a) || is_ref(b))
         return mend(vm, "`*r` reads the value that the ref `r` leads to");
     if (a.tag == TAG_NIL || b.tag == TAG_NIL)
-        return mend(vm, "a variable or field is nil until it gets a value, and so is the result of "
-                        "a function without `return`");
+        return mend(vm, "nil comes from a variable or field that has no value yet, a function "
+                        "without `return`, or a built-in with nothing to give, as in `int(\"x\")`");
     if (op == OPERATOR_ADD && (a.tag == TAG_LIST || b.tag == TAG_LIST) && b.tag != a.tag &&
         a.tag != TAG_STRING)
         return mend(vm, "`push(list, x)` appends an element, and `list + [x]` makes a longer list");
