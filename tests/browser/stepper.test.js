@@ -1,6 +1,6 @@
 // Uses the page as a class would, and holds what its panes show against `ite trace`.
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
 import { ite, launch, program, scratchPath, trace, visit, writePage } from "./support.js";
@@ -73,7 +73,11 @@ function assertStepShown(step, shown, next, printed) {
   assert.ok(shown.lines.includes(step.line));
   assert.equal(shown.depth, step.depth);
   assert.equal(shown.output, printed);
-  if (step.value && !step.completes && !step.returns_from) assert.equal(next.result, step.value);
+  // A `goto` clears the variables that it jumps past, but has no value itself.
+  if (step.isAtGoto)
+    assert.deepEqual([next.result, next.variables[step.stored_in]], [undefined, "nil"]);
+  else if (step.value && !step.completes && !step.returns_from)
+    assert.equal(next.result, step.value);
   const operands = step.operands.filter(({ value }) => /^-?\d+$/.test(value));
   for (const { text, value } of operands) {
     if (text in shown.variables) assert.equal(shown.variables[text], value);
@@ -85,6 +89,9 @@ function assertStepShown(step, shown, next, printed) {
 for (const name of ["tour", "tangled", "goto", "finalizer", "failure", "wide"])
   test(`the panes agree with the trace of ${name}.ite, forwards and back`, async () => {
     const steps = trace(`${DATA}/${name}.ite`);
+    const lines = readFileSync(`${DATA}/${name}.ite`, "utf8").split("\n");
+    for (const step of steps)
+      step.isAtGoto = lines[step.line - 1]?.startsWith("goto ", step.col - 1);
     await open(name, `#${ALL_PANES}`);
     const forward = await walk("ArrowRight", 0);
     while (!["End", "Error"].includes(forward.at(-1).badge))
