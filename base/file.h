@@ -16,6 +16,9 @@ int file_write(const char *path, Text contents);
 // What follows the last `/`.
 const char *path_base_name(const char *path);
 
+// In any letter case. `extension` starts with its dot.
+bool path_has_extension(const char *path, const char *extension);
+
 // Collects what a printer writes to a stream. It must not move while it is open.
 typedef struct {
     FILE *stream;

@@ -3,8 +3,8 @@
 #include "grader/compare/compare.h"
 
 #include <string.h>
-#include <strings.h>
 
+#include "base/file.h"
 #include "base/suggest.h"
 #include "grader/compare/match/match.h"
 
@@ -42,12 +42,16 @@ static Drawing *empty_drawing(Arena *arena, Reference reference, const CompareOp
     return drawing;
 }
 
-// Each block of the program is worth the same, and a mistake costs one of them.
+// Each block of the program is worth the same, and a mistake costs one of them. Functions that may
+// be left out add none, or else a loose node would raise the credit.
 static double credit_of(const Model *model, const Judgement *judgement)
 {
-    uint32_t blocks = 0;
-    for (uint32_t i = 0; i < judgement->functions.count; i++)
-        blocks += model->functions.items[judgement->functions.items[i]].block_count;
+    uint32_t required = 0, optional = 0;
+    for (uint32_t i = 0; i < judgement->functions.count; i++) {
+        const ModelFunction *function = &model->functions.items[judgement->functions.items[i]];
+        *(function->is_omissible ? &optional : &required) += function->block_count;
+    }
+    uint32_t blocks = required ? required : optional;
     return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
 }
 
@@ -80,8 +84,7 @@ static Comparison conclude(Arena *arena, Drawing *drawing)
 Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
                          const CompareOptions *options)
 {
-    const char *extension = strrchr(path, '.');
-    bool is_json = extension && strcasecmp(extension, ".json") == 0;
+    bool is_json = path_has_extension(path, ".json");
     Drawing *drawing =
         empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
     if (!drawing)
@@ -102,9 +105,9 @@ static const char *shape_message(Arena *arena, const Comparison *comparison, con
                                              {"extra-edge", "there is an edge too many"},
                                              {"misdirected-edge", "an edge leads the wrong way"},
                                              {"merge", "there is a block too many"},
-                                             {"extra-block", "there are blocks too many"},
+                                             {"extra-block", "there are too many blocks"},
                                              {"split", "a branch or a join is missing"},
-                                             {"missing-block", "there are blocks too few"}};
+                                             {"missing-block", "there are too few blocks"}};
     Buffer text = {0};
     for (size_t i = 0; i < COUNT_OF(phrases); i++) {
         if (strcmp(mistake->kind, phrases[i][0]) == 0)

@@ -166,7 +166,7 @@ static void write_update(Buffer *buffer, Words words, uint32_t sign, const Table
 void words_write_code(Buffer *buffer, Words words, const Table *names, Equals equals)
 {
     uint32_t first = 0, sign = 0;
-    while (word_is(words, first, "else do if elif while for foreach switch"))
+    while (word_is(words, first, "else do if iffalse iftrue elif while for foreach switch"))
         first++;
     words = words_slice(words, first, words.count);
     while (sign < words.count && !word_is(words, sign, "+= -= *= /= %= ++ --"))

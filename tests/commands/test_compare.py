@@ -26,6 +26,11 @@ WRONG = [
     ("gcd", GCD + "start -> b; t -> b -> t -> r", "misdirected-edge", "control starts with"),
     ("gcd", GCD + "t -> b [label=F]; t -> r [label=T]; b -> t", "swapped-branches", "of `t`"),
     ("gcd", GCD + "t -> b -> t; t -> r [label=yes]", "swapped-branches", "`false` edge"),
+    ("gcd", GCD + 't -> b [label="(F)"]; t -> r [label="[T]"]; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="if false"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
+    ("gcd", GCD + 't -> b [label="b == 0"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
+    ("gcd", 't [label="0 == b"]; t -> b [label=T]; t -> r; b -> t', "swapped-branches", "`t`"),
+    ("gcd --lines", GCD + 't [label="if t1"]; t -> b -> t -> r', "label", "does not list"),
     ("gcd", GCD + "t -> b; t -> r; b -> t [label=T]", "edge-label", "is labelled `T`"),
     ("gcd", GCD + "t -> b -> t -> r; x [label=foo]", "extra-block", "`x` stands for no block"),
     ("gcd", "t -> b -> c -> t -> r", "merge", "`b` and `c` must be merged"),
@@ -71,6 +76,21 @@ class Drawings(CompareTest):
         for program, drawing, options in drawings():
             with self.subTest(drawing.splitlines()[0]):
                 self.assert_correct(program, drawing, *options)
+
+    def test_a_function_of_one_block_changes_no_mistake_and_no_credit(self):
+        self.write(
+            "p.ite", "func f(n) {\nvar s := 0;\nvar i := 0;\nwhile i < n {\ni += 1; }\nreturn i;\n}"
+        )
+        labelled = 'a [label="2-3"]; b [label=4]; c [label=5]; d [label=6]; b -> c -> b -> d'
+        for drawing in ("a -> b -> c; b -> d", "a -> b -> c; b -> d; junk", labelled):
+            self.write("g.dot", f"digraph {{ {drawing} }}")
+            report = self.ite_json("compare", "p.ite", "g.dot", status=1)
+            self.assertEqual([mistake["kind"] for mistake in report["mistakes"]], ["missing-edge"])
+            self.assertEqual(report["credit"], 0.75)
+
+    def test_a_record_label_that_graphviz_refuses_gets_its_mend(self):
+        self.write("g.dot", 'digraph { t [shape=record, label="{i < n|{<t>T|<f>F}}"] }')
+        self.assertIn("before each `<`", self.ite("compare", PROGRAMS, "g.dot", status=3).stderr)
 
     def test_wrong_ones_get_one_message(self):
         for options, body, kind, words in WRONG:

@@ -53,9 +53,36 @@ static void read_case(const Drawing *drawing, Words words, Arrow *arrow)
     }
 }
 
+// `i < n` on one edge and `i >= n` on the other. Gives nothing where the program has tests that
+// read both ways.
+static unsigned ways_of_guard(const Model *model, Words words)
+{
+    uint32_t key = model_code_key(model, words);
+    unsigned ways = 0;
+    for (uint32_t s = 0; key != NO_INDEX && s < model->keys.items[key].steps.count; s++) {
+        const Step *step = &model->steps.items[model->keys.items[key].steps.items[s]];
+        for (uint32_t i = 0; step_does(step, OP_IF) && i < step->mentions.count; i++) {
+            Mention mention = step->mentions.items[i];
+            if (mention.key == key && mention.polarity != POLARITY_UNKNOWN)
+                ways |= WAY(mention.polarity == POLARITY_SAME ? EDGE_TRUE : EDGE_FALSE);
+        }
+    }
+    return ways == WAYS_OF_IF ? 0 : ways;
+}
+
+// `(T)`, `[i < n]` and `if true` say what they say without that.
+static Words unwrapped(Words words)
+{
+    bool is_bracketed = word_is(words, 0, "( [") && word_is(words, words.count - 1, ") ]");
+    for (uint32_t i = 1; is_bracketed && i + 1 < words.count; i++)
+        is_bracketed = !word_is(words, i, "( [") || word_is(words, 0, "[");
+    words = words_slice(words, is_bracketed, words.count - is_bracketed);
+    return words_slice(words, word_is(words, 0, "if"), words.count);
+}
+
 void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const char *label)
 {
-    Words words = words_of_label(drawing->arena, text_of(label ? label : ""));
+    Words words = unwrapped(words_of_label(drawing->arena, text_of(label ? label : "")));
     uint32_t before = drawing->arrows.count;
     bool is_cut_short = word_is(words, words.count - 1, "…");
     for (uint32_t first = 0, end = 0; first < words.count && !is_cut_short; first = ++end) {
@@ -63,6 +90,10 @@ void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const ch
             end++;
         Words part = words_slice(words, first, end);
         Arrow arrow = {from, to, .label = label, .ways = ways_of(part)};
+        if (!arrow.ways && part.count == words.count) {
+            arrow.ways = ways_of_guard(drawing->model, words);
+            arrow.is_guard = arrow.ways != 0;
+        }
         read_case(drawing, part, &arrow);
         if (arrow.ways)
             drawing_add_arrow(drawing, arrow);

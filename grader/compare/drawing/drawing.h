@@ -46,6 +46,7 @@ typedef struct {
     unsigned ways;     // every reading of the label
     const char *value; // with WAY(EDGE_CASE)
     bool is_exact;     // a kind from JSON, which cannot be a mere remark
+    bool is_guard;     // it quotes the condition that holds on it, whatever its node shows
 } Arrow;
 
 struct Drawing {

@@ -102,6 +102,21 @@ static void find_junctions(Drawing *drawing, const bool *says_something)
     }
 }
 
+// Some books keep a temporary where Ite stores or tests at once.
+static void join_rows(const Drawing *drawing, const Node *node, Row *rows)
+{
+    for (uint32_t r = 0; r + 1 < node->rows.count; r++) {
+        if (rows[r].is_readable && rows[r + 1].is_readable)
+            continue;
+        const char *text = row_joined(drawing, node->rows.items[r], node->rows.items[r + 1]);
+        Row joined = text ? row_read(drawing, node, text) : (Row){0};
+        if (joined.is_readable) {
+            rows[r] = (Row){.is_readable = true, .number = NO_INDEX};
+            rows[r + 1] = joined;
+        }
+    }
+}
+
 void drawing_read_labels(Drawing *drawing)
 {
     Arena *arena = drawing->arena;
@@ -111,6 +126,7 @@ void drawing_read_labels(Drawing *drawing)
         readings[i].rows = ARENA_ARRAY(arena, Row, node->rows.count + 1);
         for (uint32_t r = 0; r < node->rows.count; r++)
             readings[i].rows[r] = row_read(drawing, node, node->rows.items[r]);
+        join_rows(drawing, node, readings[i].rows);
     }
     find_names(drawing, readings);
     bool *says_something = ARENA_ARRAY(arena, bool, drawing->nodes.count);

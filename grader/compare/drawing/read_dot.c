@@ -225,6 +225,16 @@ static void read_graphs(Drawing *drawing, Text json)
     }
 }
 
+static const char *with_mend(Arena *arena, const char *problem)
+{
+    if (!strstr(problem, "bad label format"))
+        return problem;
+    return arena_format(
+        arena,
+        "%s; in a record's label, write `\\` before each `<`, `>`, `{`, `}` and `|` of the code",
+        problem);
+}
+
 void drawing_read_dot(Drawing *drawing, Text dot)
 {
     if (dot.length > 0 && memchr(dot.bytes, '\0', dot.length)) {
@@ -237,5 +247,5 @@ void drawing_read_dot(Drawing *drawing, Text dot)
     if (result.end == GRAPHVIZ_DONE)
         read_graphs(drawing, text_trim(result.output));
     else
-        drawing->problem = result.problem;
+        drawing->problem = with_mend(drawing->arena, result.problem);
 }

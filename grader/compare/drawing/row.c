@@ -1,6 +1,7 @@
 #include "grader/compare/drawing/row.h"
 
 #include <ctype.h>
+#include <string.h>
 
 #define LINE_WORDS "line lines ln l ll"
 #define PUNCTUATION "; , { } ( ) [ ] : // | . @ # … ? /"
@@ -191,12 +192,26 @@ static bool read_title(Reader *reader)
     return true;
 }
 
+// As in `goto 5` or `goto (5)`, where the number is that of a statement and no claim to a line.
+static bool jumps_to_number(const Reader *reader)
+{
+    Words words = reader->words;
+    uint32_t target = reader->next + 1 + word_is(words, reader->next + 1, "(");
+    return target < words.count && words.items[target].kind == WORD_NUMBER;
+}
+
 // The head of an arm, or a jump to a node that the drawing has named.
 static bool read_passage(Reader *reader)
 {
     if (next_is(reader, "case")) {
         while (reader->next < reader->words.count && !next_is(reader, ":"))
             reader->next++;
+    } else if (next_is(reader, "goto") && jumps_to_number(reader)) {
+        // Then so is the one in front: `(7) goto (1)`.
+        if (reader->row.claims.count == 1 && !reader->row.claims.items[0].is_code &&
+            reader->certain.count == 0)
+            reader->row.claims.count = 0;
+        reader->next += word_is(reader->words, reader->next + 1, "(") ? 3 : 2;
     } else if (next_is(reader, "goto") && reader->next + 1 < reader->words.count &&
                table_get(&reader->model->names, reader->words.items[reader->next + 1].text) ==
                    NO_INDEX) {
@@ -268,16 +283,49 @@ static void read_pieces(Reader *reader)
     drop_numbering(reader);
 }
 
-Row row_read(const Drawing *drawing, const Node *node, const char *text)
+static Row read_words(const Drawing *drawing, const Node *node, Words words)
 {
-    Reader reader = {drawing->arena, drawing->model, node,
-                     words_of_label(drawing->arena, text_of(text)), .row.is_readable = true};
-    if (node->is_ours && line_in(reader.words, 0) != NO_INDEX)
+    Reader reader = {drawing->arena, drawing->model, node, words, .row.is_readable = true};
+    if (node->is_ours && line_in(words, 0) != NO_INDEX)
         read_own_row(&reader);
     else
         read_pieces(&reader);
-    Words words = reader.words;
     reader.row.is_bare = words.count == 1 || (words.count == 2 && word_is(words, 1, ": ."));
     reader.row.number = reader.row.is_bare ? line_in(words, 0) : NO_INDEX;
     return reader.row;
+}
+
+// What follows `//` may give the line. If it cannot be read, it is a comment.
+Row row_read(const Drawing *drawing, const Node *node, const char *text)
+{
+    Words words = words_of_label(drawing->arena, text_of(text));
+    Row row = read_words(drawing, node, words);
+    for (uint32_t i = 1; !row.is_readable && i < words.count; i++) {
+        if (word_is(words, i, "//"))
+            return read_words(drawing, node, words_slice(words, 0, i));
+    }
+    return row;
+}
+
+const char *row_joined(const Drawing *drawing, const char *first, const char *second)
+{
+    Words defining = words_of_label(drawing->arena, text_of(first));
+    Words using = words_of_label(drawing->arena, text_of(second));
+    uint32_t sign = 1;
+    while (sign < defining.count && !word_is(defining, sign, ":= ="))
+        sign++;
+    if (sign + 1 >= defining.count)
+        return NULL;
+    Word temporary = defining.items[sign - 1];
+    if (temporary.kind != WORD_NAME ||
+        table_get(&drawing->model->names, temporary.text) != NO_INDEX)
+        return NULL;
+    const char *value = defining.items[sign].end;
+    for (uint32_t i = 0; i < using.count; i++) {
+        Word use = using.items[i];
+        if (text_equals(use.text, temporary.text) && !word_is(using, i + 1, ":= ="))
+            return arena_format(drawing->arena, "%.*s%.*s %s", (int)(use.start - second), second,
+                                (int)strcspn(value, ";"), value, use.end);
+    }
+    return NULL;
 }

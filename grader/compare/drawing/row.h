@@ -16,3 +16,7 @@ typedef struct {
 } Row;
 
 Row row_read(const Drawing *drawing, const Node *node, const char *text);
+
+// `t1 := i + 1` and `i := t1` as one row, `i := i + 1`. NULL unless the first gives a temporary its
+// value and the second uses it.
+const char *row_joined(const Drawing *drawing, const char *first, const char *second);

@@ -126,10 +126,17 @@ static Rank match_tolerantly(Matching *matching, Part part, Rank best, bool is_f
 // Whether a node of the part says that it belongs there.
 static bool is_vouched_for(const Matching *matching, Part part)
 {
+    const Drawing *drawing = matching->drawing;
     for (uint32_t i = part.first; i < part.end; i++) {
         uint32_t owner = matching->placement.owners[i];
-        const Node *node = owner == NO_INDEX ? NULL : &matching->drawing->nodes.items[owner];
-        if (node && (node->claims.count > 0 || node->function != NO_INDEX))
+        if (owner == NO_INDEX)
+            continue;
+        const Step *step = &drawing->model->steps.items[i];
+        for (uint32_t m = 0; m < step->mentions.count; m++) {
+            if (drawing_find_claim(drawing, owner, step->mentions.items[m].key) != NO_INDEX)
+                return true;
+        }
+        if (drawing->nodes.items[owner].function != NO_INDEX)
             return true;
     }
     return false;

@@ -119,7 +119,10 @@ Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test)
         return is_same ? POLARITY_SAME : POLARITY_FLIPPED;
     bool points_at_it =
         position_compare(drawing->nodes.items[node].test_at, step->range.start) == 0;
-    return is_same || (step->is_negated && !points_at_it) ? POLARITY_UNKNOWN : POLARITY_SAME;
+    // A condition that cannot be read may well be the opposite one.
+    const char *unread = drawing->nodes.items[node].unreadable;
+    bool is_unclear = is_same || (unread && strpbrk(unread, "<>=!"));
+    return is_unclear || (step->is_negated && !points_at_it) ? POLARITY_UNKNOWN : POLARITY_SAME;
 }
 
 bool label_speaks_of(const Arrow *arrow, const Route *route)
@@ -128,13 +131,15 @@ bool label_speaks_of(const Arrow *arrow, const Route *route)
     unsigned telling = route->ways & WAY(EDGE_NEXT) ? WAYS_OF_IF : 0;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         telling |= route->ways & families[i] ? families[i] : 0;
+    if (arrow->is_guard && !(route->ways & WAYS_OF_IF))
+        telling &= ~WAYS_OF_IF;
     return arrow->is_exact || (arrow->ways & telling);
 }
 
 bool label_fits(const Arrow *arrow, const Route *route, bool is_flipped)
 {
     unsigned ways = route->ways;
-    if (is_flipped && (ways & WAYS_OF_IF))
+    if (is_flipped && !arrow->is_guard && (ways & WAYS_OF_IF))
         ways ^= WAYS_OF_IF;
     unsigned shared = arrow->ways & ways;
     if (shared == WAY(EDGE_CASE))

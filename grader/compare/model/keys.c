@@ -82,16 +82,33 @@ static void add_notation(Model *model, const Cfg *cfg, uint32_t index, const Ope
     buffer_free(&text);
 }
 
+// `n > i` for `i < n`.
+static void add_mirrored(Model *model, const Cfg *cfg, uint32_t index, Operation test,
+                         Polarity polarity)
+{
+    static const Operator pairs[][2] = {{OPERATOR_LT, OPERATOR_GT}, {OPERATOR_LE, OPERATOR_GE}};
+    Operator written = test.op;
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (written == pairs[i][0] || written == pairs[i][1])
+            test.op = pairs[i][written == pairs[i][0]];
+    }
+    Operand swapped[] = {test.operands[1], test.operands[0]};
+    test.operands = swapped;
+    add_notation(model, cfg, index, &test, polarity);
+}
+
 // Three-address code often tests the opposite, and jumps past the body.
-static void add_opposite(Model *model, const Cfg *cfg, uint32_t index)
+static void add_other_comparisons(Model *model, const Cfg *cfg, uint32_t index)
 {
     static const Operator pairs[][2] = {
         {OPERATOR_EQ, OPERATOR_NE}, {OPERATOR_LT, OPERATOR_GE}, {OPERATOR_GT, OPERATOR_LE}};
     Operation opposite = *model->steps.items[index].operation;
+    add_mirrored(model, cfg, index, opposite, POLARITY_SAME);
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         if (opposite.op == pairs[i][0] || opposite.op == pairs[i][1]) {
             opposite.op = pairs[i][opposite.op == pairs[i][0]];
             add_notation(model, cfg, index, &opposite, POLARITY_FLIPPED);
+            add_mirrored(model, cfg, index, opposite, POLARITY_FLIPPED);
         }
     }
 }
@@ -102,7 +119,7 @@ static void add_operation_keys(Model *model, const Cfg *cfg, uint32_t index)
     if (operation->kind != OP_BINARY || operation->op != OPERATOR_NONE)
         add_notation(model, cfg, index, operation, POLARITY_SAME);
     if (operation->kind == OP_IF && operation->operand_count == 2)
-        add_opposite(model, cfg, index);
+        add_other_comparisons(model, cfg, index);
     if (operation->kind == OP_RETURN)
         add_code(model, index, text_of("return"), POLARITY_UNKNOWN);
     if (operation->kind == OP_RETURN && operation->operand_count == 0)
