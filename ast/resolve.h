@@ -4,4 +4,5 @@
 
 #include "ast/ast.h"
 
-void resolve_names(Arena *arena, Ast *ast, Diagnostics *diagnostics);
+// In a fragment an unknown name is no error, and is left without a symbol.
+void resolve_names(Arena *arena, Ast *ast, bool is_fragment, Diagnostics *diagnostics);

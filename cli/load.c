@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/file.h"
 #include "base/suggest.h"
@@ -66,9 +65,8 @@ Status load_text(Invocation *invocation, const char *path, Text *text)
 
 static FileKind kind_of_path(const char *path)
 {
-    const char *extension = strrchr(path_base_name(path), '.');
-    for (size_t kind = 0; extension && kind < COUNT_OF(kinds); kind++)
-        if (strcasecmp(extension, kinds[kind].extension) == 0)
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        if (path_has_extension(path, kinds[kind].extension))
             return (FileKind)kind;
     return FILE_SOURCE;
 }

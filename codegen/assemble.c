@@ -128,6 +128,7 @@ static void first_pass(Assembler *assembler, Text text)
         "write the same in Ite, and `ite bytecode FILE.ite` shows its instructions";
     for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++)
         predefine(assembler, &assembler->builtins, builtin_signature(builtin)->name);
+    assembler->functions.advice = "define it with `.func`; a built-in is called by `call_builtin`";
     // The top level is function 0 whether or not a `.func` defines it.
     symbol_mention(assembler->arena, &assembler->functions, (Word){.name = TOP_NAME});
     add_function(assembler, TOP_NAME, CODE_TOP);

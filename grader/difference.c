@@ -126,6 +126,16 @@ static void print_side(FILE *out, const char *title, bool has_line, Text line, s
     fputs(needs_quotes ? "\"\n" : "\n", out);
 }
 
+static bool differs_by_no_break_spaces(const Difference *found)
+{
+    Arena scratch = {0};
+    bool differs = found->has_expected && found->has_actual &&
+                   text_equals(with_plain_spaces(&scratch, found->expected),
+                               with_plain_spaces(&scratch, found->actual));
+    arena_free(&scratch);
+    return differs;
+}
+
 // What an editor may have done to the expected text. A program could mean either, so it counts.
 static void print_likely_cause(FILE *out, Text expected, const Difference *found)
 {
@@ -133,6 +143,8 @@ static void print_likely_cause(FILE *out, Text expected, const Difference *found
         fputs("  the expected output ends in blank lines, and only those are missing\n", out);
     else if (text_ends_with(expected, "\r") && !memchr(expected.bytes, '\n', expected.length))
         fputs("  the expected output ends its lines in CR alone; save it with LF or CRLF\n", out);
+    else if (differs_by_no_break_spaces(found))
+        fputs("  one has a no-break space (U+00A0) where the other has a space\n", out);
 }
 
 void print_difference(FILE *out, Text expected, Text actual, bool is_exact)

@@ -18,6 +18,16 @@ static const struct {
 #undef X
 };
 
+// What people write who remember only the sense of a directive.
+static const struct {
+    const char *word;
+    DirectiveKind kind;
+} other_words[] = {
+    {"forbidden", DIRECTIVE_FORBID},   {"disallow", DIRECTIVE_FORBID},
+    {"visible", DIRECTIVE_VISIBILITY}, {"hidden", DIRECTIVE_VISIBILITY},
+    {"max_score", DIRECTIVE_POINTS},   {"stdin", DIRECTIVE_INPUT},
+};
+
 enum {
     LONGEST_KEY = 20,
     // Shorter names are one letter away from everyday words: `name` from `same` and `names`.
@@ -58,7 +68,7 @@ static bool is_one_slip_from(const char *typed, const char *name)
 static DirectiveKind intended_by_key(Text key)
 {
     char typed[LONGEST_KEY + 1] = {0};
-    key = text_trim(key);
+    key = text_trim(text_slice(key, text_starts_with(key, "/"), key.length)); // after `///`
     if (key.length > LONGEST_KEY)
         return DIRECTIVE_KIND_COUNT;
     for (size_t i = 0; i < key.length; i++)
@@ -66,6 +76,9 @@ static DirectiveKind intended_by_key(Text key)
     for (DirectiveKind kind = 0; kind < DIRECTIVE_KIND_COUNT; kind++)
         if (is_one_slip_from(typed, directive_name(kind)))
             return kind;
+    for (size_t i = 0; i < COUNT_OF(other_words); i++)
+        if (strcmp(typed, other_words[i].word) == 0)
+            return other_words[i].kind;
     if (!text_starts_with(text_of(typed), "expect"))
         return DIRECTIVE_KIND_COUNT;
     if (strstr(typed, "err"))

@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/file.h"
 #include "cfg/lower.h"
+#include "codegen/assemble.h"
 #include "codegen/generate.h"
 #include "grader/difference.h"
 #include "parser/front_end.h"
@@ -19,6 +21,10 @@ Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, con
     for (uint32_t i = 0; i < count; i++)
         indexes[i] =
             sources_add(arena, compiled.diagnostics->sources, files[i].path, files[i].text);
+    if (path_has_extension(files[0].path, ".ita")) {
+        compiled.bytecode = assemble(arena, indexes[0], compiled.diagnostics);
+        return compiled;
+    }
     compiled.ast = front_end(arena, indexes, count, compiled.diagnostics);
     if (compiled.ast && order_check(order, compiled.ast, compiled.diagnostics)) {
         compiled.cfg = lower_program(arena, compiled.ast, order, NULL);

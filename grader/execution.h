@@ -14,7 +14,8 @@ typedef struct {
     Bytecode *bytecode;
 } Compiled;
 
-// Several files make one program, each in a scope inside the one before.
+// Several files make one program, each in a scope inside the one before. An `.ita` listing stands
+// alone, and has only bytecode.
 Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, const Order *order);
 
 typedef struct {

@@ -93,7 +93,7 @@ static void add_programs(Arena *arena, Names *programs, Names paths)
 {
     for (uint32_t i = 0; i < paths.count; i++) {
         const char *path = paths.items[i];
-        if (text_ends_with(text_of(path), ".ite") && path[0] != '.' && !strstr(path, "/."))
+        if (path_has_extension(path, ".ite") && path[0] != '.' && !strstr(path, "/."))
             VECTOR_PUSH(arena, programs, path);
     }
 }

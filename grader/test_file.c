@@ -156,7 +156,7 @@ Test *test_parse(Arena *arena, NamedText source, const TestOptions *defaults,
 const char *test_companion_path(Arena *arena, const char *path, const char *extension)
 {
     Text stem = text_of(path);
-    if (text_ends_with(stem, ".ite") || text_ends_with(stem, ".ita"))
+    if (path_has_extension(path, ".ite") || path_has_extension(path, ".ita"))
         stem.length -= strlen(".ite");
     return arena_format(arena, "%.*s%s", TEXT_ARGUMENTS(stem), extension);
 }

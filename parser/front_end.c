@@ -42,17 +42,8 @@ static AstNode *read_file(Arena *arena, uint32_t file, Diagnostics *diagnostics)
     return tree;
 }
 
-bool check_syntax(uint32_t file, Diagnostics *diagnostics)
-{
-    uint32_t earlier_errors = diagnostics->error_count;
-    Arena scratch = {0};
-    read_file(&scratch, file, diagnostics);
-    arena_free(&scratch);
-    diagnostics_sort(diagnostics);
-    return diagnostics->error_count == earlier_errors;
-}
-
-Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics)
+static Ast *read_program(Arena *arena, const uint32_t *files, uint32_t file_count, bool is_fragment,
+                         Diagnostics *diagnostics)
 {
     uint32_t earlier_errors = diagnostics->error_count;
     Ast *ast = ARENA_NEW(arena, Ast);
@@ -63,9 +54,19 @@ Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnos
             VECTOR_PUSH(arena, &ast->files, tree);
     }
     if (ast->files.count == file_count)
-        resolve_names(arena, ast, diagnostics);
+        resolve_names(arena, ast, is_fragment, diagnostics);
     if (diagnostics->error_count == earlier_errors)
         return ast;
     diagnostics_sort(diagnostics);
     return NULL;
+}
+
+Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics)
+{
+    return read_program(arena, files, file_count, false, diagnostics);
+}
+
+const Ast *check_fragment(Arena *arena, uint32_t file, Diagnostics *diagnostics)
+{
+    return read_program(arena, &file, 1, true, diagnostics);
 }

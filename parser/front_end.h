@@ -8,6 +8,5 @@
 // reporting errors.
 Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics);
 
-// Only scans and parses one file, whose names may be declared elsewhere. False after reporting
-// errors.
-bool check_syntax(uint32_t file, Diagnostics *diagnostics);
+// The same for one file whose unknown names may be declared elsewhere. Its tree cannot be lowered.
+const Ast *check_fragment(Arena *arena, uint32_t file, Diagnostics *diagnostics);

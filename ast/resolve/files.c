@@ -75,11 +75,14 @@ static AstFunction *new_top_level(Arena *arena, AstNodes files)
     return top;
 }
 
-void resolve_names(Arena *arena, Ast *ast, Diagnostics *diagnostics)
+void resolve_names(Arena *arena, Ast *ast, bool is_fragment, Diagnostics *diagnostics)
 {
     Arena scratch = {0};
-    Resolver resolver = {
-        .arena = arena, .scratch = &scratch, .ast = ast, .diagnostics = diagnostics};
+    Resolver resolver = {.arena = arena,
+                         .scratch = &scratch,
+                         .ast = ast,
+                         .diagnostics = diagnostics,
+                         .is_fragment = is_fragment};
     VECTOR_PUSH(arena, &ast->functions, new_top_level(arena, ast->files));
     for (uint32_t i = 0; i < ast->files.count; i++)
         resolve_file(&resolver, ast->files.items[i]);

@@ -50,6 +50,7 @@ typedef struct {
     const AstClass *current_class;
     AstNodes instantiations;
     bool has_unknown_base;
+    bool is_fragment; // an unknown name may be declared in a file that is not at hand
 
     // Only for messages:
     Table unknown_names; // from a name to the function in which it was reported last

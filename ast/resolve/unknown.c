@@ -161,7 +161,7 @@ void report_unknown_name(Resolver *resolver, const AstName *name, Use use)
     const Binding *ahead = innermost_binding(resolver, name->text);
     if (strcmp(name->text, "this") == 0)
         report_outside_method(resolver, name);
-    else if (is_reported(resolver, name->text))
+    else if (resolver->is_fragment || is_reported(resolver, name->text))
         return;
     else if (ahead)
         report_too_early(resolver, name, ahead->symbol);

@@ -153,7 +153,7 @@ Sheets sheets_for(Arena *arena, Names paths)
     Table names = {0};
     for (uint32_t i = 0; i < paths.count; i++) {
         Text path = text_of(paths.items[i]);
-        while (path.length > 1 && text_ends_with(path, "/"))
+        while (path.length > 1 && (text_ends_with(path, "/") || text_ends_with(path, "/.")))
             path.length--;
         Sheet sheet = {.path = arena_copy(arena, path.bytes, path.length)};
         sheet.name = path_base_name(sheet.path);

@@ -69,9 +69,9 @@ static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, const RunOpt
     outcome.output = buffer_finish(&turns.output, trial->arena);
     if (!outcome.problem || outcome.top_level_file == turns.last_file)
         return trial_accepts_outcome(trial, &outcome, has_test_file(trial) ? 1 : NO_INDEX);
-    fprintf(trial->feedback,
-            "the top level of %s failed before the test began; it runs without input\n",
-            trial->question->file);
+    fprintf(trial->feedback, "the top level of %s failed before the test began; %s\n",
+            trial->question->file,
+            outcome.end == RUN_FAILED ? "it runs without input" : describe_wrong_run(outcome.end));
     diagnostic_print(trial->details, outcome.sources, outcome.problem, MESSAGES_PLAIN);
     return false;
 }

@@ -201,11 +201,16 @@ static void allow_if(Reading *reading, bool is_allowed, DirectiveKind kind)
                             directive_name(kind), directive_name(reading->question->kind)));
 }
 
+static bool runs_students_program(DirectiveKind kind)
+{
+    return kind == DIRECTIVE_RUN || kind == DIRECTIVE_WITH || kind == DIRECTIVE_SHAPE;
+}
+
 static void check_combination(Reading *reading)
 {
     const Question *question = reading->question;
     DirectiveKind kind = question->kind;
-    bool runs_source = kind == DIRECTIVE_RUN || kind == DIRECTIVE_WITH || kind == DIRECTIVE_SHAPE;
+    bool runs_source = runs_students_program(kind);
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_GIVEN);
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_MATCH);
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_BUILD);
@@ -213,12 +218,32 @@ static void check_combination(Reading *reading)
     allow_if(reading, runs_source, DIRECTIVE_FORBID);
     allow_if(reading, runs_source && kind != DIRECTIVE_WITH, DIRECTIVE_ORDERS);
     allow_if(reading, false, DIRECTIVE_EXPECT_ERROR);
+    const CompareOptions *comparing = &question->comparing;
+    if (turn_to(reading, DIRECTIVE_SHAPE) &&
+        (comparing->whole_conditions || comparing->lines || comparing->blocks != COMPARE_MAXIMAL))
+        refuse(reading, "`shape` takes only the options `--function` and `--icfg`");
     if (turn_to(reading, DIRECTIVE_GC) && question->test->collectors.count == 0)
         refuse(reading, "none of these collectors exists");
     bool only_runs = kind == DIRECTIVE_RUN || kind == DIRECTIVE_WITH ||
                      (kind == DIRECTIVE_PASS && !turn_to(reading, DIRECTIVE_MATCH));
     if (only_runs && !question_expects_a_run(question) && turn_to(reading, kind))
         refuse(reading, "this test expects nothing: add `// expect:` lines or a NAME.out file");
+}
+
+// The student's file is compiled as source, unless a `run` test asks for a listing.
+static void check_program_file(Reading *reading)
+{
+    const Question *question = reading->question;
+    const Test *test = question->test;
+    turn_to(reading, question->kind);
+    if (path_has_extension(question->file, ".itb") || path_has_extension(question->file, ".json"))
+        refuse(reading, "the student's program must be source, or for `run` an `.ita` listing");
+    else if (path_has_extension(question->file, ".ita") &&
+             (question->kind != DIRECTIVE_RUN || question->rules.count > 0 ||
+              test->under_all_orders || test->options.order.right_to_left))
+        refuse(reading, "a listing can only be run: `with`, `shape`, rules and orders need source");
+    if (question->kind != DIRECTIVE_WITH && test->options.order.choices.count > 0)
+        refuse(reading, "`--order LINE:COL=...` cannot name a place in a student's file");
 }
 
 Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
@@ -241,7 +266,10 @@ Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
     if (turn_to(&reading, DIRECTIVE_MATCH))
         read_match(&reading);
     question.rules = rules_read(arena, &test->directives, diagnostics);
-    if (read_kind(&reading))
-        check_combination(&reading);
+    if (!read_kind(&reading))
+        return question;
+    check_combination(&reading);
+    if (runs_students_program(question.kind))
+        check_program_file(&reading);
     return question;
 }

@@ -79,9 +79,11 @@ static void compile_reference(Arena *arena, Question *question, Diagnostics *dia
 
 void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics)
 {
-    // Its names may be the student's, but its syntax is the instructor's alone.
-    if (question->kind == DIRECTIVE_WITH)
-        check_syntax(0, diagnostics);
+    // Its unknown names may be the student's, but any other error is the instructor's.
+    const Ast *fragment =
+        question->kind == DIRECTIVE_WITH ? check_fragment(arena, 0, diagnostics) : NULL;
+    if (fragment)
+        order_check(&question->test->options.order, fragment, diagnostics);
     if (question->kind == DIRECTIVE_WITH || question->kind == DIRECTIVE_RUN)
         return;
     compile_reference(arena, question, diagnostics);

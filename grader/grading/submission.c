@@ -138,16 +138,48 @@ void submission_print_contents(FILE *out, const Submission *submission)
         print_names(out, "links that were not followed:", submission->refused_links);
 }
 
+#define UTF16_PROBLEM "is saved as UTF-16; save it as UTF-8"
+
 // What a file is that cannot be the text that was asked for; or NULL.
 static const char *foreign_kind(Text text)
 {
     if (text_has_utf16_mark(text))
-        return "is saved as UTF-16; save it as UTF-8";
+        return UTF16_PROBLEM;
     if (text_starts_with(text, "PK\x03\x04"))
         return "is a zip archive or a word processor's document; hand in plain text";
     if (text_starts_with(text, "{\\rtf") || text_starts_with(text, "%PDF-"))
         return "is an RTF or PDF document; hand in plain text";
+    if (text_starts_with(text, "\x89PNG") || text_starts_with(text, "\xFF\xD8\xFF"))
+        return "is a picture; hand in plain text";
     return NULL;
+}
+
+const char *submission_find(Arena *arena, const Submission *submission, const char *name,
+                            FILE *feedback)
+{
+    Names found = submission_candidates(arena, submission, name);
+    if (found.count == 1)
+        return path_join(arena, submission->folder, found.items[0]);
+    if (found.count == 0) {
+        fprintf(feedback, "%s is missing from the submission\n", name);
+        submission_print_contents(feedback, submission);
+    } else {
+        fprintf(feedback, "more than one file could be %s; hand in only one\n", name);
+        print_names(feedback, "found:", found);
+    }
+    return NULL;
+}
+
+void submission_tell_of_utf16(Arena *arena, const Submission *submission, const char *name,
+                              FILE *feedback)
+{
+    Names found = submission_candidates(arena, submission, name);
+    Text text;
+    if (found.count == 1 &&
+        file_read(arena, path_join(arena, submission->folder, found.items[0]), MOST_MEBIBYTES << 20,
+                  &text) == 0 &&
+        text_has_utf16_mark(text))
+        fprintf(feedback, "%s " UTF16_PROBLEM "\n", name);
 }
 
 bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,
@@ -156,18 +188,9 @@ bool submission_read(Arena *arena, const Submission *submission, const char *nam
     *file = (NamedText){name, text_of("")};
     if (submission->is_blank)
         return true;
-    Names found = submission_candidates(arena, submission, name);
-    if (found.count == 0) {
-        fprintf(feedback, "%s is missing from the submission\n", name);
-        submission_print_contents(feedback, submission);
+    const char *path = submission_find(arena, submission, name, feedback);
+    if (!path)
         return false;
-    }
-    if (found.count > 1) {
-        fprintf(feedback, "more than one file could be %s; hand in only one\n", name);
-        print_names(feedback, "found:", found);
-        return false;
-    }
-    const char *path = path_join(arena, submission->folder, found.items[0]);
     int error = file_read(arena, path, MOST_MEBIBYTES << 20, &file->text);
     if (error == EFBIG) {
         fprintf(feedback, "%s is larger than the limit of %d MiB\n", name, MOST_MEBIBYTES);

@@ -23,6 +23,14 @@ Names submission_candidates(Arena *arena, const Submission *submission, const ch
 // The folders that all files stand in, with their last slash.
 Text submission_wrapping(const Submission *submission);
 
+// Gives the path of the one file that is meant, or tells `feedback` why there is none.
+const char *submission_find(Arena *arena, const Submission *submission, const char *name,
+                            FILE *feedback);
+
+// Says nothing unless that file is UTF-16. For a pass, which may well be any other binary file.
+void submission_tell_of_utf16(Arena *arena, const Submission *submission, const char *name,
+                              FILE *feedback);
+
 // Gives the text without a byte-order mark, or tells `feedback` why it cannot.
 bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,
                      FILE *feedback);

@@ -13,7 +13,7 @@ void trial_summarize(const Trial *trial, const char *summary)
         fprintf(trial->feedback, "%s (this test's details are hidden)\n", summary);
 }
 
-static const char *describe_wrong_run(RunEnd end)
+const char *describe_wrong_run(RunEnd end)
 {
     switch (end) {
     case RUN_FAILED: return "the run ended in a run-time error, and not as expected";

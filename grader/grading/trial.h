@@ -27,6 +27,9 @@ void trial_conduct(Trial *trial);
 // Tells in general words what went wrong, if the details are hidden.
 void trial_summarize(const Trial *trial, const char *summary);
 
+// In words that give nothing of the test away.
+const char *describe_wrong_run(RunEnd end);
+
 // Holds a run against the test. `file` is as in ending_is_expected().
 bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file);
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "codegen/assemble.h"
 #include "grader/execution.h"
 #include "grader/testing/update.h"
 #include "grader/workers.h"
@@ -31,15 +30,13 @@ static Names collectors_to_try(Arena *arena, const Suite *suite, const Test *tes
 static Compiled compile_test(Arena *arena, const Test *test)
 {
     const Order *order = &test->options.order;
-    if (!text_ends_with(text_of(test->source.path), ".ita"))
-        return compile_files(arena, &test->source, 1, order);
-    Diagnostics *diagnostics = diagnostics_new(arena);
-    uint32_t file = sources_add(arena, diagnostics->sources, test->source.path, test->source.text);
-    Compiled compiled = {.diagnostics = diagnostics};
-    if (test->under_all_orders || order->right_to_left || order->choices.count > 0)
-        report_error(diagnostics, (Range){.file = file}, "a listing has only one operand order");
-    else
-        compiled.bytecode = assemble(arena, file, diagnostics);
+    Compiled compiled = compile_files(arena, &test->source, 1, order);
+    bool asks_for_order =
+        test->under_all_orders || order->right_to_left || order->choices.count > 0;
+    if (compiled.bytecode && !compiled.ast && asks_for_order) {
+        report_error(compiled.diagnostics, (Range){0}, "a listing has only one operand order");
+        compiled.bytecode = NULL;
+    }
     return compiled;
 }
 

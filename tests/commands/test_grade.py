@@ -135,6 +135,7 @@ class Answers(GradingTest):
             "\ufeff0 \r\n11\r\n22\r\n33\r\n\r\n": 4,
             "0\u00a0\r11\r22\r33": 4,
             "0\n11\n5\n33": 3,
+            "\n0\n11\n22\n33": 4,
             "0\n11": 2,
             "0\n11\n22\n33\n44": 3.2,
         }.items():
@@ -150,6 +151,24 @@ class Answers(GradingTest):
         self.set_tests("// answer: a analyze dominators\nif len(args()) > 0 { print(1); }")
         self.assertEqual(self.scores({"a": "| B0 | - |\nB1:\u00a0B0\nB2 idom = B0"}), [1])
         self.assertEqual(self.scores({"a": "B0 -\nB1 B0\nB2 B1\nB2 B0"}), [0.5])
+
+    def test_tables_as_students_type_them(self):
+        loop = "func f(n) { var out := 0; while n > 0 { out += n; n -= 1; } return out; }"
+        self.set_tests(f"// answer: a analyze live --function f\n{loop}")
+        middle = "B1 {n, out} {n, out}\nB2 {n, out} {n, out}\n"
+        for first, last in (
+            ("B0 | n | n, out", "B3 | out | |"),
+            ("B0\tn\tout, n", "B3\tout\t–"),
+            ("b0 n n,out", "b3 out ∅"),
+            ("B0: IN={n} OUT={n out}", "B3: in = out, out = Ø"),
+            ("B0: out={n,out} in={n}", "B3: out: {∅}; in: {out}"),
+            ("B0:\n  in = {n}\n  out = n, out", "in[B3] = {out}\nOUT(B3) = {}"),
+        ):
+            self.assertEqual(self.scores({"a": f"{first}\n{middle}{last}"}), [1], first)
+        wrong = {"a": f"B0 | n, out | n\n{middle}B3 | out | -"}
+        self.assertIn("B0 of f is wrong: in {n, out}, out {n}", self.grade(wrong)[0]["output"])
+        self.set_tests(f"// answer: a analyze dominators --function f\n{loop}")
+        self.assertEqual(self.scores({"a": "B0 none\nb1: b0\nidom(B2) = B1\nB3 | B1"}), [1])
 
     def test_partial_credit_is_never_rounded_up_to_full_marks(self):
         self.set_tests("// answer: a output\nfor i in range(1000) { print(1); }")
@@ -214,8 +233,18 @@ class Assignments(GradingTest):
             DOUBLES + "// forbid: goto while": "commas",
             DOUBLES + "// given: ast": "cannot stand in a `run` test",
             "// with: s.ite\nprint(1; // expect: 1": "t01.ite:2:",
+            "// with: s.ite\nvar a, a; print(f()); // expect: 1": "t01.ite:2:8",
+            "// with: s.ite\nprint(len(f(), 2)); // expect: 1": "t01.ite:2:",
+            "// with: s.ite\nprint(f()); // expect: 1\n// options: --order 9:9=2,1": "9:9",
+            DOUBLES + "// options: --order 1:1=2,1": "a place in a student's file",
+            DOUBLES + "// forbidden: goto": "write `// forbid:",
+            DOUBLES + "/// forbid: goto": "write `// forbid:",
+            DOUBLES + "// visible: false": "write `// visibility:",
+            "// run: s.itb\n// expect: 1": "must be source",
+            "// run: s.ita\n// expect: 1\n// forbid: goto": "can only be run",
             "// pass: cat\nprint(1); // expect: 2": "its own expectations",
             "// pass: cat\n// match: ast": "`match` is",
+            "// shape: s.ite --conditions whole": "only the options",
             "// shape: s.ite\nprint(x);": "t01.ite:2:7",
             "// graph: g.dot --function f": "no function `f`",
             "// graph: g.dot --linse": "--linse",
@@ -234,6 +263,19 @@ class Assignments(GradingTest):
                 result = self.ite("grade", self.set_tests(DOUBLES, test), "sub", status=3)
                 self.assertIn(complaint, result.stderr)
                 self.assertEqual(result.stdout, "")
+
+    def test_a_listing_is_run_and_an_extension_may_be_in_capitals(self):
+        self.lay_out("hw", {"t.ITE": "// run: s.ita", "t.out": "1\n"})
+        self.assertEqual(self.scores({"s.ita": "const 1\ncall_builtin print 1\nreturn"}), [1])
+        self.assert_fails({"s.ita": "const 1\ncall_function print 1\nreturn"}, "`call_builtin`")
+
+    def test_feedback_names_causes_that_do_not_show(self):
+        self.set_tests("// with: s.ite\n// visibility: hidden\nprint(1); // expect: 1")
+        self.assert_fails("while true {}", "before the test began; the run hit the limit on steps")
+        self.assert_fails({"s.ite": b"\x89PNG\r\n"}, "is a picture")
+        self.set_tests("// run: s.ite\n// expect: a b")
+        self.assert_fails('print("a\\u{A0}b");', "no-break space")
+        self.assertIn("\nsub,0,", self.ite("grade", "hw", "sub/.", "--format=csv", status=1).stdout)
 
     def test_a_graph_test_passes_its_options_on(self):
         program = "func f(a, b) {\nif a && b {\nprint(1); }\nprint(2); }\n// graph: g.dot "

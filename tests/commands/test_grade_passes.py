@@ -38,6 +38,21 @@ class Passes(GradingTest):
         for test, complaint in zip(failed, failures.values(), strict=True):
             self.assertIn(complaint, test["output"])
 
+    def test_a_tool_that_the_machine_lacks_gives_no_marks(self):
+        self.lay_out("sub", {"fold.hs": ""})
+        for commands in ("no-such-tool fold.hs", "cat\n// build: no-such-tool fold.hs"):
+            self.passes(commands)
+            result = self.ite("grade", "hw", "sub", status=2)
+            self.assertIn("needs `no-such-tool`, which is not installed", result.stderr)
+        self.passes("sh fold.sh")
+        self.assert_fails({"fold.sh": "no-such-tool"}, "status 127")
+
+    def test_a_hidden_test_still_says_what_is_wrong_with_the_file(self):
+        self.passes("python3 fold.py\n// visibility: hidden")
+        self.assert_fails({"fold_v2.py": ""}, "fold.py is missing")
+        self.assert_fails({"a/fold.py": "", "b/fold.py": ""}, "more than one file could be")
+        self.assert_fails({"fold.py": "pass".encode("utf-16")}, "saved as UTF-16")
+
     def wait_until(self, condition):
         deadline = time.monotonic() + 30
         while not condition():

@@ -80,6 +80,28 @@ class Rules(GradingTest):
         self.assert_fails("var l := [max]; func f(n) { return l[0](1, 1); }", "`max` is forbidden")
         self.assert_fails("var f := func (n) { return 1; };", "no function `f`")
 
+    def test_what_another_caller_lends_to_a_helper_is_not_covered(self):
+        self.with_rules("forbid: while in f")
+        shared = """
+            func loops(n) { while false {} return 1; }
+            func plain(n) { return 1; }
+            func apply(g, n) { return g(n); }
+            func relay(g, n) { return apply(g, n); }
+        """
+        for other in ("relay(loops, 1);", "apply(func(n) { while false {} }, 1);"):
+            self.assertEqual(
+                self.scores(shared + other + "func f(n) { return relay(plain, n); }"), [1]
+            )
+        for way in (
+            "func f(n) { return relay(loops, n); }",
+            "func f(n) { var g := loops; return apply(g, n); }",
+            "var held; func keep(g) { held := g; } keep(loops); func f(n) { return apply(held, n); }",
+            "func give() { return loops; } func f(n) { return apply(give(), n); }",
+            "func f(g) { return ite(g == 2, 1, apply(g, 1)); } func on(g) { f(g); } on(loops);",
+            "func on(g) { yield g(1); } var it := on(loops); func f(n) { return it.next(); }",
+        ):
+            self.assert_fails(shared + way, "s.ite:2:29")
+
     def test_the_tests_own_code_is_not_the_students(self):
         self.set_tests(
             "// with: s.ite\n// forbid: while, max, recursion in f\n"

@@ -1,69 +1,75 @@
 // Reads a table as `ite analyze` prints it, or as a student types it:
 //
-//   f:                         a line that ends in a function's name starts its table
-//   B0  {a, b}  {}             a line that starts with a block is a row
-//   B1: in = {b, a} | out = -  other lines are remarks
+//   f:                  a line that ends in a function's name starts its table
+//   B0  {a, b}  {}      a line that starts with a block is a row
+//   B1: in = {b, a}     a row may go on in lines that start with a column's title
+//       out = -         other lines are remarks
 #include <string.h>
 
 #include "grader/difference.h"
-#include "grader/grading/answers/analysis_rows.h"
+#include "grader/grading/answers/cells.h"
 
-static const char separators[] = " \t|:;,=";
+typedef struct {
+    const char *function, *block;
+    const Names **cells; // NULL for one that is not given
+} Draft;
 
-// The length up to the first of `ends` that is outside a string.
-static size_t span_until(const char *text, const char *ends)
+typedef struct {
+    Arena *arena;
+    const AnalysisForm *form;
+    const char *function; // whose table is being read
+    VECTOR(Draft) drafts;
+    Table latest;     // from a function and block to its last draft
+    uint32_t current; // the draft that a line without a block continues, or NO_INDEX
+} Drafting;
+
+static bool has_room(const Drafting *drafting, uint32_t draft, const TypedLine *line)
 {
-    size_t length = 0;
-    for (bool is_quoted = false; text[length] && (is_quoted || !strchr(ends, text[length]));
-         length++) {
-        if (text[length] == '"')
-            is_quoted = !is_quoted;
-        else if (is_quoted && text[length] == '\\' && text[length + 1])
-            length++;
+    for (uint32_t i = 0; draft != NO_INDEX && i < line->cells.count; i++)
+        if (drafting->drafts.items[draft].cells[line->cells.items[i].column])
+            return false;
+    return draft != NO_INDEX;
+}
+
+// A cell that a block has already starts a second row for it.
+static uint32_t draft_for(Drafting *drafting, const TypedLine *line)
+{
+    Arena *arena = drafting->arena;
+    const char *key = arena_format(arena, "%s %s", line->block, drafting->function);
+    uint32_t *latest = table_at(arena, &drafting->latest, text_of(key));
+    if (!has_room(drafting, *latest, line)) {
+        *latest = drafting->drafts.count;
+        VECTOR_PUSH(arena, &drafting->drafts,
+                    (Draft){drafting->function, line->block,
+                            ARENA_ARRAY(arena, const Names *, drafting->form->columns.count)});
     }
-    return length;
+    return *latest;
 }
 
-static const char *take_word(Arena *arena, const char **rest)
+static void add_line(Drafting *drafting, TypedLine line)
 {
-    *rest += strspn(*rest, separators);
-    size_t length = strcspn(*rest, " \t|:;,={");
-    *rest += length;
-    return arena_copy(arena, *rest - length, length);
-}
-
-static Names take_set(Arena *arena, const char **rest)
-{
-    Names items = {0};
-    while (**rest && **rest != '}') {
-        size_t length = span_until(++*rest, ",}");
-        if (text_trim((Text){*rest, length}).length)
-            VECTOR_PUSH(arena, &items, arena_copy(arena, *rest, length));
-        *rest += length;
+    if (line.block)
+        drafting->current = draft_for(drafting, &line);
+    if (!has_room(drafting, drafting->current, &line))
+        return;
+    for (uint32_t i = 0; i < line.cells.count; i++) {
+        const Cell *cell = &line.cells.items[i];
+        drafting->drafts.items[drafting->current].cells[cell->column] = &cell->items;
     }
-    *rest += **rest == '}';
-    return items;
 }
 
-// False where the line has ended.
-static bool take_cell(Arena *arena, const char **rest, const Column *column, Names *items)
+static Rows finish_rows(const Drafting *drafting)
 {
-    const char *word = take_word(arena, rest);
-    if (strcmp(word, column->title) == 0 && (*rest)[strspn(*rest, separators)])
-        word = take_word(arena, rest);
-    *items = (Names){0};
-    if (!*word && **rest != '{')
-        return false;
-    if (!*word)
-        *items = take_set(arena, rest);
-    else if (strcmp(word, "-") != 0 && strcmp(word, "∅") != 0)
-        VECTOR_PUSH(arena, items, word);
-    return true;
-}
-
-static bool is_block_id(const char *word)
-{
-    return word[0] == 'B' && word[1] && !word[1 + strspn(word + 1, "0123456789")];
+    const AnalysisForm *form = drafting->form;
+    RowBuilder builder = row_builder(drafting->arena, form);
+    for (uint32_t i = 0; i < drafting->drafts.count; i++) {
+        const Draft *draft = &drafting->drafts.items[i];
+        for (uint32_t c = 0; c < form->columns.count; c++)
+            if (draft->cells[c])
+                row_add_cell(&builder, &form->columns.items[c], *draft->cells[c]);
+        row_end(&builder, draft->function, draft->block);
+    }
+    return builder.rows;
 }
 
 static const char *last_word(Arena *arena, Text line)
@@ -89,23 +95,19 @@ Rows analysis_rows_read_text(Arena *arena, const AnalysisForm *form, Text text)
     Table functions = {0};
     for (uint32_t f = 0; f < form->cfg->functions.count; f++)
         *table_at(arena, &functions, text_of(form->cfg->functions.items[f]->name)) = f;
-    RowBuilder builder = row_builder(arena, form);
-    uint32_t function = form->function == NO_INDEX ? 0 : form->function;
+    uint32_t first = form->function == NO_INDEX ? 0 : form->function;
+    Drafting drafting = {arena, form, form->cfg->functions.items[first]->name, .current = NO_INDEX};
     text = with_plain_spaces(arena, text);
     for (Text line; text_take_line(&text, &line);) {
-        const char *rest = arena_copy(arena, line.bytes, line.length);
-        const char *first = take_word(arena, &rest), *last = last_word(arena, line);
-        uint32_t named = table_get(&functions, text_of(last));
-        if (!is_block_id(first)) {
-            function = named != NO_INDEX && is_heading(arena, line, last) ? named : function;
-            continue;
+        const char *last = last_word(arena, line);
+        TypedLine typed = typed_line_read(arena, form, line);
+        if (typed.cells.count == 0 && table_get(&functions, text_of(last)) != NO_INDEX &&
+            is_heading(arena, line, last)) {
+            drafting.function = last;
+            drafting.current = NO_INDEX;
+        } else {
+            add_line(&drafting, typed);
         }
-        Names items;
-        for (uint32_t c = 0;
-             c < form->columns.count && take_cell(arena, &rest, &form->columns.items[c], &items);
-             c++)
-            row_add_cell(&builder, &form->columns.items[c], items);
-        row_end(&builder, form->cfg->functions.items[function]->name, first);
     }
-    return builder.rows;
+    return finish_rows(&drafting);
 }

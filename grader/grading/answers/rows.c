@@ -77,7 +77,8 @@ Rows output_rows(Arena *arena, Text text)
     text = with_plain_spaces(arena, text);
     for (Text line; text_take_line(&text, &line);) {
         Row row = {arena_format(arena, "line %u", rows.count + 1), without_trailing_spaces(line)};
-        VECTOR_PUSH(arena, &rows, row);
+        if (rows.count > 0 || row.value.length > 0)
+            VECTOR_PUSH(arena, &rows, row);
     }
     while (rows.count && VECTOR_LAST(&rows).value.length == 0)
         rows.count--;

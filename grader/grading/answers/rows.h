@@ -18,5 +18,5 @@ typedef VECTOR(Row) Rows;
 // each cost alike. Tells `feedback` of the first few, and with `shows_right` what they should be.
 double rows_compare(Arena *arena, Rows expected, Rows given, bool shows_right, FILE *feedback);
 
-// A row for each line, without spaces at its end and blank lines at the text's end.
+// A row for each line, without spaces at its end and blank lines around the text.
 Rows output_rows(Arena *arena, Text text);

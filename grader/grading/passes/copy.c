@@ -39,10 +39,13 @@ Layout choose_layout(Arena *arena, const Submission *submission, const char *bui
     Names words = {0};
     Table seen = {0};
     add_file_words(arena, &words, &seen, build ? build : "");
+    uint32_t sources = build ? words.count : UINT32_MAX; // what follows a build may be its product
     for (uint32_t i = 0; i < commands.count; i++)
         add_file_words(arena, &words, &seen, commands.items[i]);
     Layout layout = {0};
     for (uint32_t i = 0; i < words.count; i++) {
+        if (!layout.main_file && i < sources && strchr(words.items[i], '.'))
+            layout.main_file = words.items[i];
         Names found = submission_candidates(arena, submission, words.items[i]);
         // Where there is a build, a word such as `./fold` is its product.
         if (found.count != 1 || (submission->is_one_file && build && !strchr(words.items[i], '.')))

@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
     const char *root; // the submission's folder in which commands run, with its slash; or empty
     VECTOR(Renaming) renamed;
+    const char *main_file; // the first that the commands name with an extension; or NULL
 } Layout;
 
 Layout choose_layout(Arena *arena, const Submission *submission, const char *build, Names commands);

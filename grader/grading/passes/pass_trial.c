@@ -28,23 +28,35 @@ static Text given_json(Arena *arena, const Question *question)
     return capture_close(&capture, arena);
 }
 
+// A failure often goes back to a file that is missing, there twice, or not saved as UTF-8.
+static void explain_files(const Trial *trial)
+{
+    const Scratch *scratch = trial->scratch;
+    if (scratch->main_file && scratch->lacks_named_file)
+        submission_find(trial->arena, trial->submission, scratch->main_file, trial->feedback);
+    else if (scratch->main_file)
+        submission_tell_of_utf16(trial->arena, trial->submission, scratch->main_file,
+                                 trial->feedback);
+    else if (scratch->lacks_named_file)
+        submission_print_contents(trial->feedback, trial->submission);
+}
+
 static bool run_command(Trial *trial, Text input, Text *output)
 {
     const Scratch *scratch = trial->scratch;
-    const char *summary = NULL;
-    if (scratch->failure) {
-        trial->verdict.is_machine_fault = scratch->is_machine_fault;
-        fputs(scratch->failure, trial->feedback);
-    } else {
-        const char *failure =
-            scratch_run(trial->arena, scratch, trial->question->command, input, output, &summary);
-        if (!failure)
-            return true;
-        fputs(failure, trial->details);
-        trial_summarize(trial, arena_format(trial->arena, "the pass %s", summary));
-    }
-    if (scratch->lacks_named_file && !scratch->is_machine_fault)
-        submission_print_contents(trial->feedback, trial->submission);
+    PassResult result = {.failure = scratch->failure,
+                         .is_machine_fault = scratch->is_machine_fault};
+    if (!result.failure)
+        result = scratch_run(trial->arena, scratch, trial->question->command, input);
+    *output = result.output;
+    if (!result.failure)
+        return true;
+    trial->verdict.is_machine_fault = result.is_machine_fault;
+    fputs(result.failure, result.summary ? trial->details : trial->feedback);
+    if (result.summary)
+        trial_summarize(trial, arena_format(trial->arena, "the pass %s", result.summary));
+    if (!result.is_machine_fault)
+        explain_files(trial);
     return false;
 }
 

@@ -125,6 +125,25 @@ static const char *describe_failure(Arena *arena, const char *command, const cha
     return buffer_finish(&message, arena).bytes;
 }
 
+// The command's first word is the instructor's choice of tool, and no student's fault if it is
+// not there. Gives a line that says so, or NULL.
+static const char *missing_tool(Arena *arena, const Scratch *scratch, const char *command,
+                                const ProcessResult *result)
+{
+    enum { NOT_FOUND = 127 };
+    int length = (int)strspn(command, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                      "0123456789_.+-");
+    if (result->end != PROCESS_EXITED || result->code != NOT_FOUND || length == 0 ||
+        !strchr(" \t", command[length]))
+        return NULL;
+    ProcessResult search =
+        run_chore(arena, scratch, arena_format(arena, "command -v %.*s", length, command));
+    if (search.end != PROCESS_EXITED || search.code == 0)
+        return NULL;
+    return arena_format(arena, "`%s` needs `%.*s`, which is not installed\n", command, length,
+                        command);
+}
+
 static const char *make_folder(Arena *arena)
 {
     const char *parent = getenv("TMPDIR");
@@ -141,8 +160,9 @@ static void build_in(Arena *arena, Scratch *scratch, const char *built, const ch
     ProcessResult result =
         run_shell(arena, scratch, build, (ProcessRequest){.directory = built, .seconds = seconds});
     const char *end = describe_end(arena, &result, seconds);
-    scratch->is_machine_fault = result.end == PROCESS_NOT_STARTED;
-    if (end)
+    scratch->failure = missing_tool(arena, scratch, build, &result);
+    scratch->is_machine_fault = scratch->failure || result.end == PROCESS_NOT_STARTED;
+    if (end && !scratch->failure)
         scratch->failure = arena_format(arena, "the build failed: %s",
                                         describe_failure(arena, build, end, &result, built));
 }
@@ -160,6 +180,7 @@ Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Subm
     const char *built = path_join(arena, scratch.folder, "built");
     Layout layout = choose_layout(arena, submission, build, commands);
     scratch.lacks_named_file = layout.renamed.count == 0;
+    scratch.main_file = layout.main_file;
     int error = copy_submission(arena, submission, &layout, built, confinement);
     if (!error && confinement->changes_user &&
         chown(scratch.folder, confinement->user, confinement->group) != 0)
@@ -173,8 +194,7 @@ Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Subm
     return scratch;
 }
 
-const char *scratch_run(Arena *arena, const Scratch *scratch, const char *command, Text input,
-                        Text *output, const char **summary)
+PassResult scratch_run(Arena *arena, const Scratch *scratch, const char *command, Text input)
 {
     long copy = (long)getpid();
     const char *folder = arena_format(arena, "%s/%ld", scratch->folder, copy);
@@ -182,17 +202,24 @@ const char *scratch_run(Arena *arena, const Scratch *scratch, const char *comman
     ProcessResult result =
         run_chore(arena, scratch, arena_format(arena, "cp -pPR built %ld", copy));
     if (describe_end(arena, &result, seconds)) {
-        *summary = "could not be copied after its build";
-        return describe_failure(arena, command, *summary, &result, scratch->folder);
+        const char *end = "could not be copied after its build";
+        return (PassResult){.failure =
+                                describe_failure(arena, command, end, &result, scratch->folder),
+                            .summary = end};
     }
     result = run_shell(arena, scratch, command,
                        (ProcessRequest){.directory = folder, .input = input, .seconds = seconds});
     run_chore(arena, scratch, arena_format(arena, "rm -rf %ld", copy));
-    *output = result.output;
+    const char *missing = missing_tool(arena, scratch, command, &result);
+    if (missing)
+        return (PassResult){.failure = missing, .is_machine_fault = true};
     const char *end = describe_end(arena, &result, seconds);
-    // An exit status could carry a byte of a hidden input.
-    *summary = result.end == PROCESS_EXITED ? "ended with an error" : end;
-    return end ? describe_failure(arena, command, end, &result, folder) : NULL;
+    return (PassResult){
+        .output = result.output,
+        .failure = end ? describe_failure(arena, command, end, &result, folder) : NULL,
+        // An exit status could carry a byte of a hidden input.
+        .summary = result.end == PROCESS_EXITED ? "ended with an error" : end,
+    };
 }
 
 void scratch_remove(Arena *arena, const Scratch *scratch)

@@ -21,15 +21,21 @@ typedef struct {
     const char *failure; // whole lines on why no pass can run; or NULL
     bool is_machine_fault;
     bool lacks_named_file; // no word of the commands is a file of the submission
+    const char *main_file; // as the commands name it; or NULL
 } Scratch;
 
 // `build` may be NULL. The commands show which files matter, and so which folder is the right one.
 Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Submission *submission,
                         const char *build, Names commands);
 
-// Runs a shell command in a fresh copy. Gives NULL, or whole lines on how it failed; `summary` then
-// says the same without anything that the command wrote.
-const char *scratch_run(Arena *arena, const Scratch *scratch, const char *command, Text input,
-                        Text *output, const char **summary);
+typedef struct {
+    Text output;
+    const char *failure; // whole lines on how it failed; or NULL
+    const char *summary; // the same without anything that the command wrote
+    bool is_machine_fault;
+} PassResult;
+
+// Runs a shell command in a fresh copy.
+PassResult scratch_run(Arena *arena, const Scratch *scratch, const char *command, Text input);
 
 void scratch_remove(Arena *arena, const Scratch *scratch);

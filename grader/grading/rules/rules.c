@@ -6,6 +6,7 @@
 
 #include "cfg/icfg/targets.h"
 #include "grader/grading/rules/coverage.h"
+#include "grader/grading/rules/lending.h"
 #include "grader/grading/rules/uses.h"
 
 struct Inspection {
@@ -38,36 +39,68 @@ Inspection *inspection_new(Arena *arena, const Compiled *compiled, Rules rules)
     return inspection;
 }
 
-static void cover(const Inspection *inspection, bool *covered, Indexes *waiting, uint32_t function)
+typedef struct {
+    const Inspection *inspection;
+    bool *covered;
+    Indexes waiting;
+    // For `forbid ... in F`. One that is only lent is covered once it is both named and called.
+    const bool *is_only_lent;
+    bool *is_named, *is_called;
+} Covering;
+
+static void cover(Covering *covering, uint32_t function)
 {
-    if (covered[function] || !is_students(inspection, function))
+    if (covering->covered[function] || !is_students(covering->inspection, function))
         return;
-    covered[function] = true;
-    VECTOR_PUSH(inspection->arena, waiting, function);
+    covering->covered[function] = true;
+    VECTOR_PUSH(covering->inspection->arena, &covering->waiting, function);
+}
+
+static void cover_callees(Covering *covering, uint32_t function)
+{
+    const Inspection *inspection = covering->inspection;
+    Indexes named =
+        functions_named_in(inspection->arena, inspection->cfg->functions.items[function]);
+    for (uint32_t i = 0; i < named.count; i++) {
+        covering->is_named[named.items[i]] = true;
+        if (covering->is_called[named.items[i]])
+            cover(covering, named.items[i]);
+    }
+    const FunctionTargets *calls = &inspection->targets[function];
+    for (uint32_t i = 0; i < calls->targets.count; i++) {
+        Target call = calls->targets.items[i];
+        if (call.kind == TARGET_BUILTIN)
+            continue;
+        covering->is_called[call.index] = true;
+        if (!covering->is_only_lent[call.index] || covering->is_named[call.index])
+            cover(covering, call.index);
+    }
 }
 
 // The student's functions that a rule is about, or NULL where it names one that is not there.
 static const bool *covered_functions(const Inspection *inspection, const Rule *rule)
 {
-    uint32_t count = inspection->cfg->functions.count;
-    bool *covered = ARENA_ARRAY(inspection->arena, bool, count);
-    Indexes waiting = {0};
+    Arena *arena = inspection->arena;
+    const Cfg *cfg = inspection->cfg;
+    uint32_t count = cfg->functions.count;
+    Covering covering = {inspection, ARENA_ARRAY(arena, bool, count),
+                         .is_named = ARENA_ARRAY(arena, bool, count),
+                         .is_called = ARENA_ARRAY(arena, bool, count)};
     for (uint32_t f = 0; f < count; f++)
-        if (!rule->function ||
-            strcmp(rule->function, inspection->cfg->functions.items[f]->name) == 0)
-            cover(inspection, covered, &waiting, f);
-    if (waiting.count == 0)
+        if (!rule->function || strcmp(rule->function, cfg->functions.items[f]->name) == 0)
+            cover(&covering, f);
+    if (covering.waiting.count == 0)
         return NULL;
-    while (waiting.count) {
-        uint32_t function = VECTOR_POP(&waiting);
+    if (rule->function && !rule->is_required)
+        covering.is_only_lent = find_only_lent(arena, cfg, rule->function);
+    while (covering.waiting.count) {
+        uint32_t function = VECTOR_POP(&covering.waiting);
         for (uint32_t i = 0; i < inspection->nested[function].count; i++)
-            cover(inspection, covered, &waiting, inspection->nested[function].items[i]);
-        const FunctionTargets *calls = &inspection->targets[function];
-        for (uint32_t i = 0; !rule->is_required && i < calls->targets.count; i++)
-            if (calls->targets.items[i].kind != TARGET_BUILTIN)
-                cover(inspection, covered, &waiting, calls->targets.items[i].index);
+            cover(&covering, inspection->nested[function].items[i]);
+        if (covering.is_only_lent)
+            cover_callees(&covering, function);
     }
-    return covered;
+    return covering.covered;
 }
 
 // Without `covered` it may stand anywhere, and without `coverage` it need not have run.
@@ -185,8 +218,10 @@ static void report_broken(const Inspection *inspection, const Rule *rule, Positi
     const char *place =
         rule->function ? arena_format(inspection->arena, " in `%s`", rule->function) : "";
     const char *reason = rule->function ? " and in all that it can call" : "";
-    if (rule->is_required)
-        reason = at.line ? ", and what is written here did not run in this test" : "";
+    if (rule->is_required && at.line)
+        reason = ", and what is written here did not run in this test";
+    else if (rule->is_required && rule->function)
+        reason = "; what stands in the functions that it calls does not count";
     Diagnostics diagnostics = {.arena = inspection->arena, .sources = inspection->cfg->sources};
     const Diagnostic *error =
         report_error(&diagnostics, at.line ? range_at(0, at) : (Range){0}, "`%s` is %s%s%s",
@@ -194,15 +229,9 @@ static void report_broken(const Inspection *inspection, const Rule *rule, Positi
     diagnostic_print(feedback, diagnostics.sources, error, MESSAGES_PLAIN);
 }
 
-static bool keeps_rule(const Inspection *inspection, const Rule *rule, Coverage *coverage,
-                       FILE *feedback)
+static bool keeps_rule(const Inspection *inspection, const Rule *rule, const bool *covered,
+                       Coverage *coverage, FILE *feedback)
 {
-    const bool *covered = covered_functions(inspection, rule);
-    if (!covered) {
-        fprintf(feedback, "there is no function `%s`, which this test has a rule about\n",
-                rule->function);
-        return false;
-    }
     Position at = find_written(inspection, rule, covered);
     bool is_used = coverage ? has_run(inspection, rule, covered, coverage) : at.line != 0;
     if (is_used != rule->is_required)
@@ -214,9 +243,20 @@ static bool keeps_rules(const Inspection *inspection, bool required, Coverage *c
                         FILE *feedback)
 {
     bool keeps_all = true;
-    for (uint32_t i = 0; i < inspection->rules.count; i++)
-        if (inspection->rules.items[i].is_required == required)
-            keeps_all &= keeps_rule(inspection, &inspection->rules.items[i], coverage, feedback);
+    for (uint32_t i = 0; i < inspection->rules.count; i++) {
+        const Rule *rule = &inspection->rules.items[i];
+        if (rule->is_required != required)
+            continue;
+        const bool *covered = covered_functions(inspection, rule);
+        if (!covered) {
+            fprintf(feedback,
+                    "there is no function `%s`, which this test has a rule about; a function "
+                    "held in a variable has no name\n",
+                    rule->function);
+            return false;
+        }
+        keeps_all &= keeps_rule(inspection, rule, covered, coverage, feedback);
+    }
     return keeps_all;
 }
 
