@@ -95,7 +95,7 @@ class Rules(GradingTest):
         for way in (
             "func f(n) { return relay(loops, n); }",
             "func f(n) { var g := loops; return apply(g, n); }",
-            "var held; func keep(g) { held := g; } keep(loops); func f(n) { return apply(held, n); }",
+            "var h; func keep(g) { h := g; } keep(loops); func f(n) { return apply(h, n); }",
             "func give() { return loops; } func f(n) { return apply(give(), n); }",
             "func f(g) { return ite(g == 2, 1, apply(g, 1)); } func on(g) { f(g); } on(loops);",
             "func on(g) { yield g(1); } var it := on(loops); func f(n) { return it.next(); }",

@@ -25,10 +25,10 @@ typedef struct {
 
 static bool has_room(const Drafting *drafting, uint32_t draft, const TypedLine *line)
 {
-    for (uint32_t i = 0; draft != NO_INDEX && i < line->cells.count; i++)
+    for (uint32_t i = 0; i < line->cells.count; i++)
         if (drafting->drafts.items[draft].cells[line->cells.items[i].column])
             return false;
-    return draft != NO_INDEX;
+    return true;
 }
 
 // A cell that a block has already starts a second row for it.
@@ -37,7 +37,7 @@ static uint32_t draft_for(Drafting *drafting, const TypedLine *line)
     Arena *arena = drafting->arena;
     const char *key = arena_format(arena, "%s %s", line->block, drafting->function);
     uint32_t *latest = table_at(arena, &drafting->latest, text_of(key));
-    if (!has_room(drafting, *latest, line)) {
+    if (*latest == NO_INDEX || !has_room(drafting, *latest, line)) {
         *latest = drafting->drafts.count;
         VECTOR_PUSH(arena, &drafting->drafts,
                     (Draft){drafting->function, line->block,
@@ -50,7 +50,7 @@ static void add_line(Drafting *drafting, TypedLine line)
 {
     if (line.block)
         drafting->current = draft_for(drafting, &line);
-    if (!has_room(drafting, drafting->current, &line))
+    if (drafting->current == NO_INDEX || !has_room(drafting, drafting->current, &line))
         return;
     for (uint32_t i = 0; i < line.cells.count; i++) {
         const Cell *cell = &line.cells.items[i];
