@@ -1,6 +1,7 @@
 // In four kinds of test the student's work is about the test's own program. That is compiled and
 // solved here, once, and every test's process inherits the result.
 #include "base/file.h"
+#include "cfg/minimal.h"
 #include "grader/grading/answers/analysis_rows.h"
 #include "grader/grading/answers/order_rows.h"
 #include "grader/grading/assignment.h"
@@ -47,6 +48,8 @@ static void check_own_expectations(Arena *arena, const Question *question, Diagn
 static const char *solve(Arena *arena, Question *question)
 {
     const Cfg *cfg = question->reference.cfg;
+    if (question->given == GIVEN_MINIMAL_CFG && question->subject == SUBJECT_ANALYSIS)
+        cfg = cfg_make_minimal(arena, cfg);
     const char *name = question->comparing.function;
     uint32_t function = name ? cfg_find_function(cfg, name) : NO_INDEX;
     if (name && function == NO_INDEX)

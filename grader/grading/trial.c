@@ -1,6 +1,8 @@
 // What all kinds of test share, and the two kinds that need no more: `graph` and `answer`.
 #include "grader/grading/trial.h"
 
+#include <string.h>
+
 #include "base/file.h"
 #include "grader/grading/answers/analysis_rows.h"
 #include "grader/grading/answers/order_rows.h"
@@ -25,9 +27,31 @@ const char *describe_wrong_run(RunEnd end)
     }
 }
 
+static bool tells_of_missing_member(const char *text)
+{
+    return strstr(text, "no method") || strstr(text, "no field");
+}
+
+// A method that was never written fails too, and its name may even hold the expected word.
+static bool fails_for_missing_member(const Trial *trial, const Execution *outcome)
+{
+    const Directive *failure =
+        directive_find(&trial->question->test->directives, DIRECTIVE_EXPECT_FAILURE);
+    if (!failure || outcome->end != RUN_FAILED || trial->question->kind != DIRECTIVE_WITH)
+        return false;
+    const char *expected = directive_string(trial->arena, failure);
+    return text_starts_with(text_of(outcome->problem->message), "class ") &&
+           tells_of_missing_member(outcome->problem->message) &&
+           !tells_of_missing_member(expected) && !strstr(expected, "has no");
+}
+
 static bool is_accepted(const Trial *trial, Execution outcome, uint32_t file)
 {
     const Test *test = trial->question->test;
+    if (fails_for_missing_member(trial, &outcome)) {
+        diagnostic_print(trial->details, outcome.sources, outcome.problem, MESSAGES_PLAIN);
+        return false;
+    }
     if (run_end_status(outcome.end) != STATUS_LIMIT)
         return outcome_is_expected(test, &outcome, file, trial->details);
     // The usual mend is to raise the limit, which a student cannot do.
@@ -84,6 +108,9 @@ double trial_credit_rows(const Trial *trial, Rows given)
         rows_compare(trial->arena, trial->question->rows, given, shows_right, trial->details);
     if (credit < 1)
         trial_summarize(trial, "some rows are wrong or missing");
+    const Question *question = trial->question;
+    if (credit < 1 && question->kind == DIRECTIVE_ANSWER && question->subject == SUBJECT_ANALYSIS)
+        analysis_print_row_form(trial->feedback, &question->form);
     return credit;
 }
 

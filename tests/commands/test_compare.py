@@ -27,6 +27,9 @@ WRONG = [
     ("gcd", GCD + "t -> b [label=F]; t -> r [label=T]; b -> t", "swapped-branches", "of `t`"),
     ("gcd", GCD + "t -> b -> t; t -> r [label=yes]", "swapped-branches", "`false` edge"),
     ("gcd", GCD + 't -> b [label="(F)"]; t -> r [label="[T]"]; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="b == 0 (F)"]; t -> r; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="b != 0: false"]; t -> r; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="false branch"]; t -> r; b -> t', "swapped-branches", "`t`"),
     ("gcd", GCD + 't -> b [label="if false"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
     ("gcd", GCD + 't -> b [label="b == 0"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
     ("gcd", 't [label="0 == b"]; t -> b [label=T]; t -> r; b -> t', "swapped-branches", "`t`"),
@@ -99,6 +102,21 @@ class Drawings(CompareTest):
                 mistake = self.the_mistake(PROGRAMS, drawing, "--function", *options.split())
                 self.assertEqual(mistake["kind"], kind, mistake["message"])
                 self.assertIn(words, mistake["message"])
+
+    def test_a_for_in_may_be_drawn_as_a_test_for_done(self):
+        program = "for x in [1, 2] {\nprint(x);\n}\nprint(0);"
+        nodes = 'b [label="x == done"]; c [label="print(x)"]; a -> b; c -> b;'
+        for into, out in (("F", "T"), ("has next", "done")):
+            edges = f'b -> c [label="{into}"]; b -> d [label={out}]'
+            self.assert_correct(program, f"digraph {{ {nodes} {edges} }}")
+        self.the_mistake(program, f"digraph {{ {nodes} b -> c [label=T]; b -> d [label=F] }}")
+
+    def test_parts_of_a_line_may_be_numbered(self):
+        program = (
+            "var s := 0;\nvar n := 3;\nfor (var i := 0; i < n; i += 1) {\ns += i;\n}\nprint(s);"
+        )
+        nodes = 'a [label="1, 2, 3.1"]; b [label="3.2"]; c [label="4, 3.3"]; d [label=6];'
+        self.assert_correct(program, f"digraph {{ {nodes} a -> b -> c -> b -> d }}", "--lines")
 
     def test_an_icfg_needs_every_return_edge(self):
         drawing = "digraph { a [label=4]; b [label=5]; c [label=6]; f [label=2]; a -> f -> b -> f }"

@@ -92,6 +92,14 @@ class Programs(GradingTest):
         self.assertEqual(self.scores("func f(n) { return 1 / n; }"), [1, 1])
         self.assertEqual(self.scores("func f(n) { return 1 / 0; }"), [0, 1])
 
+    def test_a_missing_method_is_not_the_expected_failure(self):
+        call = "// with: s.ite\nnew Stack().pop(); // expect failure:"
+        self.set_tests(call, call + " empty", call + " no method")
+        self.assertEqual(self.scores("class Stack {}"), [0, 0, 1])
+        self.assertEqual(self.scores("class Stack { func pop() { this.is_empty(); } }"), [0, 0, 1])
+        honest = 'class Stack { func pop() { assert(false, "empty"); } }'
+        self.assertEqual(self.scores(honest), [1, 1, 0])
+
     def test_hidden_tests_stay_hidden_in_every_format(self):
         hidden = "// visibility: hidden\n// input: SECRET\n// expect: SECRET!\n"
         self.set_tests(
@@ -169,6 +177,42 @@ class Answers(GradingTest):
         self.assertIn("B0 of f is wrong: in {n, out}, out {n}", self.grade(wrong)[0]["output"])
         self.set_tests(f"// answer: a analyze dominators --function f\n{loop}")
         self.assertEqual(self.scores({"a": "B0 none\nb1: b0\nidom(B2) = B1\nB3 | B1"}), [1])
+
+    def test_titles_and_notations_of_the_textbooks(self):
+        diamond = "var a := len(args());\nif a > 0 { a := 1; } else { a := 2; }\nprint(a);"
+        swapped = "B0 | - | - / B1 | a | - / B2 | a | - / B3 | a | a"
+        for analysis, table, score in (
+            ("dominators", "- B0: n/a / - B1: B0 / B2 -> B0 / B3: B0 (the join)", 1),
+            ("dominators", "B0: - / B1: B0, B1 / B2: B0 or B1 / B3: B0", 0.5),
+            ("postdominators", "ipdom(B0) = B3 / B1 B3 / B2 B3 / B3: exit", 1),
+            ("frontiers", "DF(B0) = {} / B1: B3 / DF(B2) = {B3} / B3:", 1),
+            ("frontiers", "B0: / B1: B3; B2 / B2: B3 / B3:", 0.75),
+            ("live", "B0\t\t / B1\t\ta / B2\t\ta / B3\ta\ta", 1),
+            ("live", f"block | live-out | live-in / {swapped}", 1),
+            ("live", f"block | IN[B] | OUT[B] / {swapped}", 0.5),
+            (
+                "live",
+                "block use def in out / B0 - t1,a - - / B1 - a - a / B2 - a - a / B3 a - a a",
+                1,
+            ),
+            (
+                "live",
+                "B0: gen = {}, kill = {a}, in = {}, out = {} / LiveIn(B3) = a / LiveOut(B3) = a",
+                0.5,
+            ),
+            ("constants", "B0 - - / B1 - {a := 1} / B2 - {a -> 2} / B3 - -", 1),
+            ("constants", "B0 - - / B1 - {a: 1} / B2 - {a ↦ 1} / B3 - -", 0.75),
+        ):
+            self.set_tests(f"// answer: a analyze {analysis}\n{diamond}")
+            self.assertEqual(self.scores({"a": table.replace(" / ", "\n")}), [score], table)
+        self.assert_fails({"a": "?"}, "in the form `B1: in = {...}, out = {...}`")
+
+    def test_a_file_of_functions_needs_no_table_for_its_top_level(self):
+        self.set_tests(
+            "// answer: a analyze dominators\nfunc f(a) { if a { return 1; } return 2; }"
+        )
+        for heading in ("f:", "func f(a):", "<top>\nB0 -\nfunction f(a)"):
+            self.assertEqual(self.scores({"a": f"{heading}\nB0 -\nB1 B0\nB2 B0"}), [1], heading)
 
     def test_partial_credit_is_never_rounded_up_to_full_marks(self):
         self.set_tests("// answer: a output\nfor i in range(1000) { print(1); }")

@@ -162,6 +162,11 @@ class Passes(GradingTest):
         }.items():
             self.assert_fails({"out": output}, complaint)
 
+    def test_an_analysis_is_marked_on_the_blocks_that_were_given(self):
+        directives = "// given: cfg --blocks minimal\n// match: analyze dominators\n"
+        self.set_tests(f"// pass: python3 dominators.py\n{directives}var a := 1; print(a);")
+        self.assertEqual(self.scores(ASSIGNMENTS / "dominators/solution"), [1])
+
     def test_minimal_blocks_must_be_merged(self):
         self.set_tests(
             "// pass: cat\n// given: cfg --blocks minimal\n// match: cfg\nprint(1); print(2);"

@@ -86,7 +86,7 @@ class Rules(GradingTest):
             func loops(n) { while false {} return 1; }
             func plain(n) { return 1; }
             func apply(g, n) { return g(n); }
-            func relay(g, n) { return apply(g, n); }
+            func relay(g, n) { func go() { return apply(g, n); } return go(); }
         """
         for other in ("relay(loops, 1);", "apply(func(n) { while false {} }, 1);"):
             self.assertEqual(
@@ -96,11 +96,20 @@ class Rules(GradingTest):
             "func f(n) { return relay(loops, n); }",
             "func f(n) { var g := loops; return apply(g, n); }",
             "var h; func keep(g) { h := g; } keep(loops); func f(n) { return apply(h, n); }",
+            "func c(g) { return func() { return g(1); }; } var h := c(loops); "
+            "func f(n) { return h(); }",
+            "var h; func c(g) { h := &g; } c(loops); func f(n) { return apply(*h, n); }",
             "func give() { return loops; } func f(n) { return apply(give(), n); }",
             "func f(g) { return ite(g == 2, 1, apply(g, 1)); } func on(g) { f(g); } on(loops);",
             "func on(g) { yield g(1); } var it := on(loops); func f(n) { return it.next(); }",
         ):
             self.assert_fails(shared + way, "s.ite:2:29")
+
+    def test_a_built_in_belongs_to_the_function_that_lends_it(self):
+        self.with_rules("forbid: max in f", "require: max in f")
+        shared = "func apply(g) { return g(1, 1); } apply(max); apply(min); "
+        self.assertEqual(self.scores(shared + "func f(n) { return apply(min); }"), [1, 0])
+        self.assertEqual(self.scores(shared + "func f(n) { return apply(max); }"), [0, 1])
 
     def test_the_tests_own_code_is_not_the_students(self):
         self.set_tests(

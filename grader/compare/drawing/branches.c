@@ -19,15 +19,27 @@ static const struct {
     {"summary", WAY_OF_LINK(LINK_SUMMARY)},
 };
 
-// A remark or a count may follow the word: `T (break)`, `true ×3`.
-static unsigned ways_of(Words words)
+static unsigned ways_of_word(Words words, uint32_t index)
 {
-    for (size_t i = 0; (words.count == 1 || word_is(words, 1, "( : *")) && i < COUNT_OF(readings);
-         i++) {
-        if (word_is(words, 0, readings[i].words))
+    for (size_t i = 0; i < COUNT_OF(readings); i++) {
+        if (word_is(words, index, readings[i].words))
             return readings[i].ways;
     }
     return 0;
+}
+
+// A remark or a count may go with the word: `T (break)`, `true ×3`, `n > 0 (T)`, `n > 0: false`.
+static unsigned ways_of(Words words)
+{
+    uint32_t last = words.count - 1;
+    if (words.count == 1 || word_is(words, 1, "( : * branch edge item more"))
+        return ways_of_word(words, 0);
+    if (word_is(words, 0, "has") && words.count == 2)
+        return ways_of_word(words, 1) & WAYS_OF_FOR;
+    uint32_t word = last - word_is(words, last, ")");
+    bool ends_in_truth = words.count > 2 && word_is(words, word, "t f true false") &&
+                         word_is(words, word - 1, word < last ? "(" : ": is");
+    return ends_in_truth ? ways_of_word(words, word) : 0;
 }
 
 bool names_a_branch(Words words)
@@ -90,10 +102,11 @@ void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const ch
             end++;
         Words part = words_slice(words, first, end);
         Arrow arrow = {from, to, .label = label, .ways = ways_of(part)};
-        if (!arrow.ways && part.count == words.count) {
-            arrow.ways = ways_of_guard(drawing->model, words);
-            arrow.is_guard = arrow.ways != 0;
-        }
+        unsigned guard = words.count == part.count && (words.count > 1 || !arrow.ways)
+                             ? ways_of_guard(drawing->model, words)
+                             : 0;
+        arrow.is_guard = guard != 0;
+        arrow.ways = guard ? guard : arrow.ways;
         read_case(drawing, part, &arrow);
         if (arrow.ways)
             drawing_add_arrow(drawing, arrow);

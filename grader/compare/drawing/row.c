@@ -69,6 +69,14 @@ static void claim_lines(Reader *reader, uint32_t first, uint32_t last, Claims *c
     }
 }
 
+// The `.2` of `3.2`, which is the second part of line 3.
+static bool is_part_number(Words words, uint32_t point)
+{
+    return word_is(words, point, ".") && point + 1 < words.count &&
+           words.items[point + 1].kind == WORD_NUMBER &&
+           words.items[point].end == words.items[point + 1].start;
+}
+
 // One line or one range.
 static bool read_lines(Reader *reader)
 {
@@ -77,6 +85,8 @@ static bool read_lines(Reader *reader)
     uint32_t at = reader->next + is_announced;
     at += is_announced && word_is(words, at, ": . # =");
     uint32_t first = line_in(words, at++), last = first;
+    if (is_part_number(words, at))
+        at += 2;
     if (word_is(words, at, "- -- … to through") && line_in(words, at + 1) != NO_INDEX) {
         last = line_in(words, at + 1);
         at += 2;

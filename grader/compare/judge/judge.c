@@ -161,6 +161,15 @@ static uint32_t spread_strays(Judge *judge, const Indexes *neighbours, Indexes *
     return anchor;
 }
 
+static bool lacks_blocks(const Judge *judge)
+{
+    for (uint32_t i = 0; i < judge->judgement.mistakes.count; i++) {
+        if (judge->judgement.mistakes.items[i].missing_block)
+            return true;
+    }
+    return false;
+}
+
 static void report_strays(Judge *judge, const Indexes *group, uint32_t anchor)
 {
     Arena *arena = judge->arena;
@@ -174,8 +183,9 @@ static void report_strays(Judge *judge, const Indexes *group, uint32_t anchor)
         anchor == NO_INDEX ? "" : arena_format(arena, ", next to %s,", node_name(judge, anchor));
     Mistake *mistake = add_mistake(
         judge, "extra-block", anchor == NO_INDEX ? NO_INDEX : VECTOR_LAST(&judge->steps[anchor]),
-        "%s%s%s for no block of the program: its code is all in other nodes",
-        node_name(judge, first), place, more);
+        "%s%s%s for no block of the program: %s", node_name(judge, first), place, more,
+        lacks_blocks(judge) ? "its edges do not fit the code that is missing"
+                            : "its code is all in other nodes");
     mistake->nodes = *group;
     mistake->weight = group->count;
     mistake->blames_nodes = true;

@@ -102,9 +102,23 @@ void routes_into(Walker *walker, uint32_t step, Routes *routes)
     walk_all(walker, &walker->model->steps.items[step].in, false, routes);
 }
 
+// A `for ... in` may be drawn as the test `x == done`, whose `T` leaves the loop.
+static Polarity polarity_of_next(const Node *node)
+{
+    for (uint32_t i = 0; i < node->rows.count; i++) {
+        const char *row = node->rows.items[i];
+        if (strstr(row, "done") &&
+            (strchr(row, '?') || strstr(row, "= done") || strstr(row, "=done")))
+            return strchr(row, '!') || strstr(row, "not") ? POLARITY_SAME : POLARITY_FLIPPED;
+    }
+    return POLARITY_SAME;
+}
+
 Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test)
 {
     const Step *step = &drawing->model->steps.items[test];
+    if (step_does(step, OP_NEXT))
+        return polarity_of_next(&drawing->nodes.items[node]);
     if (!step->operation || step->operation->kind != OP_IF)
         return POLARITY_SAME;
     bool is_same = false, is_flipped = false;
@@ -141,6 +155,8 @@ bool label_fits(const Arrow *arrow, const Route *route, bool is_flipped)
     unsigned ways = route->ways;
     if (is_flipped && !arrow->is_guard && (ways & WAYS_OF_IF))
         ways ^= WAYS_OF_IF;
+    else if (is_flipped && (arrow->ways & WAYS_OF_IF) && (ways & WAYS_OF_FOR))
+        ways ^= WAYS_OF_FOR;
     unsigned shared = arrow->ways & ways;
     if (shared == WAY(EDGE_CASE))
         return strcmp(arrow->value, route->first->value) == 0;

@@ -10,6 +10,17 @@ static const char *row_key(Arena *arena, const char *function, const char *block
     return arena_format(arena, "%s of %s", block, function);
 }
 
+// A file of nothing but functions has a top level too, which nobody thinks of.
+static bool is_asked_for(const AnalysisForm *form, uint32_t function)
+{
+    if (form->function != NO_INDEX)
+        return form->function == function;
+    const Function *top = form->cfg->functions.items[0];
+    const Block *entry = &top->blocks.items[0];
+    bool is_empty = entry->operations.count == 1 && entry->edges.count == 0;
+    return function > 0 || !is_empty || form->cfg->functions.count == 1;
+}
+
 RowBuilder row_builder(Arena *arena, const AnalysisForm *form)
 {
     RowBuilder builder = {.arena = arena, .form = form};
@@ -17,7 +28,7 @@ RowBuilder row_builder(Arena *arena, const AnalysisForm *form)
         const Function *function = form->cfg->functions.items[f];
         for (uint32_t b = 0; b < function->blocks.count; b++) {
             const Block *block = &function->blocks.items[b];
-            if (!block->is_reachable || (form->function != NO_INDEX && form->function != f))
+            if (!block->is_reachable || !is_asked_for(form, f))
                 *table_at(arena, &builder.ignored,
                           text_of(row_key(arena, function->name, block->id))) = b;
         }
@@ -86,7 +97,7 @@ Rows analysis_rows(Arena *arena, const Analysis *analysis, AnalysisForm *form)
     Analyzer analyzer = {.arena = arena, .cfg = form->cfg};
     RowBuilder builder = row_builder(arena, form);
     for (uint32_t f = 0; f < form->cfg->functions.count; f++) {
-        if (form->function != NO_INDEX && form->function != f)
+        if (!is_asked_for(form, f))
             continue;
         const AnalysisTable *table = analyze(&analyzer, analysis, f, false);
         form->columns.items = table->columns.items;
@@ -95,4 +106,15 @@ Rows analysis_rows(Arena *arena, const Analysis *analysis, AnalysisForm *form)
         add_table(&builder, table);
     }
     return builder.rows;
+}
+
+void analysis_print_row_form(FILE *out, const AnalysisForm *form)
+{
+    fputs("a row is read in the form `B1:", out);
+    for (uint32_t c = 0; c < form->columns.count; c++) {
+        const Column *column = &form->columns.items[c];
+        fprintf(out, "%s %s = %s", c ? "," : "", column->title,
+                column->kind == CELL_SET ? "{...}" : "...");
+    }
+    fputs(form->function == NO_INDEX ? "`, under a line with its function's name\n" : "`\n", out);
 }

@@ -21,6 +21,9 @@ Rows analysis_rows(Arena *arena, const Analysis *analysis, AnalysisForm *form);
 Rows analysis_rows_read_text(Arena *arena, const AnalysisForm *form, Text text);
 const char *analysis_rows_read_json(Arena *arena, const AnalysisForm *form, Text json, Rows *rows);
 
+// A line on how to type a row, for a student whose rows may have been misread.
+void analysis_print_row_form(FILE *out, const AnalysisForm *form);
+
 // For the two readers: builds rows cell by cell.
 typedef struct {
     Arena *arena;

@@ -1,6 +1,7 @@
 // Reads a table as `ite analyze` prints it, or as a student types it:
 //
 //   f:                  a line that ends in a function's name starts its table
+//   block  in  out      a line of titles gives the order of the columns
 //   B0  {a, b}  {}      a line that starts with a block is a row
 //   B1: in = {b, a}     a row may go on in lines that start with a column's title
 //       out = -         other lines are remarks
@@ -72,20 +73,29 @@ static Rows finish_rows(const Drafting *drafting)
     return builder.rows;
 }
 
+// Without the parameters and the colon of `func f(a, b):`.
+static Text bare_heading(Text line)
+{
+    const char *parameters = memchr(line.bytes, '(', line.length);
+    line = text_trim(
+        text_slice(line, 0, parameters ? (size_t)(parameters - line.bytes) : line.length));
+    line.length -= text_ends_with(line, ":");
+    return text_trim(line);
+}
+
 static const char *last_word(Arena *arena, Text line)
 {
     line = text_trim(line);
-    line.length -= text_ends_with(line, ":");
     const char *text = arena_copy(arena, line.bytes, line.length), *space = strrchr(text, ' ');
     return space ? space + 1 : text;
 }
 
 // A heading is the name alone, or follows `of`, `func` or `function`.
-static bool is_heading(Arena *arena, Text line, const char *name)
+static bool is_heading(Arena *arena, Text heading, const char *name)
 {
-    line = text_trim(line);
-    const char *before = last_word(
-        arena, text_slice(line, 0, line.length - strlen(name) - text_ends_with(line, ":")));
+    Text start = text_trim(text_slice(heading, 0, heading.length - strlen(name)));
+    start.length -= text_ends_with(start, ":");
+    const char *before = last_word(arena, start);
     return !*before || strcmp(before, "of") == 0 || strcmp(before, "func") == 0 ||
            strcmp(before, "function") == 0 || *before == '#';
 }
@@ -97,16 +107,21 @@ Rows analysis_rows_read_text(Arena *arena, const AnalysisForm *form, Text text)
         *table_at(arena, &functions, text_of(form->cfg->functions.items[f]->name)) = f;
     uint32_t first = form->function == NO_INDEX ? 0 : form->function;
     Drafting drafting = {arena, form, form->cfg->functions.items[first]->name, .current = NO_INDEX};
+    Indexes header = {0};
+    for (uint32_t c = 0; c < form->columns.count; c++)
+        VECTOR_PUSH(arena, &header, c);
     text = with_plain_spaces(arena, text);
     for (Text line; text_take_line(&text, &line);) {
-        const char *last = last_word(arena, line);
-        TypedLine typed = typed_line_read(arena, form, line);
-        if (typed.cells.count == 0 && table_get(&functions, text_of(last)) != NO_INDEX &&
-            is_heading(arena, line, last)) {
+        const char *last = last_word(arena, bare_heading(line));
+        Indexes titles = header_read(arena, form, line);
+        if (table_get(&functions, text_of(last)) != NO_INDEX &&
+            is_heading(arena, bare_heading(line), last) && !memchr(line.bytes, '=', line.length)) {
             drafting.function = last;
             drafting.current = NO_INDEX;
+        } else if (titles.count > 0) {
+            header = titles;
         } else {
-            add_line(&drafting, typed);
+            add_line(&drafting, typed_line_read(arena, form, header, line));
         }
     }
     return finish_rows(&drafting);

@@ -13,5 +13,9 @@ typedef struct {
     VECTOR(Cell) cells;
 } TypedLine;
 
-// A line that starts with neither a block nor a column's title has no cells.
-TypedLine typed_line_read(Arena *arena, const AnalysisForm *form, Text line);
+// The columns that a line of nothing but titles names, in its order. None for any other line.
+Indexes header_read(Arena *arena, const AnalysisForm *form, Text line);
+
+// `header` gives the columns of cells without a title. A line that starts with neither a block nor
+// a title has no cells.
+TypedLine typed_line_read(Arena *arena, const AnalysisForm *form, Indexes header, Text line);

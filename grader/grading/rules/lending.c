@@ -1,5 +1,5 @@
-// The nodes of a graph are the functions and then all their variables. Being kept spreads from a
-// parameter back to what is handed to it.
+// The nodes of a graph are the functions, the built-ins and then all variables. Being kept spreads
+// from a parameter back to what is handed to it.
 #include "grader/grading/rules/lending.h"
 
 #include <string.h>
@@ -33,6 +33,8 @@ static uint32_t node_of(const Lending *lending, uint32_t function, Operand opera
 {
     if (operand.kind == OPERAND_VARIABLE)
         return lending->first_variables[function] + operand.index;
+    if (operand.kind == OPERAND_BUILTIN)
+        return lending->cfg->functions.count + operand.index;
     return operand.kind == OPERAND_FUNCTION ? operand.index : NO_INDEX;
 }
 
@@ -46,10 +48,27 @@ static uint32_t taker_of(const Lending *lending, const Operation *operation, uin
     return lending->first_variables[callee.index] + operand - 1;
 }
 
+// A captured variable is one variable under two names, and is kept where the closure is.
+static void follow_closure(Lending *lending, uint32_t function, const Operation *operation)
+{
+    uint32_t closure = operation->target;
+    uint32_t captures =
+        lending->first_variables[closure] + lending->cfg->functions.items[closure]->parameter_count;
+    hand_over(lending, closure, node_of(lending, function, operation->result));
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
+        uint32_t outer = node_of(lending, function, operation->operands[i]);
+        hand_over(lending, outer, captures + i);
+        hand_over(lending, captures + i, outer);
+        hand_over(lending, outer, closure);
+    }
+}
+
 static void follow_operation(Lending *lending, uint32_t function, const Operation *operation)
 {
-    if (operation->kind == OP_CLOSURE)
-        hand_over(lending, operation->target, node_of(lending, function, operation->result));
+    if (operation->kind == OP_CLOSURE) {
+        follow_closure(lending, function, operation);
+        return;
+    }
     for (uint32_t i = operation->kind == OP_CALL; i < operation->operand_count; i++)
         hand_over(lending, node_of(lending, function, operation->operands[i]),
                   taker_of(lending, operation, i));
@@ -62,9 +81,8 @@ static void follow_function(Lending *lending, uint32_t index, const char *subjec
     bool keeps_variables = function->is_generator || strcmp(function->name, subject) == 0;
     if (function->kind == FUNCTION_METHOD || function->is_generator)
         keep(lending, index);
-    for (uint32_t i = 0; i < function->variables.count; i++)
-        if (keeps_variables || function->variables.items[i].is_boxed)
-            keep(lending, lending->first_variables[index] + i);
+    for (uint32_t i = 0; keeps_variables && i < function->variables.count; i++)
+        keep(lending, lending->first_variables[index] + i);
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (uint32_t i = 0; i < function->blocks.items[b].operations.count; i++)
             follow_operation(lending, index, function->blocks.items[b].operations.items[i]);
@@ -72,7 +90,7 @@ static void follow_function(Lending *lending, uint32_t index, const char *subjec
 
 const bool *find_only_lent(Arena *arena, const Cfg *cfg, const char *subject)
 {
-    uint32_t count = cfg->functions.count, nodes = count;
+    uint32_t count = cfg->functions.count, nodes = count + BUILTIN_COUNT;
     Lending lending = {arena, cfg, .first_variables = ARENA_ARRAY(arena, uint32_t, count)};
     for (uint32_t f = 0; f < count; f++) {
         lending.first_variables[f] = nodes;
@@ -87,8 +105,8 @@ const bool *find_only_lent(Arena *arena, const Cfg *cfg, const char *subject)
         for (uint32_t i = 0; i < givers->count; i++)
             keep(&lending, givers->items[i]);
     }
-    bool *is_only_lent = ARENA_ARRAY(arena, bool, count);
-    for (uint32_t f = 0; f < count; f++)
+    bool *is_only_lent = ARENA_ARRAY(arena, bool, count + BUILTIN_COUNT);
+    for (uint32_t f = 0; f < count + BUILTIN_COUNT; f++)
         is_only_lent[f] = !lending.is_kept[f];
     return is_only_lent;
 }

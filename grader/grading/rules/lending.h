@@ -7,8 +7,8 @@
 
 #include "cfg/cfg.h"
 
-// For each function. What is handed to one named `subject` counts as kept, since a rule about that
-// function covers whatever it is given.
+// For each function, and after them for each built-in. What is handed to one named `subject` counts
+// as kept, since a rule about that function covers whatever it is given.
 const bool *find_only_lent(Arena *arena, const Cfg *cfg, const char *subject);
 
 // The file-level functions that this one calls or mentions by name.

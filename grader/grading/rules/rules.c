@@ -148,7 +148,7 @@ static const Operation *find_call(const Inspection *inspection, const Rule *rule
     if (rule->kind != FEATURE_BUILTIN || !find_use(inspection, rule, NULL, NULL))
         return NULL;
     for (uint32_t f = 0; !call && f < inspection->cfg->functions.count; f++)
-        if (covered[f])
+        if (!covered || covered[f])
             call = find_call_in(inspection, f, builtin_find(rule->feature), coverage);
     return call;
 }
@@ -184,6 +184,15 @@ static uint32_t find_recursive(const Inspection *inspection, const bool *covered
     return NO_INDEX;
 }
 
+// Of a built-in that no covered function names.
+static bool is_lent_by_others(const Inspection *inspection, const Rule *rule)
+{
+    const Cfg *cfg = inspection->cfg;
+    return rule->function &&
+           find_only_lent(inspection->arena, cfg,
+                          rule->function)[cfg->functions.count + builtin_find(rule->feature)];
+}
+
 // Where the feature is written, or where it can be called from; line 0 for nowhere.
 static Position find_written(const Inspection *inspection, const Rule *rule, const bool *covered)
 {
@@ -196,7 +205,7 @@ static Position find_written(const Inspection *inspection, const Rule *rule, con
     if (use)
         return use->at;
     const Operation *call = find_call(inspection, rule, covered, NULL);
-    return call ? call->range.start : (Position){0};
+    return call && !is_lent_by_others(inspection, rule) ? call->range.start : (Position){0};
 }
 
 static bool has_run(const Inspection *inspection, const Rule *rule, const bool *covered,
@@ -204,8 +213,11 @@ static bool has_run(const Inspection *inspection, const Rule *rule, const bool *
 {
     if (rule->kind == FEATURE_KEYWORD)
         return find_use(inspection, rule, covered, coverage) != NULL;
+    // A built-in that is named here may be called by a helper.
     if (rule->kind == FEATURE_BUILTIN)
-        return find_call(inspection, rule, covered, coverage) != NULL;
+        return find_call(inspection, rule,
+                         find_use(inspection, rule, covered, coverage) ? NULL : covered,
+                         coverage) != NULL;
     for (uint32_t f = 0; f < inspection->cfg->functions.count; f++)
         if (covered[f] && coverage_has_recursion(coverage, f))
             return true;
@@ -250,8 +262,8 @@ static bool keeps_rules(const Inspection *inspection, bool required, Coverage *c
         const bool *covered = covered_functions(inspection, rule);
         if (!covered) {
             fprintf(feedback,
-                    "there is no function `%s`, which this test has a rule about; a function "
-                    "held in a variable has no name\n",
+                    "there is no function `%s`, which this test has a rule about; declare one "
+                    "with `func` under that very name\n",
                     rule->function);
             return false;
         }
