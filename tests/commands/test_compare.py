@@ -118,6 +118,12 @@ class Drawings(CompareTest):
         nodes = 'a [label="1, 2, 3.1"]; b [label="3.2"]; c [label="4, 3.3"]; d [label=6];'
         self.assert_correct(program, f"digraph {{ {nodes} a -> b -> c -> b -> d }}", "--lines")
 
+    def test_a_loop_over_a_generator_needs_no_summary(self):
+        program = "func g() {\nyield 1;\n}\nfor v in g() {\nprint(v);\n}\nprint(0);"
+        edges = "make -> next -> {first last}; first -> body -> next; last -> after;"
+        for summaries in ("", "next -> {body after}; first -> last"):
+            self.assert_correct(program, f"digraph {{ {edges} {summaries} }}", "--icfg")
+
     def test_an_icfg_needs_every_return_edge(self):
         drawing = "digraph { a [label=4]; b [label=5]; c [label=6]; f [label=2]; a -> f -> b -> f }"
         mistake = self.the_mistake(DATA / "calls.ite", drawing, "--icfg")

@@ -80,10 +80,7 @@ static void link_part(Linking *linking, const IcfgBlock *part)
         else if (edge->link != LINK_LOCAL)
             add_link(linking, part, edge);
         // The two edges of a `for ... in` over a generator are its summary.
-        bool is_summed_up = edge->link != LINK_LOCAL && step_does(last, OP_NEXT) &&
-                            !linking->icfg->targets[part->function]
-                                 .blocks[part->block][part->first + part->count - 1]
-                                 .may_stay;
+        bool is_summed_up = edge->link != LINK_LOCAL && step_does(last, OP_NEXT);
         for (uint32_t e = 0; is_summed_up && e < 2; e++)
             model->arcs.items[last->out.items[e]].is_optional = true;
     }
