@@ -44,6 +44,8 @@ static bool operand_exists(const Checker *checker, Operand operand)
 static const char *operand_fault(const Checker *checker, const Operation *operation,
                                  Operand operand)
 {
+    if (!operand_exists(checker, operand) && operand.kind == OPERAND_FUNCTION)
+        return "an operand names a function whose `kind` is not \"function\"";
     if (!operand_exists(checker, operand))
         return "an operand is no constant, variable, built-in or file-level function";
     if (is_loop_state(checker, operand) != (operation->kind == OP_NEXT))

@@ -84,10 +84,14 @@ static Status run_all(Invocation *invocation, View *view, const Bytecode *byteco
     return first;
 }
 
-static void mark_view(const Invocation *invocation, View *view, const Indexes *centre)
+static void mark_view(Invocation *invocation, View *view, const Indexes *centre)
 {
     if (option_given(invocation, "counts"))
         view_show_counts(view);
+    if (option_is(invocation, "from", "run") && centre->count > 0 &&
+        view->nodes.items[centre->items[0]].count == 0)
+        report_warning(&invocation->diagnostics, NOWHERE, "%s never ran, so it is not shown",
+                       option_value(invocation, "around"));
     if (option_is(invocation, "from", "run"))
         view_show_overlay(view, option_is(invocation, "blocks", "maximal"));
     view_mark_path(view);

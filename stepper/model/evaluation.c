@@ -14,7 +14,6 @@ void evaluation_begin(Evaluation *evaluation, const Term *root)
     if (root->size > evaluation->capacity) {
         evaluation->capacity = root->size;
         evaluation->progress = memory_resize(evaluation->progress, root->size, sizeof(Progress));
-        evaluation->settled = memory_resize(evaluation->settled, root->size, sizeof(Term *));
     }
     memset(evaluation->progress, 0, root->size * sizeof(Progress));
 }
@@ -44,6 +43,16 @@ Text evaluation_value(const Evaluation *evaluation, const Term *term)
                       progress->value_start + progress->value_length);
 }
 
+static void announce(Evaluation *evaluation, const Term *term)
+{
+    if (evaluation->settled_count == evaluation->settled_capacity) {
+        evaluation->settled_capacity += evaluation->settled_capacity + evaluation->root->size;
+        evaluation->settled =
+            memory_resize(evaluation->settled, evaluation->settled_capacity, sizeof(Term *));
+    }
+    evaluation->settled[evaluation->settled_count++] = term;
+}
+
 // False if the term was settled before.
 static bool settle(Evaluation *evaluation, const Term *term, TermState state)
 {
@@ -52,7 +61,7 @@ static bool settle(Evaluation *evaluation, const Term *term, TermState state)
         return false;
     progress->state = state;
     if (term->kind != TERM_CONSTANT || state == TERM_SKIPPED)
-        evaluation->settled[evaluation->settled_count++] = term;
+        announce(evaluation, term);
     return true;
 }
 
@@ -65,16 +74,34 @@ static bool gives_value_to_parent(const Term *term)
     return parent && parent->kind == TERM_ITE && term != parent->operands[0];
 }
 
-void evaluation_set_value(Evaluation *evaluation, const Term *term, Text value)
+void evaluation_set_value(Evaluation *evaluation, const Term *term, Found value)
 {
     uint32_t start = (uint32_t)evaluation->values.length;
-    buffer_add(&evaluation->values, value);
+    buffer_add(&evaluation->values, value.text);
     for (; settle(evaluation, term, TERM_HAS_VALUE); term = term->parent) {
-        progress_of(evaluation, term)->value_start = start;
-        progress_of(evaluation, term)->value_length = (uint32_t)value.length;
+        Progress *progress = progress_of(evaluation, term);
+        progress->value_start = start;
+        progress->value_length = (uint32_t)value.text.length;
+        progress->container = value.container;
         if (!gives_value_to_parent(term))
             return;
     }
+}
+
+uint32_t evaluation_waiting_container(const Evaluation *evaluation, const Term *term)
+{
+    bool waits = term->parent && evaluation_state(evaluation, term->parent) == TERM_WAITING;
+    return waits ? progress_of(evaluation, term)->container : 0;
+}
+
+void evaluation_update(Evaluation *evaluation, const Term *term, Text text)
+{
+    if (text_equals(evaluation_value(evaluation, term), text))
+        return;
+    progress_of(evaluation, term)->value_start = (uint32_t)evaluation->values.length;
+    progress_of(evaluation, term)->value_length = (uint32_t)text.length;
+    buffer_add(&evaluation->values, text);
+    announce(evaluation, term);
 }
 
 static void skip(Evaluation *evaluation, const Term *term, const Guide *guide)
@@ -111,7 +138,7 @@ void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth, con
     while (term->parent && decides_parent(evaluation, term, truth, guide)) {
         term = term->parent;
         truth = term->kind == TERM_NOT ? !truth : truth;
-        evaluation_set_value(evaluation, term, text_of(truth ? "true" : "false"));
+        evaluation_set_value(evaluation, term, (Found){.text = text_of(truth ? "true" : "false")});
     }
 }
 
@@ -129,7 +156,7 @@ static void pass_operands(Evaluation *evaluation, const Term *term, const Term *
 static void pass_constant(Evaluation *evaluation, const Term *term, const Guide *guide)
 {
     const AstNode *node = term->node;
-    evaluation_set_value(evaluation, term, text_of(term->label));
+    evaluation_set_value(evaluation, term, (Found){.text = text_of(term->label)});
     if (node->kind == AST_CONSTANT && node->constant.kind == CONSTANT_BOOL)
         evaluation_decide(evaluation, term, node->constant.boolean, guide);
 }

@@ -15,19 +15,28 @@ typedef enum {
     TERM_SKIPPED,  // by `ite`, `&&` or `||`
 } TermState;
 
+// A value as it is shown. A list or map may look different later, so it has its serial number too.
+typedef struct {
+    Text text;
+    uint32_t container; // or 0
+} Found;
+
 typedef struct {
     TermState state;
     bool is_entered;
     uint32_t next_turn;
     uint32_t value_start, value_length; // in `values`
+    uint32_t container;
 } Progress;
 
 // A zeroed evaluation has no tree.
 typedef struct {
     const Term *root;
-    Progress *progress;   // for each term of the tree
-    const Term **settled; // the terms that wait no longer, in that order, without the constants
-    uint32_t settled_count, capacity;
+    Progress *progress; // for each term of the tree
+    // The terms that wait no longer, in that order, without the constants. One whose container has
+    // changed comes again.
+    const Term **settled;
+    uint32_t settled_count, settled_capacity, capacity;
     Buffer values;
 } Evaluation;
 
@@ -35,7 +44,7 @@ typedef struct {
 typedef struct {
     void *context;
     void (*pause_at_place)(void *context, const Term *term);
-    Text (*pause_and_read)(void *context, const Term *variable);
+    Found (*pause_and_read)(void *context, const Term *variable);
     void (*note_skipped)(void *context, const Term *term);
 } Guide;
 
@@ -48,7 +57,12 @@ void evaluation_enter(Evaluation *evaluation, const Term *term, const Guide *gui
 void evaluation_prepare(Evaluation *evaluation, const Term *term, const Guide *guide);
 void evaluation_complete(Evaluation *evaluation, const Term *term, const Guide *guide);
 
-void evaluation_set_value(Evaluation *evaluation, const Term *term, Text value);
+void evaluation_set_value(Evaluation *evaluation, const Term *term, Found value);
+
+// The serial number of the list or map that is the term's value and still waits to be used; or 0.
+uint32_t evaluation_waiting_container(const Evaluation *evaluation, const Term *term);
+// That container now looks like this.
+void evaluation_update(Evaluation *evaluation, const Term *term, Text text);
 
 // The run has branched on the value of `term`.
 void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth, const Guide *guide);

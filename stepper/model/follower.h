@@ -16,6 +16,7 @@ typedef struct {
     uint32_t stack_depth; // before that instruction
     Text place;
     Outcome stored;
+    uint32_t stored_container;
 
     Evaluation evaluation;
     const Plan *first_plan; // of that evaluation: to see it again is to start anew

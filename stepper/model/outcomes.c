@@ -1,6 +1,6 @@
 // Watches a step's instructions for its result, its store and the edge that it takes, and passes
 // them on to the frame's evaluation.
-#include "stepper/model/follower.h"
+#include "stepper/model/containers.h"
 #include "vm/object.h"
 
 // A step that called something ends after later steps have started.
@@ -39,7 +39,7 @@ static void found_value(Follower *follower, Activation *activation, Value value)
     if (is_operation(plan, OP_COPY) && step->operands.count > 0)
         step->operands.items[0].value = outcome->value;
     if (plan->term && plan->term->kind != TERM_ASSIGNMENT)
-        evaluation_set_value(&activation->evaluation, plan->term, outcome->value);
+        evaluation_set_value(&activation->evaluation, plan->term, found_as(outcome->value, value));
 }
 
 static void take_edge(Follower *follower, Activation *activation, uint32_t index)
@@ -117,8 +117,10 @@ void before_instruction(Follower *follower)
 
     activation->place =
         step_place_stored(&follower->step, follower->given.subject, follower->vm, frame);
-    if (activation->place.bytes)
-        step_note_value(&follower->step, &activation->stored, follower->vm, frame_peek(frame, 0));
+    if (!activation->place.bytes)
+        return;
+    step_note_value(&follower->step, &activation->stored, follower->vm, frame_peek(frame, 0));
+    activation->stored_container = found_as((Text){0}, frame_peek(frame, 0)).container;
 }
 
 static void collect_result(Follower *follower, Activation *activation, const FrameView *frame)
@@ -140,7 +142,8 @@ static void collect_store(Follower *follower, Activation *activation)
     if (!gives_unwritten_nil(activation->plan))
         note_result(follower, store ? store->range : activation->plan->site->range, outcome->value);
     if (store)
-        evaluation_set_value(&activation->evaluation, store, outcome->value);
+        evaluation_set_value(&activation->evaluation, store,
+                             (Found){outcome->value, activation->stored_container});
 }
 
 void after_instruction(Follower *follower, Activation *activation, const FrameView *frame)

@@ -63,7 +63,7 @@ static void write_term(Writer *writer, const Term *term)
         write_term(writer, term->operands[i]);
     copy_until(writer, term->outer_range.end);
     if (has_value)
-        buffer_format(writer->buffer, " (now %.*s)",
+        buffer_format(writer->buffer, " (read as %.*s)",
                       TEXT_ARGUMENTS(evaluation_value(writer->evaluation, term)));
 }
 

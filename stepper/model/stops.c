@@ -3,7 +3,7 @@
 #include <assert.h>
 
 #include "cfg/notation.h"
-#include "stepper/model/follower.h"
+#include "stepper/model/containers.h"
 #include "stepper/model/variables.h"
 
 enum { LONGEST_ACTION = 60 };
@@ -51,6 +51,8 @@ static void make_stop(Follower *follower, Stop stop)
         stop.result_range = follower->result_range;
     }
     track_line(follower, activation, &stop);
+    if (stop.term && stop.kind != STOP_END)
+        update_waiting_containers(follower, &activation->evaluation);
     if (stop.term)
         add_evaluation(activation, &stop);
     follower->is_halted = !listener->stop(listener->context, &stop);
@@ -62,15 +64,15 @@ static void pause_at_place(void *context, const Term *term)
     make_stop(context, (Stop){.kind = STOP_PLACE, .range = term->range, .term = term});
 }
 
-static Text pause_and_read(void *context, const Term *variable)
+static Found pause_and_read(void *context, const Term *variable)
 {
     Follower *follower = context;
     make_stop(follower, (Stop){.kind = STOP_READ, .range = variable->range, .term = variable});
-    Home home = follower->given.subject->homes[variable->id];
-    Text value = step_describe(&follower->step, follower->vm,
-                               home_value(follower->vm, &follower->frame, home));
-    note_result(follower, variable->range, value);
-    return value;
+    Value value =
+        home_value(follower->vm, &follower->frame, follower->given.subject->homes[variable->id]);
+    Text text = step_describe(&follower->step, follower->vm, value);
+    note_result(follower, variable->range, text);
+    return found_as(text, value);
 }
 
 static void note_skipped(void *context, const Term *term)
@@ -133,9 +135,9 @@ static const Term *catch_up(Follower *follower, Evaluation *evaluation, const Pl
 {
     assert(plan->operation); // only an operation has a term
     Guide guide = follower_guide(follower);
-    bool is_read =
-        plan->operation->kind == OP_COPY && !plan->store && plan->term->kind == TERM_VARIABLE;
-    if (is_read)
+    // The step itself reads the variable, or yields the literal arm of an `ite`.
+    bool is_leaf = plan->term->kind == TERM_VARIABLE || plan->term->kind == TERM_CONSTANT;
+    if (plan->operation->kind == OP_COPY && !plan->store && is_leaf)
         evaluation_enter(evaluation, plan->term, &guide);
     else if (plan->computes)
         evaluation_prepare(evaluation, plan->term, &guide);

@@ -180,7 +180,9 @@ class Run {
         const value = this.news[i + 1];
         const valueless = packedPayload(value) === FOUND_PLACE ? "place" : "skipped";
         const state = packedKind(value) === PACKED.nothing ? valueless : "value";
-        settled.set(this.news[i], { state, text: this.text(value) });
+        // The latest news of a list or map that has changed comes first.
+        if (!settled.has(this.news[i]))
+          settled.set(this.news[i], { state, text: this.text(value) });
       }
     return { terms: this.trees[tree], current: term, settled };
   }

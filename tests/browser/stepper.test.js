@@ -111,7 +111,8 @@ for (const name of ["tour", "tangled", "goto", "finalizer", "failure", "wide"])
     const dialogue = ite(["step", `${DATA}/${name}.ite`], {
       input: `s${"\n".repeat(forward.length)}`,
     });
-    const squeezed = (form) => form.replace(/\(now ([^)]*)\)/g, "now $1").replace(/\s/g, "");
+    const squeezed = (form) =>
+      form.replace(/\(read as ([^)]*)\)/g, "read as $1").replace(/\s/g, "");
     assert.deepEqual(
       forward.slice(0, -1).flatMap(({ form }) => (form ? squeezed(form) : [])),
       [...dialogue.stdout.matchAll(/^ {6}= (.*)$/gm)].map((match) => squeezed(match[1])),

@@ -213,3 +213,11 @@ class Excerpts(GraphTest):
         self.ite("cfg", "p.ite", "--around=gcd:B0,B1", status=2)
         self.ite("icfg", "p.ite", "--from=bytecode", status=2)
         self.ite("icfg", "p.ite", "--calls", "--blocks=minimal", status=2)
+
+
+class NeverRan(GraphTest):
+    def test_the_centre_of_an_overlay_is_missed_aloud(self):
+        self.write("p.ite", "var n := 0; if n > 0 { print(1); } print(2);")
+        for block, warning in (("B1", True), ("B2", False)):
+            result = self.ite("cfg", "p.ite", "--from=run", "--around", block, "--format=text")
+            self.assertEqual(f"{block} never ran" in result.stderr, warning)

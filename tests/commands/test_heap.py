@@ -61,6 +61,12 @@ class Log(HeapTest):
         self.assertEqual((numbers(moved["moved"]), numbers(died["freed"])), ([3], [1, 2]))
         self.assertEqual((report["collections"], report["garbage"]["objects"]), (0, 2))
 
+    def test_a_yield_is_not_the_end_of_a_call(self):
+        self.write("p.ite", "func g() { [2]; yield 1; } var x := g(); x.next();")
+        text = self.ite("heap", "p.ite", "--gc", "pools").stdout
+        self.assertIn("A generator has paused", text)
+        self.assertNotIn("A call has ended", text)
+
     def test_the_books_balance_and_listening_changes_nothing(self):
         for collector in COLLECTORS:
             options = ["--gc", collector, "--gc-stress"]
@@ -247,6 +253,12 @@ class Comparison(HeapTest):
             self.ite("heap", EXAMPLES / "cycle.ite", "--compare").stdout,
         )
         self.ite("heap", self.write("a.ite", "pop([]);"), "--compare", status=1)
+
+    def test_a_run_that_ends_early_has_a_short_row(self):
+        self.write("p.ite", "func f() { var a := [0]; a[0] := a; } for i in range(300) { f(); }")
+        text = self.ite("heap", "p.ite", "--compare", "--max-heap", "4K", status=None).stdout
+        rows = dict(re.findall(r"^(\S+) +([▁-█]+)$", text, re.MULTILINE))
+        self.assertEqual((len(rows["mark-sweep"]), len(rows["refcount"])), (60, 10))
 
     def test_the_chart(self):
         texts = self.texts_in_picture(EXAMPLES / "holes.ite", "--compare")

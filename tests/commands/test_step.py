@@ -34,6 +34,17 @@ class PromptTest(CommandTest):
 
 
 class StopsTest(PromptTest):
+    def test_a_waiting_list_is_no_copy(self):
+        for operand in ("xs", "m[0]", "ite(true, xs, xs)", "(ys := xs)", "seq(0, xs)"):
+            source = f"var xs := [1], m := [xs], ys;\nprint({operand}, push(xs, 2));"
+            text = self.dialogue(self.write("p.ite", source), "s;" * 30)
+            self.assertIn("print([1], push([1], 2))", forms(text))
+            self.assertEqual(forms(text)[-1], "print([1, 2], nil)")
+
+    def test_a_literal_arm_is_not_given_away_before_its_step(self):
+        self.write("p.ite", 'var a := 0;\nprint(ite(a > 0, "yes", "no"));')
+        self.assertEqual(forms(self.answer("p.ite", "goto 3")), ['print(ite(false, "yes", "no"))'])
+
     def test_what_nobody_wrote_gives_no_value(self):
         self.write("jump.ite", "goto L;\n{ var x := 5; L: print(x); }")
         self.assertNotIn("gave", self.answer("jump.ite", "s"))
@@ -64,7 +75,7 @@ class StopsTest(PromptTest):
             actions(text)[3:8],
             ["read xs", "read i", "find the place xs[i]", "t1 := xs[i]", "read i"],
         )
-        self.assertEqual(forms(text)[-1], "[4][0] (now 4) += 0")
+        self.assertEqual(forms(text)[-1], "[4][0] (read as 4) += 0")
 
     def test_each_round_evaluates_its_test_anew(self):
         text = self.walk("var i := 0;\nwhile (i += 1) < 3 {\n}")

@@ -27,10 +27,17 @@ static void write_table(FILE *out, Arena *arena, const Comparison *comparison)
     fputs("\nWork and pauses are in units of work; peak heap and unfreed garbage in bytes.\n", out);
 }
 
-static void write_spark(FILE *out, const Curve *curve, uint64_t peak)
+static uint64_t steps_of(const Curve *curve)
+{
+    return curve->count * curve->steps_per_sample;
+}
+
+// All rows share one scale of time, so a run that ends early has a short row.
+static void write_spark(FILE *out, const Curve *curve, uint64_t peak, uint64_t longest)
 {
     static const char *const levels[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    uint32_t width = curve->count < SPARK_WIDTH ? curve->count : SPARK_WIDTH;
+    uint64_t full = longest < SPARK_WIDTH ? longest : SPARK_WIDTH;
+    uint32_t width = (uint32_t)((full * steps_of(curve) + longest - 1) / longest);
     for (uint32_t column = 0, next = 0; column < width; column++) {
         uint64_t high = 0;
         for (; next < (column + 1) * curve->count / width; next++)
@@ -44,9 +51,14 @@ void comparison_write_text(FILE *out, Arena *arena, const Comparison *comparison
     write_table(out, arena, comparison);
     uint64_t peak = comparison_highest(comparison, FIGURE_PEAK_HEAP);
     fprintf(out, "\nHeap size over time, from 0 to %" PRIu64 " bytes\n", peak);
+    uint64_t longest = 1;
+    for (uint32_t i = 0; i < comparison->count; i++) {
+        uint64_t steps = steps_of(&comparison->items[i].curve);
+        longest = steps > longest ? steps : longest;
+    }
     for (uint32_t i = 0; i < comparison->count; i++) {
         fprintf(out, "%-*s  ", NAME_WIDTH, comparison->items[i].collector);
-        write_spark(out, &comparison->items[i].curve, peak);
+        write_spark(out, &comparison->items[i].curve, peak, longest);
         fputc('\n', out);
     }
     Names remarks = comparison_remarks(arena, comparison);

@@ -3,6 +3,7 @@
 "use strict";
 
 const HEAP_BOX = { character: 8.5, head: 38, row: 20, pad: 8, gapX: 46, gapY: 22, longest: 16 };
+const LONGEST_HEAP_COLUMN = 4;
 
 /**
  * @typedef {object} HeapBox
@@ -11,6 +12,7 @@ const HEAP_BOX = { character: 8.5, head: 38, row: 20, pad: 8, gapX: 46, gapY: 22
  * @property {string} detail
  * @property {{label: string, text: string, targets: number[]}[]} rows
  * @property {number} column
+ * @property {{left: number, right: number}} [lane] Its column's edges, beside which arrows run.
  * @property {number} x @property {number} y @property {number} width @property {number} height
  */
 
@@ -69,6 +71,21 @@ function rowMiddle(box, row) {
   return box.y + HEAP_BOX.head + (row + 0.5) * HEAP_BOX.row + 2;
 }
 
+/**
+ * A long column of objects that lead nowhere is laid like bricks, which halves its height. Every
+ * other box stands behind the gap between two, so that its arrows pass through.
+ * @param {HeapBox[]} members @param {number} x @param {number} width
+ */
+function layLikeBricks(members, x, width) {
+  const { gapY, head } = HEAP_BOX;
+  const tallest = Math.max(...members.map((box) => box.height));
+  members.forEach((box, index) => {
+    const y = Math.floor(index / 2) * (tallest + gapY);
+    const behind = { x: x + width + gapY, y: y + tallest + (gapY - head) / 2 };
+    Object.assign(box, index % 2 ? behind : { x, y });
+  });
+}
+
 /** Each box stands as near as it can to the first arrow that reaches it. @param {HeapBox[]} boxes */
 function placeInColumns(boxes) {
   /** @type {Map<number | undefined, number>} */
@@ -88,7 +105,12 @@ function placeInColumns(boxes) {
           if (!wished.has(target)) wished.set(target, box.y + row * HEAP_BOX.row);
       });
     }
-    x += Math.max(...members.map((box) => box.width)) + HEAP_BOX.gapX;
+    const leadsNowhere = members.every((box) => box.rows.every((row) => row.targets.length === 0));
+    if (members.length > LONGEST_HEAP_COLUMN && leadsNowhere && column === columns.at(-1))
+      layLikeBricks(members, x, Math.max(...members.map((box) => box.width)));
+    const lane = { left: x, right: extentOf(members).width };
+    for (const box of members) box.lane = lane;
+    x = lane.right + HEAP_BOX.gapX;
   }
 }
 
@@ -145,28 +167,45 @@ function drawHeapBox(box, look) {
   return group;
 }
 
+/** The first height under `from` at which no box stands between the two. @param {HeapBox} from @param {HeapBox} to @param {HeapBox[]} boxes */
+function clearWayBack(from, to, boxes) {
+  const margin = HEAP_BOX.gapY / 2;
+  const between = boxes.filter((box) => to.x < box.x && box.x <= from.x).sort((a, b) => a.y - b.y);
+  let y = from.y + from.height + margin;
+  for (const box of between) if (box.y - 4 < y) y = Math.max(y, box.y + box.height + margin);
+  return y;
+}
+
 /**
- * An arrow enters a later column from the left, its own from the right, and an earlier one from below.
- * @param {HeapBox} from @param {number} row @param {HeapBox} to
+ * An arrow enters a later column from the left, and any other from the right. On the way back it
+ * passes under its own box, and then runs between two columns.
+ * @param {HeapBox} from @param {number} row @param {HeapBox} to @param {HeapBox[]} boxes
+ * @param {number} turn Among the arrows that lead back, each of which keeps a little apart.
  */
-function arrowPath(from, row, to) {
+function arrowPath(from, row, to, boxes, turn) {
   const [right, y] = [from.x + from.width, rowMiddle(from, row)];
   const start = `M${right - 14} ${y}H${right}`;
-  const [headY, bottom] = [to.y + HEAP_BOX.head / 2, to.y + to.height];
+  const [headY, door] = [to.y + HEAP_BOX.head / 2, to.x + to.width + 8];
+  const lane = to.lane ?? { left: to.x, right: to.x + to.width };
   if (to.x > from.x)
-    return `${start}C${right + 24} ${y} ${to.x - 32} ${headY} ${to.x - 8} ${headY}h1`;
+    return `${start}C${right + 24} ${y} ${lane.left - 32} ${headY} ${lane.left - 8} ${headY}H${to.x - 7}`;
   if (to.x === from.x) {
     const side = Math.max(right, to.x + to.width) + 36;
-    return `${start}C${side} ${y} ${side} ${headY} ${to.x + to.width + 8} ${headY}h-1`;
+    return `${start}C${side} ${y} ${side} ${headY} ${door} ${headY}h-1`;
   }
-  const [below, entry] = [Math.max(from.y + from.height, bottom) + 16, to.x + to.width - 24];
-  return `${start}C${right + 22} ${y} ${right + 22} ${below} ${right - 10} ${below}H${entry + 8}Q${entry} ${below} ${entry} ${below - 7}V${bottom + 7}`;
+  const apart = turn % 3;
+  const [below, side] = [
+    clearWayBack(from, to, boxes) + 5 * (apart - 1),
+    lane.right + 15 + 8 * apart,
+  ];
+  return `${start}C${right + 22} ${y} ${right + 22} ${below} ${right - 10} ${below}H${side}V${headY}H${door - 1}`;
 }
 
 /** @param {HeapBox[]} boxes @param {(box: HeapBox) => string} lookOf */
 function drawHeapArrows(boxes, lookOf) {
   const bySerial = new Map(boxes.map((box) => [box.piece?.serial, box]));
   const sources = boxes.filter(({ piece }) => !piece?.isCleared && piece?.fate !== "freed");
+  let backwards = 0;
   return sources.flatMap((from) =>
     from.rows.flatMap(({ targets }, row) =>
       targets.flatMap((target) => {
@@ -180,7 +219,7 @@ function drawHeapArrows(boxes, lookOf) {
           r: 3.5,
         });
         const line = makeSvg("path", {
-          d: arrowPath(from, row, to),
+          d: arrowPath(from, row, to, boxes, to.x < from.x ? backwards++ : 0),
           "marker-end": "url(#heap-tip)",
         });
         return [makeSvg("g", { class: `reference ${kind} from-${lookOf(from)}` }, dot, line)];

@@ -25,7 +25,7 @@ function reductionsOf(source, { terms, settled }) {
       values.push({
         from: span.to,
         to: span.to,
-        text: `now ${found.text}`,
+        text: `read as ${found.text}`,
         className: "value old",
       });
     } else {

@@ -23,7 +23,8 @@ typedef struct {
     // A dead pool that waits for finalizers stays in this stack, under those of later calls.
     VECTOR(Pool) pools;
     uint32_t current;
-    uint32_t dying; // whose call has just ended, or NO_INDEX
+    uint32_t dying;   // whose call has just ended, or NO_INDEX
+    bool has_yielded; // the call of that pool, rather than returned
     ObjectStack moving;
     uint32_t destination;
     Arena arena;
@@ -75,6 +76,7 @@ static void transfer(Heap *heap, Transfer transfer, Value value)
         self->current = self->pools.count - 1;
     } else if (self->current > 0) {
         self->dying = self->current;
+        self->has_yielded = transfer == TRANSFER_YIELD;
         self->current = self->pools.items[self->dying].caller;
         move_to_pool(heap, value_heap_object(value), self->current);
     }
@@ -120,8 +122,11 @@ static void end_dead_pools(Heap *heap)
     endings_catch_up(&self->endings, heap);
     if (self->dying != NO_INDEX) {
         if (self->pools.items[self->dying].members.count > 0)
-            heap_phase(heap,
-                       "A call has ended, and its pool dies with all that was not moved out.");
+            heap_phase(
+                heap, self->has_yielded
+                          ? "A generator has paused. Its frame's objects are in its own pool; the "
+                            "rest die."
+                          : "A call has ended, and its pool dies with all that was not moved out.");
         announce_death(heap, self->dying);
         self->dying = NO_INDEX;
     }
