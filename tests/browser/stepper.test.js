@@ -119,6 +119,12 @@ for (const name of ["tour", "tangled", "goto", "finalizer", "failure", "wide"])
     );
   });
 
+test("a list that waits as an operand shows what has been pushed to it", async () => {
+  const { path } = writePage(program("var xs := [1];\nprint(xs, push(xs, 2));"));
+  await visit(page, path, "#step=3&panes=source,expression");
+  assert.equal((await texts(".form")).at(-1), "print([1, 2], nil)");
+});
+
 test("it opens simple, and a key shows or hides a pane", async () => {
   await open("order");
   assert.deepEqual(
