@@ -88,12 +88,15 @@ EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc, \
               $(filter-out %/,$(call files,stepper/page grader/package,%)))
 INCLUDED := $(GENERATED) $(EMBEDDED) $(BUILD)/generated/command_list.h
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call files,$(1),%.c))
+LIBRARY := $(call objects,$(PHASES)) $(GENERATED:.c=.o)
 
-$(BUILD)/ite: $(call objects,cli) $(BUILD)/libite.a
+# Linked from the objects, each folder's code stays together, so a run never loads the pages of the
+# stepper and the grader. The archive would mix them in.
+$(BUILD)/ite: $(call objects,cli) $(LIBRARY)
 	$(ANNOUNCE)
 	$(LINK)
 
-$(BUILD)/libite.a: $(call objects,$(PHASES)) $(GENERATED:.c=.o)
+$(BUILD)/libite.a: $(LIBRARY)
 	rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | $(INCLUDED) $(SETUP)

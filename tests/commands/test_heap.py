@@ -9,7 +9,8 @@ EXAMPLES = ROOT / "examples" / "heap"
 ZOO = ROOT / "tests" / "data" / "heap" / "zoo.ite"
 TRACING = ["mark-sweep", "copying", "generational", "incremental"]
 COLLECTORS = [*TRACING, "refcount", "refcount-cycles", "pools", "manual"]
-CHAIN = "var chain := nil;\nfor (var i := 0; i < 3000; i += 1) { chain := [chain]; }\n"
+# Too long to draw, and too small to start a collection.
+CHAIN = "var chain := nil;\nfor (var i := 0; i < 1500; i += 1) { chain := [chain]; }\n"
 
 
 def numbers(deed):
@@ -89,7 +90,7 @@ class Log(HeapTest):
     def test_a_long_log_is_cut_and_a_long_line_summarised(self):
         name = self.write("a.ite", CHAIN + "gc();\nfor i in range(150) { gc(); }")
         text = self.ite("heap", name).stdout
-        self.assertIn("marked      3000 objects, by site: 3000 list at 2:47", text)
+        self.assertIn("marked      1500 objects, by site: 1500 list at 2:47", text)
         self.assertIn("the first 100 of 151 entries", text)
         self.assertEqual(self.heap(name)["omitted"], 51)
 
@@ -146,11 +147,11 @@ class Objects(HeapTest):
 
     def test_a_large_heap_is_summarised_and_says_so(self):
         name = self.write("a.ite", CHAIN)
-        self.assertIn("summarised by site", self.ite("heap", name, "--at", 9000).stdout)
-        self.assertIn("3000 × list", self.texts_in_picture(name))
-        self.assertIn("... 2992 more", self.ite("heap", name, "--why", 1).stdout)
-        self.assertIn("0, then 2992 more", self.texts_in_picture(name, "--why", 1))
-        self.assertEqual(len(self.heap(name, "--at", 10**6, "--all")["objects"]), 3000)
+        self.assertIn("summarised by site", self.ite("heap", name, "--at", 4500).stdout)
+        self.assertIn("1500 × list", self.texts_in_picture(name))
+        self.assertIn("... 1492 more", self.ite("heap", name, "--why", 1).stdout)
+        self.assertIn("0, then 1492 more", self.texts_in_picture(name, "--why", 1))
+        self.assertEqual(len(self.heap(name, "--at", 10**6, "--all")["objects"]), 1500)
 
     def test_the_picture_dashes_weak_arrows_and_greys_garbage(self):
         dot = self.ite("heap", EXAMPLES / "cycle.ite", "--at", 11, "--format", "dot").stdout

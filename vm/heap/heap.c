@@ -6,7 +6,7 @@
 #include "vm/roots.h"
 
 enum {
-    SMALLEST_GROWTH = 256 * 1024, // small enough for young garbage to stay in the cache
+    SMALLEST_GROWTH = 128 * 1024, // small enough for young garbage to stay in the cache
     STRESS_ALWAYS_BELOW = 1000,   // live objects and frames
     STRESS_SHARE = 8,
 };
