@@ -35,6 +35,9 @@ GraphvizResult graphviz_run(Arena *arena, Text dot, const char *engine, const ch
                                     TIME_LIMIT_SECONDS));
     Text errors = text_trim(run.errors), reason = text_of("it gave no reason");
     text_take_line(&errors, &reason);
+    const char *our_pipe = "Error: <stdin>: "; // the user gave a file, which the caller names
+    if (text_starts_with(reason, our_pipe))
+        reason = text_slice(reason, strlen(our_pipe), reason.length);
     return failure(GRAPHVIZ_REFUSED,
                    arena_format(arena, "Graphviz failed: %.*s", TEXT_ARGUMENTS(reason)));
 }

@@ -176,7 +176,7 @@ class Files(CompareTest):
         block = {"id": "a", "edges": [{"to": "b"}]}
         dangling = {"format": "ite-cfg", "version": 1, "functions": [{"blocks": [block]}]}
         for name, contents, cause in [
-            ("g.dot", "digraph {\na -> }", "syntax error in line 2"),
+            ("g.dot", "digraph {\na -> }", "g.dot: Graphviz failed: syntax error in line 2"),
             ("g.dot", "digraph { a }".encode("utf-16"), "UTF-16"),
             ("g.json", "{", "not JSON"),
             ("g.json", '{"format": "ite-icfg", "version": 1}', "--icfg"),
