@@ -2,6 +2,10 @@
 // arrow has a route, or a state that is already wrong could pass for the right one and replace it.
 #include "grader/compare/match/beam.h"
 
+// A wider `switch` is left to the judge. Each case has a move for each arrow, so walking all routes
+// for each move would take cubic time.
+enum { MOST_ROUTES = 32 };
+
 // Marks the hollow nodes on the way too, since an arrow counts by where it comes out.
 static void mark_explained(Beam *beam, uint32_t from, uint32_t to)
 {
@@ -16,7 +20,7 @@ static void mark_explained(Beam *beam, uint32_t from, uint32_t to)
 static bool has_spare_arrow(Beam *beam, uint32_t step, uint32_t going_on)
 {
     uint32_t node = beam_owner(beam, step);
-    if (node >= UNDECIDED || step == going_on)
+    if (node >= UNDECIDED || step == going_on || beam->guide->bounds[step].most_out > MOST_ROUTES)
         return false;
     const Indexes *successors = &beam->drawing->nodes.items[node].successors;
     uint32_t possible = 0;
