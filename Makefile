@@ -253,8 +253,8 @@ format: | $(SETUP)
 
 # ---- Shipping -----------------------------------------------------------------------------------
 
-ROOT_FILES := $(wildcard Makefile README.md LICENSE .clang-format .clang-tidy .gitattributes \
-                .gitignore .mypy.ini .ruff.toml)
+ROOT_FILES := $(wildcard Makefile README.md CHANGELOG.md LICENSE .clang-format .clang-tidy \
+                .gitattributes .gitignore .mypy.ini .ruff.toml)
 STAGE := $(BUILD)/dist/ite-$(VERSION)
 
 dist: $(TARBALL)
