@@ -4,7 +4,15 @@
 #include "base/arena.h"
 #include "vm/vm.h"
 
-typedef enum { VERDICT_FAILED, VERDICT_PASSED, VERDICT_SKIPPED, VERDICT_UPDATED } VerdictKind;
+// `ite grade` calls a test right (passed) or wrong (failed) only for certain. The test is unread
+// where that hangs on something that Ite did not understand or could not decide.
+typedef enum {
+    VERDICT_FAILED,
+    VERDICT_PASSED,
+    VERDICT_SKIPPED,
+    VERDICT_UPDATED,
+    VERDICT_UNREAD,
+} VerdictKind;
 
 // A zeroed verdict is a failure without credit.
 typedef struct {

@@ -1,6 +1,7 @@
 // What all kinds of test share, and the two kinds that need no more: `graph` and `answer`.
 #include "grader/grading/trial.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -13,6 +14,16 @@ void trial_summarize(const Trial *trial, const char *summary)
 {
     if (trial->details != trial->feedback)
         fprintf(trial->feedback, "%s (this test's details are hidden)\n", summary);
+}
+
+void trial_leave_unread(Trial *trial, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(trial->feedback, format, arguments);
+    va_end(arguments);
+    fputc('\n', trial->feedback);
+    trial->verdict.kind = VERDICT_UNREAD;
 }
 
 const char *describe_wrong_run(RunEnd end)
@@ -151,8 +162,11 @@ void trial_conduct(Trial *trial)
     trial->details = capture_open(&hidden);
     if (trial->reveals || question_is_visible(trial->question))
         trial->details = trial->feedback;
-    trial->verdict.credit = earn_credit(trial);
-    trial->verdict.kind = trial->verdict.credit < 1 ? VERDICT_FAILED : VERDICT_PASSED;
+    double credit = earn_credit(trial);
+    if (trial->verdict.kind != VERDICT_UNREAD) {
+        trial->verdict.credit = credit;
+        trial->verdict.kind = credit < 1 ? VERDICT_FAILED : VERDICT_PASSED;
+    }
     capture_close(&hidden, trial->arena);
     Text text = capture_close(&feedback, trial->arena);
     if (text.length > MOST_FEEDBACK_BYTES)

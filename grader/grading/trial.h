@@ -27,6 +27,11 @@ void trial_conduct(Trial *trial);
 // Tells in general words what went wrong, if the details are hidden.
 void trial_summarize(const Trial *trial, const char *summary);
 
+// Leaves the test unread and without credit, whatever the trial goes on to find. The message, which
+// gets a newline, shows even if the test is hidden, so it may quote the submission but no answer.
+void trial_leave_unread(Trial *trial, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 // In words that give nothing of the test away.
 const char *describe_wrong_run(RunEnd end);
 
