@@ -60,19 +60,25 @@ void junit_end(FILE *out)
     fputs("</testsuites>\n", out);
 }
 
+// JUnit keeps `error` for a test that came to no result.
+static const char *const junit_elements[] = {
+    [VERDICT_FAILED] = "failure", [VERDICT_SKIPPED] = "skipped", [VERDICT_UNREAD] = "error"};
+
 static void junit_case(FILE *out, const char *suite, const char *name, const Verdict *verdict)
 {
     fputs("    <testcase", out);
     print_attribute(out, "classname", text_of(suite));
     print_attribute(out, "name", text_of(name));
-    if (verdict->kind != VERDICT_FAILED && verdict->kind != VERDICT_SKIPPED) {
+    const char *element = junit_elements[verdict->kind];
+    if (!element) {
         fputs("/>\n", out);
         return;
     }
-    const char *element = verdict->kind == VERDICT_FAILED ? "failure" : "skipped";
     Text rest = verdict->feedback, first_line = text_of("");
     take_output_line(&rest, &first_line);
     fprintf(out, ">\n      <%s", element);
+    if (verdict->kind == VERDICT_UNREAD)
+        print_attribute(out, "type", text_of("unread"));
     print_attribute(out, "message", first_line);
     fputc('>', out);
     print_xml(out, verdict->feedback);
@@ -81,15 +87,16 @@ static void junit_case(FILE *out, const char *suite, const char *name, const Ver
 
 void junit_suite(FILE *out, const char *suite, Names names, const Verdict *verdicts)
 {
-    unsigned failures = 0, skipped = 0;
+    unsigned failures = 0, errors = 0, skipped = 0;
     for (uint32_t i = 0; i < names.count; i++) {
         failures += verdicts[i].kind == VERDICT_FAILED;
+        errors += verdicts[i].kind == VERDICT_UNREAD;
         skipped += verdicts[i].kind == VERDICT_SKIPPED;
     }
     fputs("  <testsuite", out);
     print_attribute(out, "name", text_of(suite));
-    fprintf(out, " tests=\"%u\" failures=\"%u\" errors=\"0\" skipped=\"%u\">\n", names.count,
-            failures, skipped);
+    fprintf(out, " tests=\"%u\" failures=\"%u\" errors=\"%u\" skipped=\"%u\">\n", names.count,
+            failures, errors, skipped);
     for (uint32_t i = 0; i < names.count; i++)
         junit_case(out, suite, names.items[i], &verdicts[i]);
     fputs("  </testsuite>\n", out);

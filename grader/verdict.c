@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+const char *verdict_word(const Verdict *verdict)
+{
+    if (verdict->kind == VERDICT_UNREAD)
+        return "unread";
+    return verdict->kind == VERDICT_PASSED ? "right" : "wrong";
+}
+
 void verdict_send(FILE *out, const Verdict *verdict)
 {
     fwrite(verdict, sizeof *verdict, 1, out);

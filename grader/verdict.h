@@ -24,6 +24,9 @@ typedef struct {
     Text feedback; // whole lines
 } Verdict;
 
+// "right", "wrong" or "unread".
+const char *verdict_word(const Verdict *verdict);
+
 void verdict_send(FILE *out, const Verdict *verdict);
 
 // Takes one verdict off a job's reply. After a mishap it is a failure that says so.

@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/installation.h"
+#include "grader/grading/answer_sheets.h"
 #include "grader/grading/reports/reports.h"
 #include "grader/upload/upload.h"
 #include "grader/workers.h"
@@ -129,14 +130,21 @@ static Status write_package(Invocation *invocation, const Assignment *assignment
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }
 
+static Status write_sheets(Invocation *invocation, const Assignment *assignment, const char *folder)
+{
+    const char *problem = answer_sheets_write(invocation->arena, assignment, folder, stderr);
+    return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
+}
+
 static Status check_usage(Invocation *invocation)
 {
     uint32_t submissions = invocation->operands.count - 1;
     if (option_given(invocation, "input") || invocation->run_options.arguments.count)
         return usage_error(invocation, "a test takes its input and arguments from its comments");
     if (!submissions && !option_given(invocation, "solution") &&
-        !option_given(invocation, "package"))
-        return usage_error(invocation, "name a submission, or give --solution or --package");
+        !option_given(invocation, "package") && !option_given(invocation, "sheets"))
+        return usage_error(invocation,
+                           "name a submission, or give --solution, --sheets or --package");
     if (submissions > 1 && format_is(invocation, "gradescope"))
         return usage_error(invocation, "Gradescope's format holds one submission, not %u",
                            submissions);
@@ -156,6 +164,8 @@ static Status grade(Invocation *invocation)
                                  &assignment, stderr, invocation->message_style);
     if (status == STATUS_FINE && option_given(invocation, "solution"))
         status = check_solution(invocation, marker, option_value(invocation, "solution"));
+    if (status == STATUS_FINE && option_given(invocation, "sheets"))
+        status = write_sheets(invocation, &assignment, option_value(invocation, "sheets"));
     if (status == STATUS_FINE && option_given(invocation, "package"))
         status = write_package(invocation, &assignment, option_value(invocation, "package"));
     uint32_t count = invocation->operands.count - 1;
@@ -195,6 +205,7 @@ const Command grade_command = {
         (const Option[]){
             {"jobs", "N", "run N tests at a time (default: one for each processor)", false},
             {"solution", "DIR", "check that this model solution gets full marks", false},
+            {"sheets", "DIR", "write a blank answer for each drawing and table", false},
             {"package", "X.zip", "write an upload for Gradescope", false},
             {"reveal", NULL, "show the details of hidden tests, and the right answers", false},
             {"timeout", "N", "the seconds for a test (default 60) and for a pass (10)", false},

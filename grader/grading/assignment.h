@@ -59,6 +59,10 @@ Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
 // Compiles the test's own program, and works out the right answer from it.
 void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics);
 
+// Describes a plainly wrong answer that the question cannot tell from the right one; or NULL. The
+// words go before "passes the test".
+const char *question_blind_spot(Arena *arena, const Question *question);
+
 bool question_is_visible(const Question *question);
 
 // Whether the test says anything about a run.

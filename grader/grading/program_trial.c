@@ -7,8 +7,7 @@
 #include "base/file.h"
 #include "grader/grading/rules/coverage.h"
 #include "grader/grading/trial.h"
-
-enum { ORDER_BUDGET = 200 };
+#include "stepper/orders/explore.h"
 
 typedef struct {
     uint32_t last_file;
@@ -76,16 +75,20 @@ static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, const RunOpt
     return false;
 }
 
-// A student is not failed for orders that the budget leaves untried.
-static bool passes_all_orders(const Trial *trial, const Compiled *compiled,
-                              const RunOptions *options)
+static bool passes_all_orders(Trial *trial, const Compiled *compiled, const RunOptions *options)
 {
     bool is_complete;
-    if (all_orders_are_expected(trial->question->test, compiled, NO_INDEX, options, ORDER_BUDGET,
-                                &is_complete, trial->details))
-        return true;
-    trial_summarize(trial, "the result depends on the order of operands");
-    return false;
+    bool passes = all_orders_are_expected(trial->question->test, compiled, NO_INDEX, options,
+                                          DEFAULT_ORDER_BUDGET, &is_complete, trial->details);
+    if (!passes)
+        trial_summarize(trial, "the result depends on the order of operands");
+    else if (!is_complete)
+        trial->doubt = arena_format(
+            trial->arena,
+            "%d runs were not enough to try every order of operands; where two operands touch the "
+            "same variable or object, give one its own statement, as in `var a := f(); a - g()`",
+            DEFAULT_ORDER_BUDGET);
+    return passes;
 }
 
 static bool runs_are_accepted(Trial *trial, const Compiled *compiled, Coverage *coverage)

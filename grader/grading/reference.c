@@ -98,3 +98,11 @@ void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics
     if (problem)
         report_error(diagnostics, kind_range(question), "%s", problem);
 }
+
+const char *question_blind_spot(Arena *arena, const Question *question)
+{
+    (void)arena;
+    if (question->subject == SUBJECT_ORDERS && question->rows.count == 1)
+        return "an answer that tries only left to right";
+    return NULL;
+}

@@ -163,6 +163,8 @@ void trial_conduct(Trial *trial)
     if (trial->reveals || question_is_visible(trial->question))
         trial->details = trial->feedback;
     double credit = earn_credit(trial);
+    if (trial->doubt && credit >= 1)
+        trial_leave_unread(trial, "%s", trial->doubt);
     if (trial->verdict.kind != VERDICT_UNREAD) {
         trial->verdict.credit = credit;
         trial->verdict.kind = credit < 1 ? VERDICT_FAILED : VERDICT_PASSED;

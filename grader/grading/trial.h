@@ -19,6 +19,7 @@ typedef struct {
 
     FILE *feedback, *details;
     Verdict verdict;
+    const char *doubt; // leaves the test unread, unless a mistake is found that settles it
 } Trial;
 
 // Sets the streams and the verdict.

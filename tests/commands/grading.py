@@ -37,7 +37,10 @@ class GradingTest(CommandTest):
         self.assertIn(result.returncode, (0, 1), result.stderr)
         tests = json.loads(result.stdout)["tests"]
         self.assertEqual(result.returncode, any(test["status"] == "failed" for test in tests))
-        return tests
+        return [test | test["extra_data"] for test in tests]
+
+    def verdicts(self, submission, *options, **keywords):
+        return [test["verdict"] for test in self.grade(submission, *options, **keywords)]
 
     def scores(self, submission, *options, **keywords):
         return [test["score"] for test in self.grade(submission, *options, **keywords)]

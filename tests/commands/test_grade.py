@@ -379,9 +379,9 @@ class Reports(GradingTest):
         self.assertEqual(
             list(csv.reader(io.StringIO(self.report("csv")))),
             [
-                ["submission", "score", "max_score", "'@first", "t01.ite"],
-                ["ada", "2.5", "2.5", "1.5", "1"],
-                ["'" + self.ODD, "0", "2.5", "0", "0"],
+                ["submission", "score", "max_score", "'@first", "t01.ite", "unread"],
+                ["ada", "2.5", "2.5", "1.5", "1", "0"],
+                ["'" + self.ODD, "0", "2.5", "0", "0", "0"],
             ],
         )
 
@@ -392,6 +392,9 @@ class Reports(GradingTest):
 
     def test_json_is_as_in_version_1_whatever_the_jobs(self):
         sample = json.loads((ROOT / "tests" / "formats" / "grades-1.json").read_text())
+        for submission, verdict in zip(sample["submissions"], ("right", "wrong")):
+            for test in submission["tests"]:
+                test["verdict"] = verdict
         for jobs in (1, 7):
             self.assertEqual(json.loads(self.report("json", "--jobs", jobs)), sample)
 
@@ -402,7 +405,7 @@ class Reports(GradingTest):
         self.assertEqual((results["score"], results["test_output_format"]), (0, "text"))
         self.assertEqual(
             list(results["tests"][0]),
-            ["name", "score", "max_score", "status", "visibility", "output"],
+            ["name", "score", "max_score", "status", "visibility", "output", "extra_data"],
         )
 
     def test_only_a_terminal_shows_progress(self):

@@ -6,8 +6,13 @@
 #include "grader/grading/reports/reports.h"
 #include "grader/markup.h"
 
-// The members are named as Gradescope's specification names them.
-static void write_tests(JsonWriter *json, const Assignment *assignment, const Sheet *sheet)
+#define UNREAD_NOTICE                                                                              \
+    "Not marked yet: the marker could not tell whether this is right. You can hand in again.\n"
+
+// The members are named as Gradescope's specification names them. It has only two statuses, and
+// keeps `extra_data` for whatever else an autograder has to say.
+static void write_tests(JsonWriter *json, const Assignment *assignment, const Sheet *sheet,
+                        bool is_for_gradescope)
 {
     json_begin_array(json, "tests");
     for (uint32_t q = 0; q < assignment->questions.count; q++) {
@@ -19,7 +24,17 @@ static void write_tests(JsonWriter *json, const Assignment *assignment, const Sh
         json_put_number(json, "max_score", question->points);
         json_put_string(json, "status", verdict->kind == VERDICT_PASSED ? "passed" : "failed");
         json_put_string(json, "visibility", question->visibility);
-        json_put_text(json, "output", verdict->feedback);
+        Buffer output = {0};
+        if (is_for_gradescope && verdict->kind == VERDICT_UNREAD)
+            buffer_add_string(&output, UNREAD_NOTICE);
+        buffer_add(&output, verdict->feedback);
+        json_put_text(json, "output", buffer_text(&output));
+        buffer_free(&output);
+        if (is_for_gradescope)
+            json_begin_object(json, "extra_data");
+        json_put_string(json, "verdict", verdict_word(verdict));
+        if (is_for_gradescope)
+            json_end_object(json);
         json_end_object(json);
     }
     json_end_array(json);
@@ -33,7 +48,7 @@ void report_gradescope(FILE *out, const Assignment *assignment, const Sheet *she
     // Feedback quotes the student, so it must not be taken for HTML or Markdown.
     json_put_string(&json, "test_output_format", "text");
     json_put_string(&json, "test_name_format", "text");
-    write_tests(&json, assignment, sheet);
+    write_tests(&json, assignment, sheet, true);
     json_end_object(&json);
 }
 
@@ -49,7 +64,7 @@ void report_json(FILE *out, const Assignment *assignment, Sheets sheets)
         json_begin_object(&json, NULL);
         json_put_string(&json, "name", sheets.items[i].name);
         json_put_number(&json, "score", sheet_score(assignment, &sheets.items[i]));
-        write_tests(&json, assignment, &sheets.items[i]);
+        write_tests(&json, assignment, &sheets.items[i], false);
         json_end_object(&json);
     }
     json_end_array(&json);
@@ -79,7 +94,7 @@ void report_csv(FILE *out, const Assignment *assignment, Sheets sheets)
         fputc(',', out);
         write_cell(out, assignment->questions.items[q].name);
     }
-    fputc('\n', out);
+    fputs(",unread\n", out);
     for (uint32_t i = 0; i < sheets.count; i++) {
         const Sheet *sheet = &sheets.items[i];
         write_cell(out, sheet->name);
@@ -87,7 +102,7 @@ void report_csv(FILE *out, const Assignment *assignment, Sheets sheets)
         for (uint32_t q = 0; q < assignment->questions.count; q++)
             fprintf(out, "," POINTS,
                     question_score(&assignment->questions.items[q], &sheet->verdicts[q]));
-        fputc('\n', out);
+        fprintf(out, ",%u\n", count_unread(assignment, sheet));
     }
 }
 

@@ -6,11 +6,13 @@
 // Ten digits hide the rounding errors of a sum of points.
 #define POINTS "%.10g"
 
-// Each submission's failed tests with their feedback; for a class, also a summary.
+uint32_t count_unread(const Assignment *assignment, const Sheet *sheet);
+
+// Each submission's wrong and unread tests with their feedback; for a class, also a summary.
 void report_text(FILE *out, Arena *arena, const Assignment *assignment, Sheets sheets);
 
-// How a model solution did and how close it came to each limit, and which tests a blank submission
-// passes.
+// How a model solution did and how close it came to each limit, and which tests a blank or
+// plainly wrong submission passes.
 void report_solution(FILE *out, const Assignment *assignment, const Sheet *solution,
                      const Sheet *blank);
 

@@ -7,16 +7,26 @@
 
 enum { MOST_FAILED_SHOWN = 5 };
 
+uint32_t count_unread(const Assignment *assignment, const Sheet *sheet)
+{
+    uint32_t unread = 0;
+    for (uint32_t q = 0; q < assignment->questions.count; q++)
+        unread += sheet->verdicts[q].kind == VERDICT_UNREAD;
+    return unread;
+}
+
 static void print_sheet(FILE *out, const Assignment *assignment, const Sheet *sheet)
 {
     print_name(out, sheet->name);
-    fprintf(out, ": " POINTS " of " POINTS "\n", sheet_score(assignment, sheet),
-            assignment->points);
+    fprintf(out, ": " POINTS " of " POINTS, sheet_score(assignment, sheet), assignment->points);
+    if (count_unread(assignment, sheet))
+        fprintf(out, ", with %u unread", count_unread(assignment, sheet));
+    fputc('\n', out);
     for (uint32_t q = 0; q < assignment->questions.count; q++) {
         const Question *question = &assignment->questions.items[q];
         if (sheet->verdicts[q].kind == VERDICT_PASSED)
             continue;
-        fputs("  FAIL ", out);
+        fputs(sheet->verdicts[q].kind == VERDICT_UNREAD ? "  UNREAD " : "  FAIL ", out);
         print_name(out, question->name);
         fprintf(out, " (" POINTS " of " POINTS ")\n", question_score(question, &sheet->verdicts[q]),
                 question->points);
@@ -53,7 +63,7 @@ static void print_most_failed(FILE *out, Arena *arena, const Assignment *assignm
     uint32_t *failures = ARENA_ARRAY(arena, uint32_t, count);
     for (uint32_t i = 0; i < sheets.count; i++)
         for (uint32_t q = 0; q < count; q++)
-            failures[q] += sheets.items[i].verdicts[q].kind != VERDICT_PASSED;
+            failures[q] += sheets.items[i].verdicts[q].kind == VERDICT_FAILED;
     for (int shown = 0; shown < MOST_FAILED_SHOWN; shown++) {
         uint32_t worst = 0;
         for (uint32_t q = 1; q < count; q++)
@@ -67,6 +77,24 @@ static void print_most_failed(FILE *out, Arena *arena, const Assignment *assignm
     }
 }
 
+// These marks are not final, so the list is never cut short.
+static void print_unread(FILE *out, const Assignment *assignment, Sheets sheets)
+{
+    const char *title = "unread, and without points so far:\n";
+    for (uint32_t i = 0; i < sheets.count; i++) {
+        for (uint32_t q = 0; q < assignment->questions.count; q++) {
+            if (sheets.items[i].verdicts[q].kind != VERDICT_UNREAD)
+                continue;
+            fprintf(out, "%s  ", title);
+            print_name(out, sheets.items[i].name);
+            fputs(": ", out);
+            print_name(out, assignment->questions.items[q].name);
+            fputc('\n', out);
+            title = "";
+        }
+    }
+}
+
 void report_text(FILE *out, Arena *arena, const Assignment *assignment, Sheets sheets)
 {
     for (uint32_t i = 0; i < sheets.count; i++)
@@ -75,6 +103,7 @@ void report_text(FILE *out, Arena *arena, const Assignment *assignment, Sheets s
         return;
     print_statistics(out, arena, assignment, sheets);
     print_most_failed(out, arena, assignment, sheets);
+    print_unread(out, assignment, sheets);
 }
 
 static void print_use(FILE *out, const char *what, uint64_t used, uint64_t limit)
@@ -96,6 +125,22 @@ static void print_limits(FILE *out, const Question *question, RunStats used)
     print_use(out, "output", used.output_size, limits->max_output);
 }
 
+static void warn_of_wrong_answers(FILE *out, const Question *question, const Verdict *blank)
+{
+    Arena arena = {0};
+    const char *answer = question_blind_spot(&arena, question);
+    if (blank->kind == VERDICT_PASSED)
+        answer = question->kind == DIRECTIVE_PASS ? "a pass that changes nothing" : "an empty file";
+    if (answer) {
+        fputs("warning: ", out);
+        print_name(out, answer);
+        fputs(" passes the test `", out);
+        print_name(out, question->name);
+        fputs("`\n", out);
+    }
+    arena_free(&arena);
+}
+
 void report_solution(FILE *out, const Assignment *assignment, const Sheet *solution,
                      const Sheet *blank)
 {
@@ -103,15 +148,8 @@ void report_solution(FILE *out, const Assignment *assignment, const Sheet *solut
     for (uint32_t q = 0; q < assignment->questions.count; q++)
         if (solution->verdicts[q].stats.steps)
             print_limits(out, &assignment->questions.items[q], solution->verdicts[q].stats);
-    for (uint32_t q = 0; q < assignment->questions.count; q++) {
-        const Question *question = &assignment->questions.items[q];
-        if (blank->verdicts[q].kind != VERDICT_PASSED)
-            continue;
-        fprintf(out, "warning: %s passes the test `",
-                question->kind == DIRECTIVE_PASS ? "a pass that changes nothing" : "an empty file");
-        print_name(out, question->name);
-        fputs("`\n", out);
-    }
+    for (uint32_t q = 0; q < assignment->questions.count; q++)
+        warn_of_wrong_answers(out, &assignment->questions.items[q], &blank->verdicts[q]);
     fprintf(out, "the solution %s full marks\n",
             sheet_failures(assignment, solution) ? "does not get" : "gets");
 }
