@@ -87,6 +87,19 @@ Text range_text(const Sources *sources, Range range)
                       source_offset(source, range.end));
 }
 
+Position position_after(Position start, const char *bytes, size_t length)
+{
+    Position position = start;
+    for (size_t offset = 0; offset < length;) {
+        int32_t character = utf8_read((Text){bytes, length}, &offset);
+        if (character == '\n' || (character == '\r' && bytes[offset] != '\n'))
+            position = (Position){position.line + 1, 1};
+        else
+            position.column++;
+    }
+    return position;
+}
+
 int position_compare(Position a, Position b)
 {
     if (a.line != b.line)

@@ -36,6 +36,10 @@ size_t source_offset(const Source *source, Position position);
 Text source_line(const Source *source, uint32_t line);
 Text range_text(const Sources *sources, Range range);
 
+// Where `length` bytes lead from `start`. Of CRLF only the LF ends the line, so the byte after the
+// last must exist.
+Position position_after(Position start, const char *bytes, size_t length);
+
 int position_compare(Position a, Position b);
 bool range_is_known(Range range);
 bool range_equals(Range a, Range b);

@@ -59,11 +59,6 @@ Text text_without_byte_order_mark(Text text)
     return text_starts_with(text, "\xEF\xBB\xBF") ? text_slice(text, 3, text.length) : text;
 }
 
-bool text_has_utf16_mark(Text text)
-{
-    return text_starts_with(text, "\xFF\xFE") || text_starts_with(text, "\xFE\xFF");
-}
-
 bool text_take_line(Text *rest, Text *line)
 {
     if (rest->length == 0)

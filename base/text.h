@@ -24,7 +24,6 @@ uint64_t text_hash(Text text);
 // Without the ASCII white space at both ends.
 Text text_trim(Text text);
 Text text_without_byte_order_mark(Text text);
-bool text_has_utf16_mark(Text text);
 
 // Takes the first line off `rest`, without its LF, CRLF or CR. False when nothing is left.
 bool text_take_line(Text *rest, Text *line);

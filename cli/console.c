@@ -42,8 +42,7 @@ static Text console_read(void *context, const Vm *vm)
     (void)vm;
     Console *console = context;
     flush_output(console->invocation); // the question must be out before the answer is awaited
-    bool is_first = !console->chunk;
-    if (is_first)
+    if (!console->chunk)
         console->chunk = ARENA_ARRAY(console->invocation->arena, char, CHUNK_SIZE);
 
     ssize_t length;
@@ -52,11 +51,7 @@ static Text console_read(void *context, const Vm *vm)
     while (length < 0 && errno == EINTR);
     if (length < 0 && !console->invocation->input_failed)
         cannot_read(console, errno);
-    Text text = {console->chunk, length < 0 ? 0 : (size_t)length};
-    if (is_first && text_has_utf16_mark(text))
-        report_warning(&console->invocation->diagnostics, NOWHERE, "%s is UTF-16; save it as UTF-8",
-                       console->input_name);
-    return text;
+    return (Text){console->chunk, length < 0 ? 0 : (size_t)length};
 }
 
 static Status open_input(Console *console, const char *path)

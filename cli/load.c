@@ -123,18 +123,6 @@ static Status check_kind(Invocation *invocation, const char *path, FileKind kind
     return STATUS_FINE;
 }
 
-// The assembler would find a fault on every line of a binary file.
-static Bytecode *assemble_text(Arena *arena, uint32_t file, Diagnostics *diagnostics)
-{
-    Text text = diagnostics->sources->items[file]->text;
-    if (!memchr(text.bytes, '\0', text.length))
-        return assemble(arena, file, diagnostics);
-    Diagnostic *error =
-        report_error(diagnostics, (Range){.file = file}, "this file is not UTF-8 text");
-    add_mend(diagnostics, error, "save a listing as UTF-8, and name a bytecode file `.itb`");
-    return NULL;
-}
-
 // Fills in the stage at which the file joins.
 static bool enter(Invocation *invocation, const char *path, FileKind kind, Text text,
                   Program *program)
@@ -150,7 +138,7 @@ static bool enter(Invocation *invocation, const char *path, FileKind kind, Text 
     case FILE_BYTECODE:
         program->bytecode = itb_read(arena, text, program->file, diagnostics);
         break;
-    case FILE_LISTING: program->bytecode = assemble_text(arena, program->file, diagnostics); break;
+    case FILE_LISTING: program->bytecode = assemble(arena, program->file, diagnostics); break;
     }
     return program->cfg || program->bytecode;
 }

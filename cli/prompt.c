@@ -71,12 +71,13 @@ static const char *piped_line(Prompt *prompt)
     if (getline(&prompt->line, &prompt->capacity, stdin) < 0)
         return NULL;
     prompt->line[strcspn(prompt->line, "\r\n")] = '\0';
+    Text line = text_without_byte_order_mark(text_of(prompt->line));
     Buffer echo = {0};
     buffer_add_string(&echo, prompt->prompt);
-    buffer_add_visible(&echo, text_without_byte_order_mark(text_of(prompt->line)));
+    buffer_add_visible(&echo, line);
     fprintf(prompt->invocation->out, "%.*s\n", TEXT_ARGUMENTS(text_trim(buffer_text(&echo))));
     buffer_free(&echo);
-    return prompt->line;
+    return line.bytes;
 }
 
 static const char *ask(void *context, const char *text)

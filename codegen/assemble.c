@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 
+#include "base/encoding.h"
 #include "codegen/assemble/assembler.h"
 #include "codegen/spelling.h"
 #include "codegen/verify.h"
@@ -146,8 +147,34 @@ static void second_pass(Assembler *assembler, Text text)
                      "store to it somewhere, or declare it with `.global`");
 }
 
+static Text without_comment(Text line)
+{
+    bool is_quoted = false;
+    for (size_t i = 0; i < line.length; i++) {
+        const char *rest = line.bytes + i; // a source ends in a NUL, so there is a next byte
+        if (!is_quoted && (rest[0] == ';' || (rest[0] == '/' && rest[1] == '/')))
+            return text_slice(line, 0, i);
+        if (line.bytes[i] == '"')
+            is_quoted = !is_quoted;
+        else if (is_quoted && line.bytes[i] == '\\')
+            i++;
+    }
+    return line;
+}
+
+static bool listing_is_text(uint32_t file, Diagnostics *diagnostics)
+{
+    bool is_text = check_for_nul(diagnostics, file);
+    Text rest = diagnostics->sources->items[file]->text, line;
+    while (is_text && text_take_line(&rest, &line))
+        is_text = check_encoding(diagnostics, file, without_comment(line));
+    return is_text;
+}
+
 Bytecode *assemble(Arena *arena, uint32_t file, Diagnostics *diagnostics)
 {
+    if (!listing_is_text(file, diagnostics))
+        return NULL;
     Bytecode *bytecode = ARENA_NEW(arena, Bytecode);
     bytecode->sources = diagnostics->sources;
     // The caller's list may hold the errors of other files.

@@ -161,7 +161,7 @@ bool ending_is_expected(const Test *test, const Execution *outcome, uint32_t fil
 bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback)
 {
     bool ends_well = ending_is_expected(test, outcome, file, feedback);
-    if (outputs_agree(test->output, outcome->output, test->is_exact))
+    if (test_expects_output(test, outcome->output))
         return ends_well;
     // Output that an error only cut short is no second mistake.
     bool is_cut_short =

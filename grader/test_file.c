@@ -1,10 +1,13 @@
 // Gives meaning to the directives that `ite test` and `ite grade` share.
 #include "grader/test_file.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "grader/difference.h"
@@ -28,6 +31,22 @@ Diagnostics *diagnostics_new(Arena *arena)
 bool test_has(const Test *test, DirectiveKind kind)
 {
     return test->directives.of[kind].count > 0;
+}
+
+static Text without_blank_end(Text text)
+{
+    while (text.length > 0 && memchr(" \t\r\n", text.bytes[text.length - 1], 4))
+        text.length--;
+    return text;
+}
+
+// Blank lines at the end of a file cannot be seen, and editors add and drop them. So NAME.out says
+// nothing about those at the end of the output.
+bool test_expects_output(const Test *test, Text output)
+{
+    if (test->has_output_file && !test->is_exact)
+        return outputs_agree(without_blank_end(test->output), without_blank_end(output), false);
+    return outputs_agree(test->output, output, test->is_exact);
 }
 
 static const char *unknown_option(Arena *arena, const char *name)
@@ -129,13 +148,26 @@ static void check_consistency(const Test *test, Diagnostics *diagnostics)
                      "nor a failure");
 }
 
+// A directive is the one kind of comment that is read, so it must be text.
+static bool directives_are_text(const Test *test, uint32_t file, Diagnostics *diagnostics)
+{
+    for (DirectiveKind kind = 0; kind < DIRECTIVE_KIND_COUNT; kind++)
+        for (uint32_t i = 0; i < test->directives.of[kind].count; i++)
+            if (!check_encoding(diagnostics, file, test->directives.of[kind].items[i].value))
+                return false;
+    return true;
+}
+
 Test *test_parse(Arena *arena, NamedText source, const TestOptions *defaults,
                  Diagnostics *diagnostics)
 {
     Test *test = ARENA_NEW(arena, Test);
     uint32_t file = sources_add(arena, diagnostics->sources, source.path, source.text);
     test->source = (NamedText){source.path, diagnostics->sources->items[file]->text};
-    test->directives = directives_parse(arena, test->source.text, diagnostics);
+    if (check_for_nul(diagnostics, file))
+        test->directives = directives_parse(arena, test->source.text, diagnostics);
+    if (!directives_are_text(test, file, diagnostics))
+        test->directives = (Directives){0};
     test->is_exact = test_has(test, DIRECTIVE_EXACT);
     test->under_all_orders = test_has(test, DIRECTIVE_ORDERS);
     test->input = join_lines(arena, test, DIRECTIVE_INPUT);
@@ -158,6 +190,16 @@ const char *test_companion_path(Arena *arena, const char *path, const char *exte
     Text stem = text_of(path);
     if (path_has_extension(path, ".ite") || path_has_extension(path, ".ita"))
         stem.length -= strlen(".ite");
+    // Each bit of `capitals` stands for a letter of the extension.
+    size_t letters = strlen(extension) - 1;
+    char *found = arena_format(arena, "%.*s%s", TEXT_ARGUMENTS(stem), extension);
+    for (unsigned capitals = 0; capitals < 1U << letters; capitals++) {
+        for (size_t i = 0; i < letters; i++)
+            found[stem.length + 1 + i] =
+                (char)(capitals >> i & 1 ? toupper(extension[1 + i]) : extension[1 + i]);
+        if (access(found, F_OK) == 0)
+            return found;
+    }
     return arena_format(arena, "%.*s%s", TEXT_ARGUMENTS(stem), extension);
 }
 
@@ -178,13 +220,17 @@ static bool load_companion(Arena *arena, Test *test, DirectiveKind kind, Diagnos
             report_unreadable(diagnostics, path, error);
         return false;
     }
-    if (text_has_utf16_mark(contents))
-        report_error(diagnostics, NOWHERE, "%s is UTF-16; save it as UTF-8", path);
+    // A program can print a NUL, and `// exact` lets a test expect one.
+    bool expects_any_string =
+        !is_input && test->is_exact && utf8_prefix_length(contents) == contents.length;
+    const char *problem = decode_text(arena, path, &contents);
+    if (problem && !expects_any_string)
+        report_error(diagnostics, NOWHERE, "%s", problem);
     const Directive *rival = directive_find(&test->directives, kind);
     if (rival)
         report_error(diagnostics, rival->comment.range, "keep either the `%s` comments or %s",
                      directive_name(kind), path);
-    *(is_input ? &test->input : &test->output) = text_without_byte_order_mark(contents);
+    *(is_input ? &test->input : &test->output) = contents;
     return true;
 }
 

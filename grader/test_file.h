@@ -35,7 +35,9 @@ Test *test_load(Arena *arena, const char *path, const TestOptions *defaults,
 
 bool test_has(const Test *test, DirectiveKind kind);
 
-// NAME.in or NAME.out for NAME.ite.
+bool test_expects_output(const Test *test, Text output);
+
+// NAME.in or NAME.out for NAME.ite. If the file exists, its extension may be in any letter case.
 const char *test_companion_path(Arena *arena, const char *path, const char *extension);
 
 // Diagnostics with sources of their own, in the arena.

@@ -1,18 +1,6 @@
 // Runs the scanner over a file, and keeps track of where each lexeme stands.
+#include "base/encoding.h"
 #include "lexer/scan.h"
-
-// Takes a byte at a time. One that continues a UTF-8 character starts no new column, and of CRLF
-// only the LF ends the line.
-static Position position_after(Position position, const char *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        if (bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n'))
-            position = (Position){position.line + 1, 1};
-        else
-            position.column += (bytes[i] & 0xC0) != 0x80;
-    }
-    return position;
-}
 
 void scan_shorten(Scan *scan, size_t length)
 {
@@ -26,6 +14,22 @@ void scan_advance(Scan *scan, size_t length)
     scan->lexeme.text.bytes += scan->lexeme.text.length;
     scan->lexeme.range.start = scan->lexeme.range.end;
     scan_shorten(scan, length);
+}
+
+bool scan_check_encoding(Scan *scan)
+{
+    Text text = scan->lexeme.text;
+    Diagnostics *diagnostics = scan->diagnostics;
+    bool is_comment = text.bytes[0] == '/' || text.bytes[0] == '#'; // or `/` or `/=`
+    if (is_comment || check_encoding(diagnostics, scan->lexeme.range.file, text))
+        return true;
+    // What seemed to be mistakes so far may only show that the file is no program.
+    Diagnostic *error = VECTOR_POP(&diagnostics->list);
+    diagnostics->list.count = scan->earlier_messages;
+    diagnostics->error_count = scan->error_limit - MAX_SYNTAX_ERRORS + 1;
+    VECTOR_PUSH(diagnostics->arena, &diagnostics->list, error);
+    scan->gave_up = true;
+    return false;
 }
 
 Range scan_part(const Scan *scan, size_t from, size_t to)
@@ -78,9 +82,10 @@ bool scan_file(uint32_t file, Tokens *tokens, Diagnostics *diagnostics)
         .tokens = tokens,
         .text = text,
         .lexeme = {.range = {{1, 1}, {1, 1}, file}, .text = {text.bytes, 0}},
+        .earlier_messages = diagnostics->list.count,
         .error_limit = diagnostics->error_count + MAX_SYNTAX_ERRORS,
     };
-    if (!check_size(&scan) || !check_encoding(&scan))
+    if (!check_size(&scan) || !check_for_nul(diagnostics, file))
         return false;
     scan_lexemes(&scan);
     scan_advance(&scan, 0);

@@ -10,7 +10,7 @@ typedef struct {
     Text text;    // of the whole file
     Token lexeme; // the piece matched last
     bool gave_up; // the rest of the file cannot be read
-    uint32_t error_limit;
+    uint32_t earlier_messages, error_limit;
 } Scan;
 
 // scanner.l
@@ -24,9 +24,8 @@ void scan_emit(Scan *scan, TokenKind kind);
 // The range of some bytes of the current lexeme.
 Range scan_part(const Scan *scan, size_t from, size_t to);
 bool scan_must_stop(Scan *scan);
-
-// encoding.c
-bool check_encoding(Scan *scan);
+// Gives up on the file unless the current lexeme is UTF-8 or a comment.
+bool scan_check_encoding(Scan *scan);
 
 // literals.c
 void scan_integer(Scan *scan);

@@ -1,6 +1,6 @@
 /* The scanner. Flex takes the longest match, and of two equally long ones the earlier rule: so
- * `iffy` is a name and `if` a keyword. The text has been checked to be UTF-8 without NUL, and the
- * patterns work on its bytes.
+ * `iffy` is a name and `if` a keyword. The patterns work on bytes, none of which is NUL. Before
+ * its action runs, each lexeme but a comment is checked to be UTF-8.
  */
 
 %option reentrant extra-type="Scan *" prefix="scanner_"
@@ -15,7 +15,9 @@
 #define YY_USER_ACTION                                                                             \
     if (scan_must_stop(yyextra))                                                                   \
         yyterminate();                                                                             \
-    scan_advance(yyextra, (size_t)yyleng);
+    scan_advance(yyextra, (size_t)yyleng);                                                         \
+    if (!scan_check_encoding(yyextra))                                                             \
+        yyterminate();
 
 /* With the whole file in memory, flex can fail only for lack of more. */
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, (void)(message), out_of_memory())

@@ -42,7 +42,8 @@ typedef struct {
     Buffer bytes;
     size_t start;   // of what has not been read
     size_t scanned; // up to here it has no line end
-    bool has_begun, has_ended;
+    uint64_t lines_read;
+    bool has_ended;
 } Input;
 
 struct Vm {

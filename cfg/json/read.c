@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "cfg/check.h"
 #include "cfg/json/read.h"
 #include "cfg/json/widen.h"
@@ -15,10 +16,8 @@
 static json_t *parse(Reader *reader)
 {
     Text text = reader->diagnostics->sources->items[reader->json_file]->text;
-    if (text_has_utf16_mark(text)) {
-        reader_fault(reader, "this file is UTF-16; save it as UTF-8");
+    if (!check_encoding(reader->diagnostics, reader->json_file, text))
         return NULL;
-    }
     if (text_trim(text).length == 0) {
         reader_fault(reader, "this file is empty; expected a CFG in JSON");
         return NULL;

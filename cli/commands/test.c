@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/command.h"
 #include "grader/folder.h"
 #include "grader/testing/suite.h"
@@ -14,8 +15,8 @@ enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };
 static Status add_tests(Invocation *invocation, const char *path, Names *paths)
 {
     Arena *arena = invocation->arena;
-    if (strcmp(path, "-") == 0 || text_ends_with(text_of(path), ".json") ||
-        text_ends_with(text_of(path), ".itb"))
+    if (strcmp(path, "-") == 0 || path_has_extension(path, ".json") ||
+        path_has_extension(path, ".itb"))
         return usage_error(invocation,
                            "`%s` cannot be a test: that is an .ite or .ita file, whose comments "
                            "say what it does",

@@ -83,11 +83,7 @@ Diagnostic *line_error(Line *line, Range range, const char *format, ...)
 void line_expected(Line *line, const char *what)
 {
     Range here = range_at(line->taken.file, line->position);
-    size_t length = 0;
-    if (!line_is_over(line) && utf8_read(line->rest, &length) == NOT_UTF8)
-        line_error(line, here, "this is not UTF-8 text");
-    else
-        line_error(line, here, "expected %s", what);
+    line_error(line, here, "expected %s", what);
 }
 
 bool accept_symbol(Line *line, const char *symbol)
@@ -142,8 +138,7 @@ static Text take_string(Line *line)
         }
         character = is_escape ? decode_escape(line->rest, &offset) : character;
         if (character == NOT_UTF8) {
-            fault = is_escape ? "a string's escapes are \\n \\t \\r \\\\ \\\" and \\u{HEX}"
-                              : "this is not UTF-8 text";
+            fault = "a string's escapes are \\n \\t \\r \\\\ \\\" and \\u{HEX}";
             break;
         }
         buffer_add_character(&string, character);

@@ -4,6 +4,7 @@
 // verifier.
 #include <string.h>
 
+#include "base/encoding.h"
 #include "codegen/itb.h"
 #include "codegen/itb/format.h"
 #include "codegen/verify.h"
@@ -64,8 +65,7 @@ static bool take_bool(Reader *reader)
 static Text take_text(Reader *reader)
 {
     Text text = take_bytes(reader, take_number(reader));
-    for (size_t offset = 0; offset < text.length;)
-        require(reader, utf8_read(text, &offset) != NOT_UTF8, "a text is not UTF-8");
+    require(reader, utf8_prefix_length(text) == text.length, "a text is not UTF-8");
     return (Text){arena_copy(reader->arena, text.bytes, text.length), text.length};
 }
 

@@ -8,6 +8,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "grader/difference.h"
 #include "grader/folder.h"
@@ -138,22 +139,6 @@ void submission_print_contents(FILE *out, const Submission *submission)
         print_names(out, "links that were not followed:", submission->refused_links);
 }
 
-#define UTF16_PROBLEM "is saved as UTF-16; save it as UTF-8"
-
-// What a file is that cannot be the text that was asked for; or NULL.
-static const char *foreign_kind(Text text)
-{
-    if (text_has_utf16_mark(text))
-        return UTF16_PROBLEM;
-    if (text_starts_with(text, "PK\x03\x04"))
-        return "is a zip archive or a word processor's document; hand in plain text";
-    if (text_starts_with(text, "{\\rtf") || text_starts_with(text, "%PDF-"))
-        return "is an RTF or PDF document; hand in plain text";
-    if (text_starts_with(text, "\x89PNG") || text_starts_with(text, "\xFF\xD8\xFF"))
-        return "is a picture; hand in plain text";
-    return NULL;
-}
-
 const char *submission_find(Arena *arena, const Submission *submission, const char *name,
                             FILE *feedback)
 {
@@ -170,16 +155,17 @@ const char *submission_find(Arena *arena, const Submission *submission, const ch
     return NULL;
 }
 
-void submission_tell_of_utf16(Arena *arena, const Submission *submission, const char *name,
-                              FILE *feedback)
+void submission_tell_of_encoding(Arena *arena, const Submission *submission, const char *name,
+                                 FILE *feedback)
 {
     Names found = submission_candidates(arena, submission, name);
     Text text;
-    if (found.count == 1 &&
-        file_read(arena, path_join(arena, submission->folder, found.items[0]), MOST_MEBIBYTES << 20,
-                  &text) == 0 &&
-        text_has_utf16_mark(text))
-        fprintf(feedback, "%s " UTF16_PROBLEM "\n", name);
+    if (found.count != 1 || file_read(arena, path_join(arena, submission->folder, found.items[0]),
+                                      MOST_MEBIBYTES << 20, &text) != 0)
+        return;
+    const char *problem = decode_text(arena, name, &text);
+    if (problem)
+        fprintf(feedback, "unless it is a compiled program: %s\n", problem);
 }
 
 bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,
@@ -192,16 +178,9 @@ bool submission_read(Arena *arena, const Submission *submission, const char *nam
     if (!path)
         return false;
     int error = file_read(arena, path, MOST_MEBIBYTES << 20, &file->text);
-    if (error == EFBIG) {
+    if (error == EFBIG)
         fprintf(feedback, "%s is larger than the limit of %d MiB\n", name, MOST_MEBIBYTES);
-        return false;
-    }
-    const char *problem = error ? arena_format(arena, "cannot be read: %s", strerror(error))
-                                : foreign_kind(file->text);
-    if (problem) {
-        fprintf(feedback, "%s %s\n", name, problem);
-        return false;
-    }
-    file->text = text_without_byte_order_mark(file->text);
-    return true;
+    else if (error)
+        fprintf(feedback, "%s cannot be read: %s\n", name, strerror(error));
+    return !error;
 }

@@ -27,11 +27,12 @@ Text submission_wrapping(const Submission *submission);
 const char *submission_find(Arena *arena, const Submission *submission, const char *name,
                             FILE *feedback);
 
-// Says nothing unless that file is UTF-16. For a pass, which may well be any other binary file.
-void submission_tell_of_utf16(Arena *arena, const Submission *submission, const char *name,
-                              FILE *feedback);
+// Says nothing if that file is text. It is only a hint for a pass that failed, which may be binary.
+void submission_tell_of_encoding(Arena *arena, const Submission *submission, const char *name,
+                                 FILE *feedback);
 
-// Gives the text without a byte-order mark, or tells `feedback` why it cannot.
+// Gives the file's bytes, or tells `feedback` why it cannot. Their reader checks that they are
+// text, since only it knows where the comments are: see base/encoding.h.
 bool submission_read(Arena *arena, const Submission *submission, const char *name, NamedText *file,
                      FILE *feedback);
 

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "grader/grading/answers/analysis_rows.h"
 #include "grader/grading/answers/order_rows.h"
@@ -146,8 +147,13 @@ static double earn_credit(Trial *trial)
     NamedText file;
     if (!submission_read(trial->arena, trial->submission, question->file, &file, trial->feedback))
         return 0;
-    if (question->kind == DIRECTIVE_ANSWER)
-        return trial_credit_rows(trial, read_answer(trial->arena, question, file.text));
+    if (question->kind == DIRECTIVE_ANSWER) {
+        const char *problem = decode_text(trial->arena, file.path, &file.text);
+        if (!problem)
+            return trial_credit_rows(trial, read_answer(trial->arena, question, file.text));
+        fprintf(trial->feedback, "%s\n", problem);
+        return 0;
+    }
     if (question->kind == DIRECTIVE_GRAPH)
         return trial_credit_comparison(trial,
                                        compare_graph(trial->arena, question_reference(question),

@@ -82,10 +82,15 @@ static bool update_test(Arena *arena, const Suite *suite, const Test *test, Name
     RunOptions options = test->options.run;
     options.collector = collectors.items[0];
     Text output = run_with_input(arena, compiled.bytecode, &options, test->input, NULL).output;
+    if (!test->is_exact && memchr(output.bytes, '\0', output.length)) {
+        fputs("not updated: the output holds a NUL, which only `// exact` can expect\n", feedback);
+        return false;
+    }
     Update update = update_plan(arena, test, output);
     Test *updated = test_parse(arena, (NamedText){test->source.path, update.source},
                                &suite->defaults, diagnostics_new(arena));
     updated->input = test->input;
+    updated->has_output_file = update.needs_output_file;
     if (update.needs_output_file)
         updated->output = output;
     Capture ignored;

@@ -26,8 +26,7 @@ static bool fits_comments(const Test *test, Text output, Lines lines)
 {
     for (size_t offset = 0; offset < output.length;) {
         int32_t character = utf8_read(output, &offset);
-        if (character == NOT_UTF8 ||
-            (is_control_character(character) && character != '\n' && character != '\t'))
+        if (is_control_character(character) && character != '\n' && character != '\t')
             return false;
     }
     return lines.count <= test->directives.of[DIRECTIVE_EXPECT].count + MOST_NEW_COMMENTS &&

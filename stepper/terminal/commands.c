@@ -152,7 +152,7 @@ Verdict obey_commands(Session *session)
         const char *typed = session->terminal->ask(session->terminal->context, "(ite) ");
         if (!typed)
             return VERDICT_QUIT;
-        Text line = text_trim(text_without_byte_order_mark(text_of(typed)));
+        Text line = text_trim(text_of(typed));
         line = line.length > 0 ? line : buffer_text(&session->repeatable_command);
         Arena arena = {0};
         if (line.length > 0)

@@ -105,8 +105,8 @@ class Assembler(AssemblyTest):
         self.assertEqual(
             self.ite("check", self.listing("ad|sbu"), status=3).stderr.count("error:"), 2
         )
-        flood = self.ite("check", self.write("p.ita", b"\xff\n" * 1000), status=3).stderr
-        self.assertEqual(flood.count("error: this is not UTF-8 text"), 20)
+        flood = self.ite("check", self.write("p.ita", b"ad\n" * 1000), status=3).stderr
+        self.assertEqual(flood.count("p.ita:"), 20)
 
 
 class Verifier(AssemblyTest):

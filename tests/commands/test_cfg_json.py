@@ -173,7 +173,7 @@ class Refusing(CfgTest):
         for contents, message in (
             ("", "this file is empty"),
             ('{"format":\n  ]', "p.json:2:3: error: this is not JSON"),
-            (json.dumps(valid).encode("utf-16"), "UTF-16"),
+            (json.dumps(valid).encode("utf-16"), "p.json:1:1: error: this file is not UTF-8"),
             ("[]", 'expected an object with "format": "ite-cfg"'),
             ({**valid, "format": "ite-icfg"}, 'not "ite-icfg"'),
             ({**valid, "version": 2, "functions": 0}, "this is version 2 of ite-cfg"),

@@ -239,9 +239,7 @@ class Submissions(GradingTest):
         self.assert_fails({"a/s.ite": DOUBLER, "b/s.ite": DOUBLER}, "found: a/s.ite, b/s.ite")
         self.assert_fails({"s.ite.txt": DOUBLER}, "s.ite is missing from the submission\nfound: s")
         self.assert_fails({}, "found: nothing")
-        self.assert_fails({"s.ite": DOUBLER.encode("utf-16")}, "UTF-16")
-        self.assert_fails({"s.ite": b"PK\x03\x04"}, "zip archive")
-        self.assert_fails({"s.ite": "{\\rtf1 print(1);}"}, "RTF or PDF")
+        self.assert_fails({"s.ite": DOUBLER.encode("utf-16")}, "is not UTF-8 text")
         self.assert_fails(Path("nowhere"), "cannot be read")
         self.assert_fails(" " * (9 << 20), "limit of 8 MiB")
 
@@ -316,7 +314,7 @@ class Assignments(GradingTest):
     def test_feedback_names_causes_that_do_not_show(self):
         self.set_tests("// with: s.ite\n// visibility: hidden\nprint(1); // expect: 1")
         self.assert_fails("while true {}", "before the test began; the run hit the limit on steps")
-        self.assert_fails({"s.ite": b"\x89PNG\r\n"}, "is a picture")
+        self.assert_fails({"s.ite": b"\x89PNG\r\n"}, "is not UTF-8 text")
         self.set_tests("// run: s.ite\n// expect: a b")
         self.assert_fails('print("a\\u{A0}b");', "no-break space")
         self.assertIn("\nsub,0,", self.ite("grade", "hw", "sub/.", "--format=csv", status=1).stdout)

@@ -51,7 +51,7 @@ class Passes(GradingTest):
         self.passes("python3 fold.py\n// visibility: hidden")
         self.assert_fails({"fold_v2.py": ""}, "fold.py is missing")
         self.assert_fails({"a/fold.py": "", "b/fold.py": ""}, "more than one file could be")
-        self.assert_fails({"fold.py": "pass".encode("utf-16")}, "saved as UTF-16")
+        self.assert_fails({"fold.py": "pass".encode("utf-16")}, "is not UTF-8 text")
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 30

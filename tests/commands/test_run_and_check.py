@@ -141,12 +141,6 @@ class Files(CommandTest):
             with self.subTest(line):
                 self.assertIn(message, self.ite(*line.split(), status=2).stderr)
 
-    def test_input_in_utf16_is_named(self):
-        self.write("in.txt", "12\n".encode("utf-16"))
-        result = self.ite("run", "-", "--input=in.txt", stdin="print(int(read_line()));")
-        self.assertEqual(result.stdout, "nil\n")
-        self.assertIn("warning: `in.txt` is UTF-16; save it as UTF-8", result.stderr)
-
     def test_input_that_fails_is_not_taken_for_its_end(self):
         result = self.ite(self.write("p.ite", ECHO), preexec_fn=lambda: os.close(0), status=2)
         self.assertIn("cannot read standard input", result.stderr)

@@ -31,16 +31,8 @@ class KindsOfFile(TestCommand):
             result = self.ite("test", self.write("t.ita", self.LISTING + directive), status=1)
             self.assertIn("only one operand order", result.stdout)
 
-    def test_a_companion_in_utf_16_is_named(self):
-        self.write("t.in", "\ufeff1\n".encode("utf-16-be"))
-        self.write("t.out", "\ufeff1\n".encode("utf-16-le"))
-        report = self.check("print(read_line());", 1)
-        self.assertIn("t.in is UTF-16", report)
-        self.assertIn("t.out is UTF-16", report)
-
     def test_what_an_editor_did_to_the_expected_output_is_named(self):
         for saved, cause in {
-            "1\n2\n\n \n": "ends in blank lines",
             "1\r2\r": "CR alone",
             "1\n2\n\n3\n": "(the end of the output)\n0 passed",
         }.items():

@@ -64,19 +64,6 @@ class Tokens(CommandTest):
         errors = self.ite("tokens", "-", stdin=text, status=3).stderr
         self.assertEqual(re.findall(r"\(U\+(\w+)\)", errors), [f"{code:04X}" for code in others])
 
-    def test_a_file_that_is_not_utf8_gets_one_message(self):
-        for encoding, place, cause in [
-            ("utf-16", "", "UTF-16"),
-            ("utf-16-le", "", "UTF-16"),
-            ("utf-16-be", "", "UTF-16"),
-            ("latin-1", ":2:10", "Latin-1"),
-            ("utf-32-be", "", "NUL"),
-        ]:
-            name = self.write("t.ite", '\nprint("größe");'.encode(encoding))
-            errors = self.ite("tokens", name, status=3).stderr
-            self.assertRegex(errors, f"^t.ite{place}: error: this file is not UTF-8.*{cause}")
-            self.assertEqual(errors.count("error:"), 1)
-
     def test_a_stray_token_is_explained(self):
         result = self.ite("tokens", "-", stdin="var x = 1;", status=3)
         self.assertEqual(result.stdout, "")

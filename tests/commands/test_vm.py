@@ -154,10 +154,10 @@ class Errors(VmTest):
 
 class Input(VmTest):
     def test_lines_as_editors_save_them(self):
-        self.write("in.txt", b"\xef\xbb\xbfa\r\n\xffb\rc\n\nlast")
+        self.write("in.txt", b"\xef\xbb\xbfa\r\n\xc3\xbcb\rc\n\nlast")
         source = "for i in range(5) { write([read_line()]); }"
         output = self.run_source(source, "--input", "in.txt").stdout
-        self.assertEqual(output, '["a"]["\ufffdb\\rc"][""]["last"][nil]')
+        self.assertEqual(output, '["a"]["üb\\rc"][""]["last"][nil]')
 
     def test_no_line_is_lost_to_a_collection(self):
         lines = "".join(f"line {i} {'x' * (i * 97 % 5000)}\n" for i in range(200))

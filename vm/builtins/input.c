@@ -1,24 +1,10 @@
-// The built-ins that bring text in from outside. It may be any bytes, and a string must be UTF-8.
+// The built-ins that bring text in from outside. A string is UTF-8, so other bytes are an error.
+#include <inttypes.h>
+
+#include "base/encoding.h"
 #include "vm/builtins/builtins.h"
 #include "vm/data/lists.h"
 #include "vm/data/strings.h"
-
-// Valid until the scratch buffer is used again.
-static Text as_utf8(Vm *vm, Text bytes)
-{
-    size_t offset = 0;
-    while (offset < bytes.length && (uint8_t)bytes.bytes[offset] < ASCII_COUNT)
-        offset++;
-    if (offset == bytes.length)
-        return bytes;
-    buffer_clear(&vm->scratch);
-    for (offset = 0; offset < bytes.length;) {
-        int32_t character = utf8_read(bytes, &offset);
-        buffer_add_character(&vm->scratch,
-                             character == NOT_UTF8 ? REPLACEMENT_CHARACTER : character);
-    }
-    return buffer_text(&vm->scratch);
-}
 
 static void read_more(Vm *vm)
 {
@@ -58,17 +44,21 @@ bool builtin_read_line(Vm *vm, const BuiltinCall *call)
         return false;
     bool has_line_end = input->scanned < input->bytes.length;
     Text line = text_slice(buffer_text(&input->bytes), input->start, input->scanned);
-    if (!input->has_begun)
+    if (input->lines_read == 0)
         line = text_without_byte_order_mark(line);
     if (has_line_end && text_ends_with(line, "\r"))
         line.length--;
+    Position fault = find_encoding_fault(line);
+    if (fault.line != 0)
+        return fail(vm, "the input " NOT_UTF8_TEXT " at line %" PRIu64 ", column %u; " SAVE_AS_UTF8,
+                    input->lines_read + fault.line, fault.column);
     if (!has_line_end && line.length == 0)
         give_result(call, NIL_VALUE);
-    else if (!new_string(vm, as_utf8(vm, line), call->result))
+    else if (!new_string(vm, line, call->result))
         return false;
     input->scanned += has_line_end;
     input->start = input->scanned;
-    input->has_begun = true;
+    input->lines_read++;
     input->has_ended = false; // the next call asks again: a host may have more by then
     return true;
 }
@@ -77,12 +67,16 @@ bool builtin_args(Vm *vm, const BuiltinCall *call)
 {
     const Names *arguments = &vm->options.arguments;
     uint64_t room = list_room(arguments->count);
-    for (uint32_t i = 0; i < arguments->count; i++)
-        room += string_room(as_utf8(vm, text_of(arguments->items[i])));
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        Text argument = text_of(arguments->items[i]);
+        if (find_encoding_fault(argument).line != 0)
+            return fail(vm, "argument %u of the program " NOT_UTF8_TEXT, i + 1);
+        room += string_room(argument);
+    }
     List *list = heap_reserve(&vm->heap, room) ? new_list(vm, arguments->count) : NULL;
     for (uint32_t i = 0; list && i < arguments->count; i++) {
         Value string;
-        if (!new_string(vm, as_utf8(vm, text_of(arguments->items[i])), &string))
+        if (!new_string(vm, text_of(arguments->items[i]), &string))
             return false;
         list_append(vm, list, string);
     }

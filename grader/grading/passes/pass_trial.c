@@ -35,8 +35,8 @@ static void explain_files(const Trial *trial)
     if (scratch->main_file && scratch->lacks_named_file)
         submission_find(trial->arena, trial->submission, scratch->main_file, trial->feedback);
     else if (scratch->main_file)
-        submission_tell_of_utf16(trial->arena, trial->submission, scratch->main_file,
-                                 trial->feedback);
+        submission_tell_of_encoding(trial->arena, trial->submission, scratch->main_file,
+                                    trial->feedback);
     else if (scratch->lacks_named_file)
         submission_print_contents(trial->feedback, trial->submission);
 }
