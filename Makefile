@@ -71,15 +71,15 @@ setup:
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD)/generated $(SYSTEM_CPPFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm $(LDLIBS)
+LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm -pthread $(LDLIBS)
 ANNOUNCE = mkdir -p $(@D) && echo '  $@'
 
-# Apple's bison is too old, and there the size of the stack is fixed by the linker.
+# Apple's bison is too old, and its iconv() is a library of its own.
 ifeq ($(shell uname),Darwin)
 HOMEBREW := $(shell brew --prefix)
 BISON := $(HOMEBREW)/opt/bison/bin/bison
 SYSTEM_CPPFLAGS := -D_DARWIN_C_SOURCE -I$(HOMEBREW)/include
-SYSTEM_LDFLAGS := -L$(HOMEBREW)/lib -Wl,-stack_size,0x8000000
+SYSTEM_LDFLAGS := -L$(HOMEBREW)/lib -liconv
 endif
 
 GRAMMARS := $(wildcard lexer/*.l parser/*.y)

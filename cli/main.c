@@ -4,17 +4,14 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/arguments.h"
 #include "cli/manual/manual.h"
 #include "cli/output.h"
+#include "cli/stack.h"
 #include "cli/table.h"
 #include "cli/version.h"
-
-// Linux keeps 128 MiB free below the stack, whatever the limit was when the program started.
-enum { STACK_SIZE = 120 << 20 };
 
 // out_of_memory() takes no arguments, so it can reach nothing but a global.
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
@@ -34,17 +31,6 @@ _Noreturn void out_of_memory(void)
     _exit(STATUS_LIMIT);
 }
 
-// The phases recurse over trees up to MAX_TREE_HEIGHT deep. Pages that are not touched cost
-// nothing.
-static void make_room_for_recursion(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur >= STACK_SIZE)
-        return;
-    limit.rlim_cur = limit.rlim_max < STACK_SIZE ? limit.rlim_max : STACK_SIZE;
-    setrlimit(RLIMIT_STACK, &limit);
-}
-
 // jansson would report a failed allocation as a syntax error.
 static void *allocate_for_json(size_t size)
 {
@@ -54,7 +40,6 @@ static void *allocate_for_json(size_t size)
 static void prepare_process(void)
 {
     json_set_alloc_funcs(allocate_for_json, free);
-    make_room_for_recursion();
     signal(SIGPIPE, SIG_DFL); // a closed pipe ends `ite` as it ends `cat`, without a word
     signal(SIGXFSZ, SIG_IGN); // a file over its quota is a failed write, like a full disk
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
@@ -131,11 +116,15 @@ static Status dispatch(Invocation *invocation, char *const *words)
     return unknown_command(invocation, first);
 }
 
-int main(int word_count, char **words)
+typedef struct {
+    char **words;
+    Status status;
+} CommandLine;
+
+static void obey(void *context)
 {
-    if (word_count < 1)
-        return STATUS_USAGE;
-    prepare_process();
+    CommandLine *line = context;
+    char **words = line->words;
     Arena arena = {0};
     Invocation invocation = {.arena = &arena,
                              .program_path = words[0],
@@ -145,12 +134,21 @@ int main(int word_count, char **words)
     invocation.diagnostics = (Diagnostics){.arena = &arena, .sources = &invocation.sources};
     current = &invocation;
 
-    Status status = output_close(&invocation, dispatch(&invocation, words + 1));
+    line->status = output_close(&invocation, dispatch(&invocation, words + 1));
     flush_diagnostics(&invocation);
 
     for (uint32_t i = 0; i < invocation.open_descriptors.count; i++)
         close(invocation.open_descriptors.items[i]);
     current = NULL;
     arena_free(&arena);
-    return (int)status;
+}
+
+int main(int word_count, char **words)
+{
+    if (word_count < 1)
+        return STATUS_USAGE;
+    prepare_process();
+    CommandLine line = {.words = words};
+    call_with_large_stack(obey, &line);
+    return (int)line.status;
 }

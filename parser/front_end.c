@@ -4,10 +4,28 @@
 #include "ast/resolve.h"
 #include "parser/recovery.h"
 
+// The stack belongs to the process, and so does this limit.
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
+static uint32_t height_limit = MAX_TREE_HEIGHT;
+
+void limit_tree_height(uint32_t height)
+{
+    height_limit = height < MAX_TREE_HEIGHT ? height : MAX_TREE_HEIGHT;
+}
+
+uint32_t tree_height_limit(void)
+{
+    return height_limit;
+}
+
 static void report_too_deep(Diagnostics *diagnostics, Range range)
 {
-    Diagnostic *error = report_error(
-        diagnostics, range, "the syntax tree gets deeper than the limit of 10,000 levels here");
+    const char *limit = "the limit of 10,000 levels";
+    if (height_limit < MAX_TREE_HEIGHT)
+        limit = arena_format(diagnostics->arena, "the %u levels that this machine's stack can hold",
+                             height_limit);
+    Diagnostic *error =
+        report_error(diagnostics, range, "the syntax tree gets deeper than %s here", limit);
     add_mend(diagnostics, error,
              "split it up with variables or functions; each bracket, block, `else if` and operator "
              "in a chain adds a level");

@@ -9,7 +9,7 @@
 static void set_height(Parse *parse, AstNode *node, uint32_t height)
 {
     node->height = height;
-    if (height > MAX_TREE_HEIGHT && parse->end != PARSE_TOO_DEEP) {
+    if (height > tree_height_limit() && parse->end != PARSE_TOO_DEEP) {
         parse->end = PARSE_TOO_DEEP;
         parse->too_deep = range_at(node->range.file, node->at);
     }

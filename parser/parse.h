@@ -23,5 +23,8 @@ typedef struct {
     uint32_t statement_ends[2];
 } Parse;
 
+// MAX_TREE_HEIGHT, unless limit_tree_height() has lowered it.
+uint32_t tree_height_limit(void);
+
 // Fill in the first three fields.
 void parse_tokens(Parse *parse);

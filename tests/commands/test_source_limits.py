@@ -1,5 +1,9 @@
 """The limits on source, from just below and just above."""
 
+import os
+import resource
+import unittest
+
 from support import CommandTest
 
 DEPTH = 10_000
@@ -87,3 +91,38 @@ class SourceLimits(CommandTest):
         for source in ["print(1);\n" + ") " * 1000, long_function]:
             errors = self.ite("check", "-", stdin=source, status=3).stderr
             self.assertEqual(errors.count("the search for mistakes ends here"), 1)
+
+
+def limits(**sizes):
+    """Sets the hard limits too, as `ulimit` does."""
+
+    def apply():
+        for name, size in sizes.items():
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name.upper()}"), (size, size))
+
+    return apply
+
+
+class SmallStack(CommandTest):
+    CHAIN = "var n := 7; if n < 0 {}" + " else if n == 1 {}" * 8000 + " else { print(n); }"
+
+    def test_every_shape_is_compiled_under_a_small_stack(self):
+        for name, shape in SHAPES.items():
+            with self.subTest(name):
+                self.ite("check", "-", stdin=shape(DEPTH), preexec_fn=limits(stack=256 << 10))
+
+    def test_a_long_chain_runs_in_each_kind_of_process(self):
+        self.write("hw/t.ite", "// run: p.ite\n// expect: 7")
+        self.write("p.ite", self.CHAIN + "// expect: 7")
+        for line in ["run p.ite", "test p.ite", "grade hw p.ite", "orders p.ite"]:
+            with self.subTest(line):
+                self.ite(*line.split(), preexec_fn=limits(stack=8 << 20))
+
+    @unittest.skipIf(os.environ.get("ITE_SANITIZED"), "the sanitizers need much address space")
+    def test_without_room_for_another_stack_a_deep_tree_is_refused(self):
+        tight = limits(stack=8 << 20, data=100 << 20)
+        errors = self.ite("-", stdin=self.CHAIN, preexec_fn=tight, status=3).stderr
+        self.assertIn("the 597 levels that this machine's stack can hold", errors)
+        for name, shape in SHAPES.items():
+            with self.subTest(name):
+                self.ite("check", "-", stdin=shape(597), preexec_fn=tight)
