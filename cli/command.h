@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/status.h"
+#include "base/table.h"
 #include "cfg/order.h"
 #include "vm/options.h"
 
@@ -42,6 +43,10 @@ typedef struct {
     const char *value; // NULL for a flag
 } GivenOption;
 
+typedef struct {
+    const char *path, *option;
+} Output;
+
 // One use of a command, with its options parsed and checked.
 struct Invocation {
     Arena *arena; // lives as long as the command
@@ -59,6 +64,11 @@ struct Invocation {
     FILE *out;
     bool output_is_whole;
     int output_error; // the errno value of the first write that failed
+
+    // The files that the command will write, for cli/overwrite.h.
+    VECTOR(Output) outputs;
+    Table output_keys;
+    bool outputs_clash;
 
     const char *program_path;     // how `ite` itself was called
     VECTOR(int) open_descriptors; // closed when the command ends

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "cli/overwrite.h"
 
 enum { MOST_LINKS = 40 };
 
@@ -49,13 +50,12 @@ static void abandon_on_signals(void)
             signal(fatal[i], SIG_IGN);
 }
 
-static const char *beside(Arena *arena, const char *path, const char *name)
+const char *path_beside(Arena *arena, const char *path, const char *name)
 {
     return arena_format(arena, "%.*s%s", (int)(path_base_name(path) - path), path, name);
 }
 
-// Unlike realpath(), this follows a link to a file that does not exist yet.
-static const char *follow_links(Arena *arena, const char *path)
+const char *follow_links(Arena *arena, const char *path)
 {
     for (int i = 0; i < MOST_LINKS; i++) {
         char target[PATH_MAX];
@@ -63,7 +63,7 @@ static const char *follow_links(Arena *arena, const char *path)
         if (length <= 0)
             break;
         const char *next = arena_copy(arena, target, (size_t)length);
-        path = next[0] == '/' ? next : beside(arena, path, next);
+        path = next[0] == '/' ? next : path_beside(arena, path, next);
     }
     return path;
 }
@@ -71,7 +71,7 @@ static const char *follow_links(Arena *arena, const char *path)
 static FILE *open_temporary(Arena *arena, const char *path, mode_t mode)
 {
     const char *target = follow_links(arena, path);
-    char *temporary = arena_format(arena, "%s", beside(arena, target, ".ite-XXXXXX"));
+    char *temporary = arena_format(arena, "%s", path_beside(arena, target, ".ite-XXXXXX"));
     unfinished.target = target;
     unfinished.owner = getpid();
     unfinished.temporary = temporary;
@@ -120,17 +120,6 @@ static FILE *open_path(Arena *arena, const char *path)
     return access(path, W_OK) == 0 ? open_temporary(arena, path, old.st_mode & 0777) : NULL;
 }
 
-static bool is_one_of(const char *path, Names others)
-{
-    struct stat file, other;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-    for (uint32_t i = 0; i < others.count; i++)
-        if (stat(others.items[i], &other) == 0 && same_file(&file, &other))
-            return true;
-    return false;
-}
-
 static Status cannot_write(Invocation *invocation, int error)
 {
     if (!invocation->output_path)
@@ -143,9 +132,9 @@ Status output_open(Invocation *invocation)
 {
     const char *path = invocation->output_path;
     if (path) {
-        if (is_one_of(path, invocation->operands) ||
-            is_one_of(path, option_values(invocation, "input")))
-            return usage_error(invocation, "`%s` is an input; -o would overwrite it", path);
+        will_write(invocation, path, "-o");
+        if (will_read_arguments(invocation) != STATUS_FINE)
+            return STATUS_USAGE;
         FILE *out = open_path(invocation->arena, path);
         if (!out)
             return cannot_write(invocation, errno);

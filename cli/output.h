@@ -12,3 +12,9 @@ Status output_close(Invocation *invocation, Status status);
 
 // For an end without output_close(). It may be called from a signal handler.
 void output_abandon(void);
+
+// The path of `name` in the folder that holds `path`.
+const char *path_beside(Arena *arena, const char *path, const char *name);
+
+// Unlike realpath(), this follows a link to a file that does not exist yet.
+const char *follow_links(Arena *arena, const char *path);

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/grading_files.h"
 #include "cli/installation.h"
 #include "grader/grading/answer_sheets.h"
 #include "grader/grading/reports/reports.h"
@@ -162,6 +163,8 @@ static Status grade(Invocation *invocation)
     if (status == STATUS_FINE)
         status = assignment_load(invocation->arena, invocation->operands.items[0], &defaults,
                                  &assignment, stderr, invocation->message_style);
+    if (status == STATUS_FINE)
+        status = check_grading_files(invocation, &assignment);
     if (status == STATUS_FINE && option_given(invocation, "solution"))
         status = check_solution(invocation, marker, option_value(invocation, "solution"));
     if (status == STATUS_FINE && option_given(invocation, "sheets"))

@@ -5,7 +5,9 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/overwrite.h"
 #include "grader/folder.h"
+#include "grader/test_file.h"
 #include "grader/testing/suite.h"
 #include "grader/workers.h"
 
@@ -37,6 +39,18 @@ static Status add_tests(Invocation *invocation, const char *path, Names *paths)
     return programs.count ? STATUS_FINE : usage_error(invocation, "%s holds no .ite file", path);
 }
 
+static Status check_files(Invocation *invocation, const Suite *suite)
+{
+    for (uint32_t i = 0; suite->update && i < suite->paths.count; i++)
+        will_write(invocation,
+                   test_companion_path(invocation->arena, suite->paths.items[i], ".out"),
+                   "--update");
+    Status status = STATUS_FINE;
+    for (uint32_t i = 0; i < suite->paths.count; i++)
+        status = will_read_test(invocation, suite->paths.items[i]);
+    return status;
+}
+
 static Status run_tests(Invocation *invocation)
 {
     if (option_given(invocation, "input"))
@@ -56,6 +70,8 @@ static Status run_tests(Invocation *invocation)
         if (status != STATUS_FINE)
             return status;
     }
+    if (check_files(invocation, &suite) != STATUS_FINE)
+        return STATUS_USAGE;
     int error = suite_run(invocation->arena, &suite);
     if (error)
         return usage_error(invocation, "cannot start a process: %s", strerror(error));

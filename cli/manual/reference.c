@@ -22,7 +22,9 @@ static const Section sections[] = {
      "Results go to standard output, or with `-o PATH` to a file, which appears whole or not at "
      "all: a failed command leaves an existing PATH as it was. A report of a failure, such as "
      "that of `ite test`, is a result. The file keeps its permissions, a link is followed, and a "
-     "device or FIFO is written directly. `-o` refuses to overwrite the command's own input.\n"
+     "device or FIFO is written directly. No command overwrites a file that it reads, however it "
+     "finds that file: it refuses with status 2. A report may lie among the tests or in a "
+     "submission, unless a pass is given that submission.\n"
      "`--format` defaults to the extension of `-o`, or else to the first format listed; any other "
      "choice defaults to its first. The formats svg, png and pdf need Graphviz."},
     {"Messages",

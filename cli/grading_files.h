@@ -1,0 +1,7 @@
+// What `ite grade` reads and writes, for cli/overwrite.h.
+#pragma once
+
+#include "cli/command.h"
+#include "grader/grading/assignment.h"
+
+Status check_grading_files(Invocation *invocation, const Assignment *assignment);
