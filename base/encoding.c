@@ -1,8 +1,9 @@
-// The C library's iconv() decides what is UTF-8. Unlike mbrtowc(), it pays no heed to the locale.
+// The C library's iconv() decides what is UTF-8. The user's locale plays no part in it.
 #include "base/encoding.h"
 
 #include <errno.h>
 #include <iconv.h>
+#include <locale.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -13,8 +14,13 @@
 static iconv_t converter(void)
 {
     static iconv_t opened;
-    if (!opened)
+    if (!opened) {
+#ifdef __wasi__
+        // The iconv() of wasi-libc decodes with mbrtowc(), which takes any byte in the C locale.
+        setlocale(LC_CTYPE, "C.UTF-8");
+#endif
         opened = iconv_open("UTF-32LE", "UTF-8");
+    }
     if ((intptr_t)opened == -1)
         out_of_memory();
     return opened;
