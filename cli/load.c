@@ -88,7 +88,7 @@ static FileKind apparent_kind(Text text)
 {
     if (text_starts_with(text, ITB_MAGIC))
         return FILE_BYTECODE;
-    text = text_trim(text_without_byte_order_mark(text));
+    text = text_trim(text);
     if (text_starts_with(text, ".version "))
         return FILE_LISTING;
     return starts_as_json(text) ? FILE_CFG : FILE_SOURCE;

@@ -38,7 +38,7 @@ static const char *file_key(Arena *arena, const char *path)
 static const Output *find_output(const Invocation *invocation, const char *key)
 {
     uint32_t index = key ? table_get(&invocation->output_keys, text_of(key)) : NO_INDEX;
-    return index == NO_INDEX ? NULL : &invocation->outputs.items[index];
+    return index < invocation->outputs.count ? &invocation->outputs.items[index] : NULL;
 }
 
 static void add_key(Invocation *invocation, const char *key)

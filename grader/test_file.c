@@ -35,7 +35,7 @@ bool test_has(const Test *test, DirectiveKind kind)
 
 static Text without_blank_end(Text text)
 {
-    while (text.length > 0 && memchr(" \t\r\n", text.bytes[text.length - 1], 4))
+    while (text.length > 0 && isspace((unsigned char)text.bytes[text.length - 1]))
         text.length--;
     return text;
 }
