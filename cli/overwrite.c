@@ -35,10 +35,11 @@ static const char *file_key(Arena *arena, const char *path)
     return *name ? folder_key(arena, path_beside(arena, path, "."), name) : NULL;
 }
 
-static const Output *find_output(const Invocation *invocation, const char *key)
+// The path is NULL where no output has the key.
+static Output find_output(const Invocation *invocation, const char *key)
 {
     uint32_t index = key ? table_get(&invocation->output_keys, text_of(key)) : NO_INDEX;
-    return index < invocation->outputs.count ? &invocation->outputs.items[index] : NULL;
+    return index == NO_INDEX ? (Output){0} : invocation->outputs.items[index];
 }
 
 static void add_key(Invocation *invocation, const char *key)
@@ -73,10 +74,10 @@ static bool may_clash(const Invocation *invocation)
 Status will_write(Invocation *invocation, const char *path, const char *option)
 {
     const char *key = path && !invocation->outputs_clash ? file_key(invocation->arena, path) : NULL;
-    const Output *rival = find_output(invocation, key);
-    if (rival && strcmp(rival->option, option) != 0) {
+    Output rival = find_output(invocation, key);
+    if (rival.path && strcmp(rival.option, option) != 0) {
         invocation->outputs_clash = true;
-        usage_error(invocation, "%s and %s would both write `%s`", rival->option, option, path);
+        usage_error(invocation, "%s and %s would both write `%s`", rival.option, option, path);
     } else if (key) {
         VECTOR_PUSH(invocation->arena, &invocation->outputs, (Output){path, option});
         add_key(invocation, key);
@@ -87,14 +88,14 @@ Status will_write(Invocation *invocation, const char *path, const char *option)
 
 static Status check_input(Invocation *invocation, const char *key, const char *name)
 {
-    const Output *output = find_output(invocation, key);
-    if (!output)
+    Output output = find_output(invocation, key);
+    if (!output.path)
         return STATUS_FINE;
     Diagnostics *diagnostics = &invocation->diagnostics;
     Diagnostic *error =
-        report_error(diagnostics, NOWHERE, "`%s` is an input; %s would overwrite it", output->path,
-                     output->option);
-    if (strcmp(name, output->path) != 0)
+        report_error(diagnostics, NOWHERE, "`%s` is an input; %s would overwrite it", output.path,
+                     output.option);
+    if (strcmp(name, output.path) != 0)
         add_mend(diagnostics, error, "it is read through %s; write to another place", name);
     invocation->outputs_clash = true;
     return STATUS_USAGE;
