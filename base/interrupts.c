@@ -29,14 +29,14 @@ void interrupts_restore(const sigset_t *before)
     sigprocmask(SIG_SETMASK, before, NULL);
 }
 
-bool interrupt_is_waiting(void)
+int waiting_interrupt(void)
 {
     sigset_t waiting;
     sigpending(&waiting);
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
         if (sigismember(&waiting, interrupts[i]) == 1)
-            return true;
-    return false;
+            return interrupts[i];
+    return 0;
 }
 
 void interrupts_allow(void)

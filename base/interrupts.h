@@ -3,13 +3,13 @@
 #pragma once
 
 #include <signal.h>
-#include <stdbool.h>
 
 // Gives what to hand to interrupts_restore(), where a waiting interrupt then takes effect.
 sigset_t interrupts_hold(void);
 void interrupts_restore(const sigset_t *before);
 
-bool interrupt_is_waiting(void);
+// The signal, or 0.
+int waiting_interrupt(void);
 
 // For a new child, which inherits the hold.
 void interrupts_allow(void);

@@ -10,12 +10,14 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/descendants.h"
 #include "base/interrupts.h"
 
 // The first three are numbered as the child knows them. Through the fourth it reports why it could
 // not start; a successful exec closes it.
 enum { INPUT, OUTPUT, ERRORS, START, PIPE_COUNT };
 enum { READ_END, WRITE_END };
+enum { MOST_PROCESSES = 512, MOST_GIBIBYTES = 4, CHECKS_PER_SECOND = 5 };
 
 typedef struct {
     const ProcessRequest *request;
@@ -23,6 +25,8 @@ typedef struct {
     int pipes[PIPE_COUNT][2];
     Text unsent;
     Buffer received[PIPE_COUNT];
+    double started, last_checked; // by the wall clock
+    double busy_seconds, idle_seconds;
 } Child;
 
 static void close_end(int *descriptor)
@@ -136,12 +140,32 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+// Gives the limit that the child has broken, or PROCESS_EXITED for none.
+static ProcessEnd check_usage(Child *child)
+{
+    double time = now(), interval = time - child->last_checked;
+    if (interval < 1.0 / CHECKS_PER_SECOND)
+        return PROCESS_EXITED;
+    Usage usage = descendants_usage(child->request->adopts_orphans ? getpid() : child->id);
+    // If we were held up ourselves, that is not the child's doing.
+    if (!usage.is_ready && usage.seconds == child->busy_seconds)
+        child->idle_seconds += 1.0 / CHECKS_PER_SECOND;
+    child->busy_seconds = usage.seconds;
+    child->last_checked = time;
+    if (usage.count > MOST_PROCESSES || usage.memory >> 30 >= MOST_GIBIBYTES)
+        return PROCESS_OVERGROWN;
+    double limit = child->request->seconds;
+    bool is_late = child->busy_seconds > limit || child->idle_seconds >= limit ||
+                   time - child->started > limit * WALL_CLOCK_FACTOR;
+    return is_late ? PROCESS_TIMED_OUT : PROCESS_EXITED;
+}
+
 // The end of its output is no sign that a child has ended, nor the reverse: it may have left a
 // process behind that holds the pipe. So we look for its end between short waits.
 static ProcessEnd follow(Child *child)
 {
     size_t limit = child->request->max_output;
-    double deadline = now() + child->request->seconds;
+    child->started = child->last_checked = now();
     for (;;) {
         bool ended = has_ended(child);
         if (ended)
@@ -151,8 +175,11 @@ static ProcessEnd follow(Child *child)
         if (limit &&
             (child->received[OUTPUT].length > limit || child->received[ERRORS].length > limit))
             return PROCESS_FLOODED;
-        if (now() > deadline || (interrupt_is_waiting() && !child->request->outlasts_interrupts))
+        if (waiting_interrupt() && !child->request->outlasts_interrupts)
             return PROCESS_TIMED_OUT;
+        ProcessEnd broken = ended ? PROCESS_EXITED : check_usage(child);
+        if (broken != PROCESS_EXITED)
+            return broken;
     }
 }
 
@@ -173,10 +200,15 @@ ProcessResult process_run(Arena *arena, const ProcessRequest *request)
 {
     sigset_t before = interrupts_hold(); // Ctrl-C does not reach the child's process group
     Child child = {.request = request, .unsent = request->input};
+    if (request->adopts_orphans)
+        descendants_adopt();
     ProcessResult result = {.code = start(&child)};
     result.end = result.code ? PROCESS_NOT_STARTED : follow(&child);
     if (child.id > 0)
         reap(&child, &result);
+    if (request->adopts_orphans)
+        descendants_end();
+    result.was_idle = child.idle_seconds >= request->seconds;
     interrupts_restore(&before);
     for (int i = 0; i < PIPE_COUNT; i++) {
         close_end(&child.pipes[i][READ_END]);

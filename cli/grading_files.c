@@ -6,6 +6,7 @@
 #include "cli/overwrite.h"
 #include "grader/folder.h"
 #include "grader/grading/submission.h"
+#include "grader/upload/setup_files.h"
 
 // The programs in subfolders are read too, to warn of a test that is misplaced.
 static void will_read_assignment(Invocation *invocation, const char *folder)
@@ -16,7 +17,9 @@ static void will_read_assignment(Invocation *invocation, const char *folder)
     Names programs = listed_programs(arena, &listing);
     for (uint32_t i = 0; i < programs.count; i++)
         will_read_test(invocation, path_join(arena, folder, programs.items[i]));
-    will_read(invocation, path_join(arena, folder, "setup.sh"));
+    Names needed = find_setup_files(arena, folder, option_value(invocation, "solution")).needed;
+    for (uint32_t i = 0; i < needed.count; i++)
+        will_read(invocation, path_join(arena, folder, needed.items[i]));
 }
 
 static void will_read_submission(Invocation *invocation, const Assignment *assignment,

@@ -30,11 +30,10 @@ const char *path_join(Arena *arena, const char *folder, const char *name)
     return arena_format(arena, "%s%s%s", folder, needs_slash ? "/" : "", name);
 }
 
-static bool is_litter(const char *name)
+bool is_litter(const char *name)
 {
-    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, ".git") == 0 ||
-           strcmp(name, "__MACOSX") == 0 || strcmp(name, ".DS_Store") == 0 ||
-           text_starts_with(text_of(name), "._");
+    return strcmp(name, ".git") == 0 || strcmp(name, "__MACOSX") == 0 ||
+           strcmp(name, ".DS_Store") == 0 || text_starts_with(text_of(name), "._");
 }
 
 static int add_entry(Walk *walk, const char *path)
@@ -60,7 +59,8 @@ static int read_folder(Walk *walk, const char *path)
         return errno;
     int error = 0;
     for (const struct dirent *entry = readdir(folder); entry && !error; entry = readdir(folder))
-        if (!is_litter(entry->d_name))
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+            !is_litter(entry->d_name))
             error = add_entry(walk, path_join(walk->arena, path, entry->d_name));
     closedir(folder);
     return error;

@@ -19,6 +19,9 @@ int folder_list(Arena *arena, const char *folder, size_t limit, Listing *listing
 // The `.ite` files of a listing, links too, except hidden ones.
 Names listed_programs(Arena *arena, const Listing *listing);
 
+// Whether a name is one of those that folder_list() leaves out.
+bool is_litter(const char *name);
+
 bool is_folder(const char *path);
 const char *path_join(Arena *arena, const char *folder, const char *name);
 void sort_names(Names *names);

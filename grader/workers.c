@@ -1,4 +1,5 @@
-// A job enforces its own time limit with an alarm, so the parent only has to wait for pipes.
+// A job enforces its own time limit with a timer, so the parent only has to wait for pipes, and to
+// pass an interrupt on.
 #include "grader/workers.h"
 
 #include <errno.h>
@@ -7,13 +8,20 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include "base/buffer.h"
 #include "base/interrupts.h"
+#include "base/process.h"
 
-enum { MOST_WORKERS = 128, READ_SIZE = 16384 };
+enum { MOST_WORKERS = 128, READ_SIZE = 16384, INTERRUPT_CHECK_MILLISECONDS = 50 };
+
+#define MACHINE_MISHAP "a process of Ite's "
 
 typedef struct {
     pid_t process;
@@ -28,12 +36,6 @@ typedef struct {
     unsigned busy;
 } Pool;
 
-unsigned processor_count(void)
-{
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (unsigned)count : 1;
-}
-
 unsigned at_most_unsigned(uint64_t number)
 {
     return number < INT_MAX ? (unsigned)number : INT_MAX;
@@ -42,8 +44,13 @@ unsigned at_most_unsigned(uint64_t number)
 static _Noreturn void work_and_leave(const Jobs *jobs, size_t index, int pipe_end)
 {
     interrupts_allow();
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM); // a parent that is killed outright can pass nothing on
+#endif
+    signal(SIGPROF, SIG_DFL);
     signal(SIGALRM, SIG_DFL);
-    alarm(jobs->seconds);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = jobs->seconds}, NULL);
+    alarm(at_most_unsigned((uint64_t)jobs->seconds * WALL_CLOCK_FACTOR));
     fcntl(pipe_end, F_SETFD, FD_CLOEXEC);
     FILE *reply = fdopen(pipe_end, "w");
     if (reply)
@@ -81,12 +88,18 @@ static void finish_job(Pool *pool, unsigned place)
     while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
         continue;
     Buffer mishap = {0};
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-        buffer_format(&mishap, "stopped by the wall-clock limit of %u s", pool->jobs->seconds);
-    else if (WIFSIGNALED(status))
-        buffer_format(&mishap, "the process crashed with signal %d", WTERMSIG(status));
+    int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (cause == SIGPROF)
+        buffer_format(&mishap, "stopped by the limit of %u s on processor time",
+                      pool->jobs->seconds);
+    else if (cause == SIGALRM)
+        buffer_add_string(&mishap, MACHINE_MISHAP "got too little processor time to finish");
+    else if (cause == SIGKILL || cause == SIGTERM)
+        buffer_add_string(&mishap, MACHINE_MISHAP "was killed, perhaps for lack of memory");
+    else if (cause)
+        buffer_format(&mishap, "the process crashed with signal %d", cause);
     else if (WEXITSTATUS(status) != EXIT_SUCCESS)
-        buffer_format(&mishap, "the process ended early with status %d", WEXITSTATUS(status));
+        buffer_format(&mishap, MACHINE_MISHAP "ended early with status %d", WEXITSTATUS(status));
     pool->jobs->collect(pool->jobs->context, worker->index, buffer_text(&worker->reply),
                         mishap.length ? buffer_string(&mishap) : NULL);
     buffer_free(&mishap);
@@ -98,7 +111,7 @@ static void finish_job(Pool *pool, unsigned place)
 
 static void read_replies(Pool *pool)
 {
-    if (pool->busy == 0 || poll(pool->pipes, pool->busy, -1) <= 0)
+    if (pool->busy == 0 || poll(pool->pipes, pool->busy, INTERRUPT_CHECK_MILLISECONDS) <= 0)
         return;
     for (unsigned place = pool->busy; place-- > 0;) {
         if (!pool->pipes[place].revents)
@@ -112,24 +125,42 @@ static void read_replies(Pool *pool)
     }
 }
 
-int jobs_run(const Jobs *jobs)
+bool mishap_is_machine_fault(const char *mishap)
 {
-    Pool pool = {.jobs = jobs};
-    fflush(NULL); // or a job would inherit what is buffered, and might write it again
-    for (size_t next = 0; next < jobs->count || pool.busy > 0;) {
-        if (interrupt_is_waiting())
+    return mishap && text_starts_with(text_of(mishap), MACHINE_MISHAP);
+}
+
+static int run_all(Pool *pool)
+{
+    const Jobs *jobs = pool->jobs;
+    for (size_t next = 0; next < jobs->count || pool->busy > 0;) {
+        int interrupt = waiting_interrupt();
+        if (interrupt)
             next = jobs->count;
-        bool has_room = pool.busy == 0 || (pool.busy < jobs->at_once && pool.busy < MOST_WORKERS);
+        for (unsigned place = 0; interrupt && place < pool->busy; place++)
+            kill(pool->workers[place].process, interrupt);
+        bool has_room =
+            pool->busy == 0 || (pool->busy < jobs->at_once && pool->busy < MOST_WORKERS);
         if (next < jobs->count && has_room) {
-            int error = start_job(&pool, next);
+            int error = start_job(pool, next);
             if (!error) {
                 next++;
                 continue;
             }
-            if (pool.busy == 0)
+            if (pool->busy == 0)
                 return error;
         }
-        read_replies(&pool);
+        read_replies(pool);
     }
-    return 0;
+    return waiting_interrupt() ? EINTR : 0;
+}
+
+int jobs_run(const Jobs *jobs)
+{
+    Pool pool = {.jobs = jobs};
+    fflush(NULL); // or a job would inherit what is buffered, and might write it again
+    sigset_t before = interrupts_hold();
+    int error = run_all(&pool);
+    interrupts_restore(&before);
+    return error;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     size_t count;
     unsigned at_once;
-    unsigned seconds; // for each job; 0 for no limit
+    unsigned seconds; // of processor time for each job; 0 for no limit
     void *context;
     // Runs in the job's process.
     void (*work)(void *context, size_t index, FILE *reply);
@@ -18,11 +18,12 @@ typedef struct {
     void (*collect)(void *context, size_t index, Text reply, const char *mishap);
 } Jobs;
 
-// Gives 0, or an errno value when the machine has no process or pipe to spare. No job starts while
-// an interrupt is waiting.
+// Gives 0, or an errno value when the machine has no process or pipe to spare. An interrupt ends
+// the jobs first, and then takes effect.
 int jobs_run(const Jobs *jobs);
 
-unsigned processor_count(void);
+// False where the job itself crashed or took too long.
+bool mishap_is_machine_fault(const char *mishap);
 
 // A number of jobs or seconds from the command line, where more would make no difference.
 unsigned at_most_unsigned(uint64_t number);

@@ -4,9 +4,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "cli/command.h"
 #include "cli/grading_files.h"
 #include "cli/installation.h"
+#include "grader/capacity.h"
+#include "grader/folder.h"
 #include "grader/grading/answer_sheets.h"
 #include "grader/grading/reports/reports.h"
 #include "grader/upload/upload.h"
@@ -51,10 +54,58 @@ static Status set_up_marker(Invocation *invocation, Marker *marker)
     marker->seconds = (unsigned)seconds;
     marker->confinement.pass_seconds = (unsigned)option_number(invocation, "timeout", PASS_SECONDS);
     marker->confinement.build_seconds = seconds > BUILD_SECONDS ? marker->seconds : BUILD_SECONDS;
-    marker->at_once = at_most_unsigned(option_number(invocation, "jobs", processor_count()));
+    marker->at_once = at_most_unsigned(option_number(invocation, "jobs", default_jobs()));
     marker->reveals = option_given(invocation, "reveal");
     marker->progress = isatty(STDERR_FILENO) ? stderr : NULL;
     return choose_user(invocation, &marker->confinement);
+}
+
+// What no pass may see: the tests, the solution, the report, and the submissions. The folder of a
+// submission holds its classmates, whether or not they are graded now.
+static Names secret_paths(Invocation *invocation, const Assignment *assignment)
+{
+    Arena *arena = invocation->arena;
+    Names secrets = option_values(invocation, "solution");
+    for (uint32_t i = 0; i < invocation->operands.count; i++) {
+        const char *path = invocation->operands.items[i];
+        const char *folder =
+            is_folder(path)
+                ? path_join(arena, path, "..")
+                : arena_format(arena, "%.*s.", (int)(path_base_name(path) - path), path);
+        if (i > 0)
+            VECTOR_PUSH(arena, &secrets, folder);
+        VECTOR_PUSH(arena, &secrets, path);
+    }
+    for (uint32_t q = 0; q < assignment->questions.count; q++) // it may be a link
+        VECTOR_PUSH(arena, &secrets, assignment->questions.items[q].test->source.path);
+    if (invocation->output_path)
+        VECTOR_PUSH(arena, &secrets, invocation->output_path);
+    return secrets;
+}
+
+static Status set_up_sandbox(Invocation *invocation, Marker *marker)
+{
+    Arena *arena = invocation->arena;
+    Names allowed = option_values(invocation, "allow"), commands = {0};
+    for (uint32_t i = 0; i < allowed.count; i++)
+        if (!is_folder(allowed.items[i]))
+            return usage_error(invocation, "--allow takes a folder, and %s is none",
+                               allowed.items[i]);
+    for (uint32_t q = 0; q < marker->assignment->questions.count; q++) {
+        const Question *question = &marker->assignment->questions.items[q];
+        if (question->build)
+            VECTOR_PUSH(arena, &commands, question->build);
+        if (question->command)
+            VECTOR_PUSH(arena, &commands, question->command);
+    }
+    bool marks = invocation->operands.count > 1 || option_given(invocation, "solution");
+    if (!marks || commands.count == 0 || marker->confinement.changes_user ||
+        option_given(invocation, "no-sandbox"))
+        return STATUS_FINE;
+    marker->confinement.sandbox =
+        sandbox_plan(arena, secret_paths(invocation, marker->assignment), allowed);
+    const char *problem = check_sandbox(arena, &marker->confinement, commands);
+    return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }
 
 static Status mark(Invocation *invocation, const Marker *marker, Sheets sheets)
@@ -103,11 +154,11 @@ static Status check_solution(Invocation *invocation, Marker marker, const char *
     return sheet_failures(marker.assignment, &sheets.items[0]) ? STATUS_FAILED : STATUS_FINE;
 }
 
-// The options that change marks, so that Gradescope gives the same ones.
+// The options that can change marks, so that Gradescope gives the same ones.
 static Names marking_options(const Invocation *invocation)
 {
     static const char *const kept[] = {"order", "max-steps", "max-depth", "max-heap", "max-output",
-                                       "gc",    "gc-stress", "no-fuse",   "timeout"};
+                                       "gc",    "gc-stress", "no-fuse",   "timeout",  "jobs"};
     Names words = {0};
     for (size_t k = 0; k < COUNT_OF(kept); k++) {
         for (uint32_t i = 0; i < invocation->options.count; i++) {
@@ -124,10 +175,14 @@ static Names marking_options(const Invocation *invocation)
 static Status write_package(Invocation *invocation, const Assignment *assignment, const char *path)
 {
     Upload upload = {assignment, invocation->operands.items[0], distribution_path(invocation),
-                     marking_options(invocation)};
+                     marking_options(invocation), option_value(invocation, "solution")};
     if (!upload.tarball)
         return STATUS_USAGE;
-    const char *problem = upload_write(invocation->arena, &upload, path);
+    Names left_out;
+    const char *problem = upload_write(invocation->arena, &upload, path, &left_out);
+    for (uint32_t i = 0; !problem && i < left_out.count; i++)
+        report_warning(&invocation->diagnostics, NOWHERE,
+                       "%s is not packed; if setup.sh needs it, name it there", left_out.items[i]);
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }
 
@@ -135,6 +190,20 @@ static Status write_sheets(Invocation *invocation, const Assignment *assignment,
 {
     const char *problem = answer_sheets_write(invocation->arena, assignment, folder, stderr);
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
+}
+
+// `class/*` also names what an archiver left beside the students' folders.
+static void drop_litter(Arena *arena, Names *operands)
+{
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < operands->count; i++) {
+        Text path = text_of(operands->items[i]);
+        while (text_ends_with(path, "/"))
+            path.length--;
+        if (!is_litter(path_base_name(arena_copy(arena, path.bytes, path.length))))
+            operands->items[kept++] = operands->items[i];
+    }
+    operands->count = kept;
 }
 
 static Status check_usage(Invocation *invocation)
@@ -157,6 +226,7 @@ static Status grade(Invocation *invocation)
     Assignment assignment;
     Marker marker = {.assignment = &assignment};
     TestOptions defaults = default_options(invocation);
+    drop_litter(invocation->arena, &invocation->operands);
     Status status = check_usage(invocation);
     if (status == STATUS_FINE)
         status = set_up_marker(invocation, &marker);
@@ -165,6 +235,8 @@ static Status grade(Invocation *invocation)
                                  &assignment, stderr, invocation->message_style);
     if (status == STATUS_FINE)
         status = check_grading_files(invocation, &assignment);
+    if (status == STATUS_FINE)
+        status = set_up_sandbox(invocation, &marker);
     if (status == STATUS_FINE && option_given(invocation, "solution"))
         status = check_solution(invocation, marker, option_value(invocation, "solution"));
     if (status == STATUS_FINE && option_given(invocation, "sheets"))
@@ -199,20 +271,23 @@ const Command grade_command = {
                "  // points:, name:, visibility:\n"
                "\n"
                "A test may take 10 million steps, a 64M heap and 1M of output unless its options "
-               "say otherwise. A pass is a student's own program, and runs without a sandbox.",
+               "say otherwise. A pass is a student's own program, and runs in a sandbox.",
     .examples = "ite grade examples/assignments/run examples/assignments/run/wrong/*\n"
                 "ite grade examples/assignments/run --solution examples/assignments/run/solution\n",
     .formats = "text|gradescope|junit|csv|json",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =
         (const Option[]){
-            {"jobs", "N", "run N tests at a time (default: one for each processor)", false},
+            {"jobs", "N", "run N tests at a time (default: what processors and memory allow)",
+             false},
             {"solution", "DIR", "check that this model solution gets full marks", false},
             {"sheets", "DIR", "write a blank answer for each drawing and table", false},
             {"package", "X.zip", "write an upload for Gradescope", false},
             {"reveal", NULL, "show the details of hidden tests, and the right answers", false},
-            {"timeout", "N", "the seconds for a test (default 60) and for a pass (10)", false},
-            {"user", "NAME", "as root, run builds and passes as this user", false},
+            {"timeout", "N", "processor seconds for a test (default 60) and a pass (10)", false},
+            {"allow", "DIR", "let builds and passes read this folder too", true},
+            {"user", "NAME", "as root, run them as this user instead of in the sandbox", false},
+            {"no-sandbox", NULL, "run them with your own rights", false},
             {0},
         },
     .run = grade,

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/overwrite.h"
+#include "grader/capacity.h"
 #include "grader/folder.h"
 #include "grader/test_file.h"
 #include "grader/testing/suite.h"
@@ -59,7 +60,7 @@ static Status run_tests(Invocation *invocation)
         .defaults = {invocation->order, invocation->run_options},
         .collector_is_chosen = option_given(invocation, "gc"),
         .update = option_given(invocation, "update"),
-        .at_once = at_most_unsigned(option_number(invocation, "jobs", processor_count())),
+        .at_once = at_most_unsigned(option_number(invocation, "jobs", default_jobs())),
         .seconds = at_most_unsigned(option_number(invocation, "timeout", DEFAULT_SECONDS)),
         .progress = isatty(STDERR_FILENO) ? stderr : NULL,
     };
@@ -104,8 +105,9 @@ const Command test_command = {
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =
         (const Option[]){
-            {"jobs", "N", "run N tests at a time (default: one for each processor)", false},
-            {"timeout", "N", "stop a test after N seconds (default 120; 0 for never)", false},
+            {"jobs", "N", "run N tests at a time (default: what processors and memory allow)",
+             false},
+            {"timeout", "N", "processor seconds for a test (default 120; 0 for no limit)", false},
             {"update", NULL, "make failing tests expect the output that they give", false},
             {0},
         },

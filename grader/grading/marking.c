@@ -73,8 +73,9 @@ static void put_question(void *context, size_t index, FILE *reply)
 static void collect_verdict(void *context, size_t index, Text reply, const char *mishap)
 {
     SheetMarking *marking = context;
-    marking->verdicts[marking->round.items[index]] =
-        verdict_receive(marking->arena, &reply, mishap);
+    Verdict *verdict = &marking->verdicts[marking->round.items[index]];
+    *verdict = verdict_receive(marking->arena, &reply, mishap);
+    verdict->is_machine_fault |= mishap_is_machine_fault(mishap);
 }
 
 static void put_round(SheetMarking *marking, bool visible, unsigned at_once)
@@ -89,7 +90,7 @@ static void put_round(SheetMarking *marking, bool visible, unsigned at_once)
         marker->seconds + (marking->own_scratches.count ? marker->confinement.pass_seconds : 0);
     int error = jobs_run(
         &(Jobs){marking->round.count, at_once, seconds, marking, put_question, collect_verdict});
-    if (error)
+    if (error && marking->round.count)
         marking->verdicts[marking->round.items[0]] =
             (Verdict){.is_machine_fault = true,
                       .feedback = text_of(arena_format(
@@ -130,7 +131,8 @@ static void collect_sheet(void *context, size_t index, Text reply, const char *m
     Verdict *verdicts = ARENA_ARRAY(class->arena, Verdict, count);
     for (uint32_t q = 0; q < count; q++) {
         verdicts[q] = verdict_receive(class->arena, &reply, mishap);
-        if (verdicts[q].is_machine_fault && !class->fault)
+        // No code of a student's runs in the process of a whole sheet.
+        if ((mishap || verdicts[q].is_machine_fault) && !class->fault)
             class->fault =
                 arena_format(class->arena, "%.*s", TEXT_ARGUMENTS(text_trim(verdicts[q].feedback)));
     }

@@ -1,16 +1,17 @@
-// Writes a zip archive without compression. Every entry has the same date, so the same files give
-// the same bytes.
+// Writes a zip archive with minizip. Every entry has the same date, so the same files give the same
+// bytes.
 #pragma once
 
-#include "base/buffer.h"
+#include "base/text.h"
+#include "base/vector.h"
 
-// A zeroed archive is empty.
 typedef struct {
-    Buffer entries, directory;
-    uint32_t count;
-} Zip;
+    const char *name;
+    Text contents;
+    bool is_executable;
+} ZipEntry;
 
-void zip_add(Zip *zip, const char *name, Text contents, bool is_executable);
+typedef VECTOR(ZipEntry) ZipEntries;
 
-// Frees the archive's buffers. False past the format's limits of 65,535 files and 4 GiB.
-bool zip_finish(Zip *zip, Arena *arena, Text *archive);
+// Writes the file whole or not at all. Gives 0 or an errno value.
+int zip_write(Arena *arena, const char *path, ZipEntries entries);

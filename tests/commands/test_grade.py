@@ -59,7 +59,7 @@ class Programs(GradingTest):
 
     def test_the_wall_clock_is_the_last_resort(self):
         self.set_tests(DOUBLES + "// options: --max-steps 1000000000000")
-        self.assert_fails("while true {}", "wall-clock limit of 1 s", "--timeout=1")
+        self.assert_fails("while true {}", "limit of 1 s on processor time", "--timeout=1")
 
     def test_a_students_own_directives_mean_nothing(self):
         self.set_tests(DOUBLES)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -11,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 from grading import ASSIGNMENTS, GradingTest
-from support import ITE
+from support import ITE, ROOT
 
 PROGRAM = "func f(n) { if n > 1 { n := 1; } return n; }\nprint(f(2)); // expect: 1\n"
 CAT = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }\n"
@@ -27,7 +28,10 @@ class Passes(GradingTest):
             "kill -SEGV $$": "crashed with signal 11",
             "yes": "limit on output",
             "true": "wrote nothing",
-            "echo '{'": "no valid CFG",
+            "echo {}": "no valid CFG",
+            "echo folding; cat": "to standard error\nline 1 of the pass's output",
+            "cat; echo done": "to standard error",
+            "if": "ended with status 2",
             """sed 's/"int": "1"/"int": "0"/g'""": "printed: 0",
             "python3 -c 'bytearray(2 << 30)'": "MemoryError",
             "pwd >&2; false": "status 1\n.\n",
@@ -64,8 +68,8 @@ class Passes(GradingTest):
         return subprocess.run(command, capture_output=True, check=False).stdout[:1] in b"Z"
 
     def test_a_pass_ends_with_all_that_it_started(self):
-        self.passes(f"sleep 99 & echo $! >{self.folder}/pid; wait")
-        self.assert_fails({}, "wall-clock limit of 1 s", "--timeout=1")
+        self.passes(f"setsid sleep 99 & echo $! >{self.folder}/pid; wait")
+        self.assert_fails({}, "limit of 1 s on waiting", "--timeout=1", "--no-sandbox")
         self.wait_until(self.sleeper_has_ended)
 
     def test_an_interrupt_ends_a_pass_or_a_build_and_leaves_nothing(self):
@@ -74,18 +78,18 @@ class Passes(GradingTest):
         scratch = self.folder / self.lay_out("tmp", {})
         for commands in (f"// pass: {sleep}", f"// pass: cat\n// build: {sleep}"):
             pid.unlink(missing_ok=True)
-            self.set_tests(*[PROGRAM + commands] * 3)
+            self.set_tests(PROGRAM + commands)
             grader = subprocess.Popen(
-                [ITE, "grade", "hw", self.lay_out("sub", {}), "--jobs=1", "--timeout=99"],
+                [ITE, "grade", "hw", self.lay_out("sub", {}), "--timeout=99", "--no-sandbox"],
                 cwd=self.folder,
                 env={**os.environ, "TMPDIR": str(scratch)},
                 start_new_session=True,
             )
             self.wait_until(pid.exists)
-            os.killpg(grader.pid, signal.SIGTERM)
+            grader.terminate()
             self.assertEqual(grader.wait(), -signal.SIGTERM)
-            self.wait_until(self.sleeper_has_ended)
-            self.wait_until(lambda: not any(scratch.iterdir()))
+            self.assertTrue(self.sleeper_has_ended())
+            self.assertEqual(list(scratch.iterdir()), [])
 
     def test_each_pass_has_a_fresh_copy_and_leaves_nothing(self):
         self.passes(*["rm mine && mkdir d && touch d/x && chmod 0 d && cat"] * 3)
@@ -108,8 +112,9 @@ class Passes(GradingTest):
 
     def test_a_build_runs_once(self):
         self.passes(*[f"./fold\n// build: cc -o fold fold.c && echo >>{self.folder}/builds"] * 3)
-        self.assertEqual(self.scores({"hw/Fold.c": CAT, "notes": ""}), [1, 1, 1])
+        self.assertEqual(self.scores({"hw/Fold.c": CAT, "notes": ""}, "--no-sandbox"), [1, 1, 1])
         self.assertEqual((self.folder / "builds").read_text(), "\n")
+        self.passes(*["./fold\n// build: cc -o fold fold.c && echo 'it is built'"] * 3)
         self.assertEqual(self.scores(Path(self.write("mine.c", CAT))), [1, 1, 1])
         self.assertIn("fold.c:1:", self.assert_fails({"fold.c": "int main( {"}, "the build failed"))
 
@@ -124,7 +129,7 @@ class Passes(GradingTest):
         self.write("t00.ite", PROGRAM)
         for given in ("ast", "bytecode", "cfg --blocks minimal"):
             self.passes(f"cat >{self.folder}/given.json\n// given: {given}")
-            self.grade({})
+            self.grade({}, "--no-sandbox")
             received = json.loads((self.folder / "given.json").read_text())
             printed = self.ite_json(*given.split(), "t00.ite", cwd=self.folder / "hw")
             if given.startswith("cfg"):
@@ -155,7 +160,7 @@ class Passes(GradingTest):
     def test_an_analysis_in_another_format_is_told_what_it_lacks(self):
         self.passes("cat out\n// match: analyze live")
         for output, complaint in {
-            "{": "line 1:",
+            "{": "line 1 of the pass's output",
             "{}": "no list `functions`",
             '{"functions": [{}]}': "needs a `name`",
             '{"functions": [{"name": "f", "blocks": [{}]}]}': "needs an `id`",
@@ -167,11 +172,33 @@ class Passes(GradingTest):
         self.set_tests(f"// pass: python3 dominators.py\n{directives}var a := 1; print(a);")
         self.assertEqual(self.scores(ASSIGNMENTS / "dominators/solution"), [1])
 
+    def test_a_matching_graph_must_also_do_what_ours_does(self):
+        swap = """sed 's/"int": "7"/"int": "8"/g'"""
+        for program, complaint in {
+            "print(7);": "printed: 8",
+            "var l := [0, 0, 0, 0, 0, 0, 0, 0]; l[7];": "it fails",
+            "var l := [7]; if l[0] == 3 + 4 { l[1]; }": "it should fail",
+            "// options: --max-steps 50\nwhile true { print(7); }": "printed: 8",
+        }.items():
+            self.set_tests(
+                *(f"// pass: {each}\n// match: cfg\n{program}" for each in (swap, "cat"))
+            )
+            wrong, right = self.grade({})
+            self.assertEqual((wrong["score"], right["score"]), (0, 1), program)
+            self.assertIn(complaint, wrong["output"])
+
+    def test_a_slow_graph_hears_its_steps(self):
+        steps = self.ite("run", self.write("p.ite", PROGRAM), "--stats").stderr.split()[1]
+        self.passes("cat\n// options: --max-steps 2")
+        self.assert_fails({}, f"takes {steps} steps; the goal is 2")
+        self.passes("cat\n// options: --max-steps 2\n// visibility: hidden")
+        self.assertNotIn("goal", self.assert_fails({}, "limit on steps"))
+
     def test_minimal_blocks_must_be_merged(self):
         self.set_tests(
             "// pass: cat\n// given: cfg --blocks minimal\n// match: cfg\nprint(1); print(2);"
         )
-        self.assert_fails({}, "merge")
+        self.assertIn("test's program, t00.ite", self.assert_fails({}, "merge"))
 
     def test_the_lowering_assignment_tells_progress_and_mistakes(self):
         lowering = ASSIGNMENTS / "lowering"
@@ -192,13 +219,37 @@ class Upload(GradingTest):
         version = self.ite("--version").stdout.split()[1]
         with self.package("--max-steps", 50, "--jobs", 3) as upload:
             self.assertIsNone(upload.testzip())
-            self.assertEqual(upload.read("options"), b"--max-steps=50\n")
+            self.assertEqual(upload.read("options"), b"--max-steps=50\n--jobs=3\n")
             self.assertEqual(upload.getinfo("run_autograder").external_attr >> 16, 0o100755)
             self.assertEqual(
                 upload.namelist(),
                 ["setup.sh", "run_autograder", "options", f"ite-{version}.tar.gz"]
                 + ["assignment/t.ite", "assignment/t.out"],
             )
+
+    def test_the_upload_holds_what_setup_names_and_tells_of_the_rest(self):
+        setup = "\ufeff# not the solution\r\npip install -r ./needs.txt wheels/*.whl\r\nrm /x/*\r\n"
+        named = {"needs.txt": "-r base.txt\r\n", "base.txt": "", "wheels/a.whl": ""}
+        others = {"solution/s.ite": "", "notes.md": "", "wheels/b.txt": ""}
+        self.lay_out(
+            "hw", {"t.ite": "// run: s.ite\n// expect: 1", "setup.sh": setup, **named, **others}
+        )
+        warnings = self.ite("grade", "hw", "--package", "upload.zip").stderr
+        self.assertEqual(warnings.count("is not packed"), 1)
+        self.assertIn("notes.md is not packed", warnings)
+        self.ite("grade", "hw", "--package", "hw/base.txt", status=2)
+        with zipfile.ZipFile(self.folder / "upload.zip") as upload:
+            packed = [name.removeprefix("assignment/") for name in upload.namelist()[4:]]
+            self.assertCountEqual(packed, ["t.ite", "setup.sh", *named])
+            self.assertEqual(
+                upload.read("assignment/setup.sh").decode(), setup[1:].replace("\r", "")
+            )
+
+    def test_setup_installs_every_library_that_the_build_needs(self):
+        libraries = re.compile(r"\b\w*lib\w+-dev\b")
+        build = re.search(r"^build='[^']*'", (ROOT / ".ci" / "setup").read_text(), re.MULTILINE)[0]
+        setup = (ROOT / "grader" / "package" / "setup.sh").read_text()
+        self.assertEqual(set(libraries.findall(setup)), set(libraries.findall(build)))
 
     def script(self, *command):
         """Runs as on a machine that lacks the packages, with an apt-get that only takes notes."""
@@ -221,8 +272,10 @@ class Upload(GradingTest):
             f"{PROGRAM}// pass: touch mine && ls {root} >&2 && cat",
             f"{PROGRAM}// pass: cat {root}/source/assignment/t00.ite >&2 && cat",
             f"{PROGRAM}// pass: touch {root}/results/results.json && cat",
+            f"{PROGRAM}// pass: cat {root}/submission_metadata.json >&2 && cat",
         )
-        self.write("hw/setup.sh", "touch extra-setup-ran\n")
+        self.write("hw/setup.sh", "cp list.txt ../extra-setup-ran\r\n")
+        self.write("hw/list.txt", "")
         with self.package() as upload:
             upload.extractall(root / "source")
         self.folder.chmod(0o755)
@@ -232,9 +285,14 @@ class Upload(GradingTest):
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "run_autograder").chmod(0o755)
         self.write("autograder/submission/hw/s.ite", "print(1);")
+        self.write("autograder/submission_metadata.json", "{}")
+        if os.geteuid() != 0:  # the sandbox would refuse these commands, which name what it hides
+            for test in sorted((root / "source" / "assignment").glob("*.ite"))[1:]:
+                test.unlink()
         self.script(root / "run_autograder")
         tests = json.loads((root / "results" / "results.json").read_text())["tests"]
-        self.assertEqual([test["score"] for test in tests[:2]], [1, 1])
+        self.assertEqual(tests[0]["score"], 1)
         if os.geteuid() == 0:
+            self.assertEqual([test["score"] for test in tests], [1, 1, 0, 0, 0])
             for test in tests[2:]:
                 self.assertIn("Permission denied", test["output"])

@@ -149,7 +149,7 @@ class Expectations(TestCommand):
         self.write("s/a.ite", "while true {}")
         self.write("s/b.ite", "print(1); // expect: 1")
         report = self.ite("test", "s", "--timeout", 1, status=1).stdout
-        self.assertIn("wall-clock limit of 1 s\n1 passed, 1 failed", report)
+        self.assertIn("limit of 1 s on processor time\n1 passed, 1 failed", report)
 
     def test_no_tests_is_wrong_usage(self):
         self.write("s/notes.txt", "")

@@ -18,11 +18,9 @@ enum { MOST_BYTES = 256 << 20, OPEN_TO_ALL = 0755 };
 // The words of a command that may be files: `./fold`, `src/fold.py`, but not `make` or `-O2`.
 static void add_file_words(Arena *arena, Names *words, Table *seen, const char *command)
 {
-    static const char separators[] = " \t\"';&|<>()";
-    while (*command) {
-        size_t length = strcspn(command, separators);
-        const char *word = arena_copy(arena, command, length);
-        command += length + strspn(command + length, separators);
+    Names all = command_words(arena, command);
+    for (uint32_t i = 0; i < all.count; i++) {
+        const char *word = all.items[i];
         if (!strpbrk(word, "./") || strchr("-/$", word[0]) || strstr(word, ".."))
             continue;
         word += text_starts_with(text_of(word), "./") ? 2 : 0;
@@ -61,7 +59,7 @@ Layout choose_layout(Arena *arena, const Submission *submission, const char *bui
     return layout;
 }
 
-static Text with_plain_line_ends(Arena *arena, Text text)
+Text with_plain_line_ends(Arena *arena, Text text)
 {
     char *bytes = arena_allocate(arena, text.length + 1, 1);
     size_t length = 0;

@@ -16,6 +16,9 @@ typedef struct {
 
 Layout choose_layout(Arena *arena, const Submission *submission, const char *build, Names commands);
 
+// Without CRLF and a byte-order mark, which break a script. It is followed by a NUL.
+Text with_plain_line_ends(Arena *arena, Text text);
+
 // Gives 0 or an errno value.
 int copy_submission(Arena *arena, const Submission *submission, const Layout *layout,
                     const char *folder, const Confinement *confinement);

@@ -1,96 +1,46 @@
-// A scratch folder holds `built`, which is the submission after its build, and a copy of that for
-// each pass that is running. Once a student's command has run, only processes with that command's
-// rights touch the folder, so no link that it leaves there can lend it ours.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#define _DEFAULT_SOURCE // for setgroups()
+// A scratch folder holds `built`, the submission after its build, and each pass gets a copy of
+// that. In the sandbox the copies are in memory, and a build hands back its result as a tar file,
+// which only later sandboxes unpack. Without it they are in the scratch folder, which from the
+// first command on is touched only with that command's rights, so that no link can lend it ours.
 #include "grader/grading/passes/scratch.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <grp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/file.h"
 #include "grader/folder.h"
 #include "grader/grading/passes/copy.h"
 
-enum {
-    MOST_MEMORY = 1 << 30,
-    MOST_FILE_BYTES = 256 << 20,
-    MOST_OUTPUT = 16 << 20, // beyond four times the input
-    MOST_DESCRIPTORS = 1024,
-    SHOWN_ERROR_BYTES = 2000,
-};
+enum { SHOWN_ERROR_BYTES = 2000, LEAST_FREE_BYTES = 1 << 20 };
 
-static int set_limit(int resource, rlim_t most)
-{
-    struct rlimit limit;
-    if (getrlimit(resource, &limit) == 0 && limit.rlim_max < most)
-        most = limit.rlim_max;
-    return setrlimit(resource, &(struct rlimit){most, most});
-}
-
-typedef struct {
-    const Scratch *scratch;
-    const char *directory;
-} Place;
-
-// RLIMIT_DATA and not RLIMIT_AS, since Java, Go and Node reserve far more than they use.
-static int confine(void *context)
-{
-    const Place *place = context;
-    const Scratch *scratch = place->scratch;
-    const Confinement *confinement = &scratch->confinement;
-    // The report that is being written is among the open files.
-    for (int descriptor = STDERR_FILENO + 1; descriptor < MOST_DESCRIPTORS; descriptor++)
-        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
-    if (setenv("TMPDIR", scratch->folder, 1))
-        return errno;
-    if (confinement->changes_user && (setenv("HOME", scratch->folder, 1) || setgroups(0, NULL) ||
-                                      setgid(confinement->group) || setuid(confinement->user)))
-        return errno;
-    // These come late, since this copy of our own process may be over the limit on memory.
-    if (set_limit(RLIMIT_FSIZE, MOST_FILE_BYTES) || set_limit(RLIMIT_CORE, 0) ||
-        set_limit(RLIMIT_DATA, MOST_MEMORY))
-        return errno;
-    // Only now: the folder may have become a link to one that this user must not enter.
-    return chdir(place->directory) == 0 ? 0 : errno;
-}
-
-static ProcessResult run_shell(Arena *arena, const Scratch *scratch, const char *script,
-                               ProcessRequest request)
-{
-    request.arguments = (const char *const[]){"sh", "-c", script, NULL};
-    request.max_output = MOST_OUTPUT + 4 * request.input.length;
-    request.prepare = confine;
-    request.context = &(Place){scratch, request.directory};
-    request.directory = NULL;
-    return process_run(arena, &request);
-}
-
+// Runs one of our own commands in the scratch folder, outside the sandbox.
 static ProcessResult run_chore(Arena *arena, const Scratch *scratch, const char *script)
 {
-    return run_shell(arena, scratch, script,
-                     (ProcessRequest){.directory = scratch->folder,
-                                      .seconds = scratch->confinement.build_seconds,
-                                      .outlasts_interrupts = true});
+    Confinement confinement = scratch->confinement;
+    confinement.sandbox = NULL;
+    return shell_run(arena, &confinement,
+                     (ShellRequest){.script = script,
+                                    .seconds = confinement.build_seconds,
+                                    .outlasts_interrupts = true,
+                                    .directory = scratch->folder,
+                                    .temporary = scratch->folder});
 }
 
-// NULL for a command that succeeded.
-static const char *describe_end(Arena *arena, const ProcessResult *result, unsigned seconds)
+static ProcessResult run_students(Arena *arena, const Scratch *scratch, ShellRequest request)
 {
-    switch (result->end) {
-    case PROCESS_TIMED_OUT:
-        return arena_format(arena, "was stopped by the wall-clock limit of %u s", seconds);
-    case PROCESS_FLOODED: return "was stopped by the limit on output";
-    case PROCESS_SIGNALLED: return arena_format(arena, "crashed with signal %d", result->code);
-    case PROCESS_NOT_STARTED:
-        return arena_format(arena, "could not be started: %s", strerror(result->code));
-    default: return result->code ? arena_format(arena, "ended with status %d", result->code) : NULL;
-    }
+    request.is_students = true;
+    request.given = scratch->built;
+    request.temporary = scratch->folder;
+    return shell_run(arena, &scratch->confinement, request);
+}
+
+static bool is_machine_error(int error)
+{
+    return error == ENOSPC || error == EDQUOT || error == EPERM || error == EIO || error == EROFS ||
+           error == ENOMEM || error == EAGAIN || error == EMFILE || error == ENFILE;
 }
 
 // A compiler's first messages and a traceback's last lines say most. The folder's name differs from
@@ -126,22 +76,45 @@ static const char *describe_failure(Arena *arena, const char *command, const cha
 }
 
 // The command's first word is the instructor's choice of tool, and no student's fault if it is
-// not there. Gives a line that says so, or NULL.
-static const char *missing_tool(Arena *arena, const Scratch *scratch, const char *command,
-                                const ProcessResult *result)
+// not there.
+static const char *missing_tool(Arena *arena, const Scratch *scratch, const char *command)
 {
-    enum { NOT_FOUND = 127 };
-    int length = (int)strspn(command, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                      "0123456789_.+-");
-    if (result->end != PROCESS_EXITED || result->code != NOT_FOUND || length == 0 ||
-        !strchr(" \t", command[length]))
+    const char *tool = command_tool(arena, command);
+    if (!tool)
         return NULL;
-    ProcessResult search =
-        run_chore(arena, scratch, arena_format(arena, "command -v %.*s", length, command));
+    ShellRequest request = {.script = arena_format(arena, "command -v %s", tool),
+                            .seconds = scratch->confinement.build_seconds,
+                            .directory = "/",
+                            .temporary = scratch->folder};
+    ProcessResult search = shell_run(arena, &scratch->confinement, request);
     if (search.end != PROCESS_EXITED || search.code == 0)
         return NULL;
-    return arena_format(arena, "`%s` needs `%.*s`, which is not installed\n", command, length,
-                        command);
+    return arena_format(arena, "`%s` needs `%s`, which is not installed%s\n", command, tool,
+                        scratch->confinement.sandbox ? " where the sandbox sees it" : "");
+}
+
+static bool is_full(const char *folder)
+{
+    struct statvfs disk;
+    return statvfs(folder, &disk) == 0 &&
+           (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
+}
+
+// Gives a line that says how the machine made a command fail, or NULL if it did not.
+static const char *machine_fault(Arena *arena, const Scratch *scratch, const char *command,
+                                 const ProcessResult *result)
+{
+    enum { NOT_FOUND = 127 };
+    bool is_sandboxed = scratch->confinement.sandbox != NULL;
+    if (result->end == PROCESS_EXITED && result->code == 0)
+        return NULL;
+    if (result->end == PROCESS_NOT_STARTED && (is_sandboxed || is_machine_error(result->code)))
+        return arena_format(arena, "`%s` %s\n", command, describe_end(arena, result, 0));
+    if (!is_sandboxed && is_full(scratch->folder))
+        return "the disk with the scratch folders is full\n";
+    if (result->end == PROCESS_EXITED && result->code == NOT_FOUND)
+        return missing_tool(arena, scratch, command);
+    return NULL;
 }
 
 static const char *make_folder(Arena *arena)
@@ -154,17 +127,57 @@ static const char *make_folder(Arena *arena)
     return folder;
 }
 
-static void build_in(Arena *arena, Scratch *scratch, const char *built, const char *build)
+static void fail_to_copy(Arena *arena, Scratch *scratch, int error)
 {
-    unsigned seconds = scratch->confinement.build_seconds;
-    ProcessResult result =
-        run_shell(arena, scratch, build, (ProcessRequest){.directory = built, .seconds = seconds});
-    const char *end = describe_end(arena, &result, seconds);
-    scratch->failure = missing_tool(arena, scratch, build, &result);
-    scratch->is_machine_fault = scratch->failure || result.end == PROCESS_NOT_STARTED;
+    scratch->is_machine_fault = is_machine_error(error);
+    scratch->failure =
+        arena_format(arena, "the submission cannot be copied: %s\n", strerror(error));
+}
+
+// The build could have tampered with the archive. Once it has been unpacked here, a later failure
+// to unpack it is the machine's.
+static void keep_archive(Arena *arena, Scratch *scratch, Text archive)
+{
+    scratch->built = path_join(arena, scratch->folder, "built.tar");
+    int error = file_write(scratch->built, archive);
+    if (error) {
+        fail_to_copy(arena, scratch, error);
+        return;
+    }
+    ShellRequest request = {.script = "tar -xpf " SANDBOX_GIVEN " --no-same-owner",
+                            .seconds = scratch->confinement.build_seconds,
+                            .given = scratch->built,
+                            .starts_empty = true};
+    ProcessResult result = shell_run(arena, &scratch->confinement, request);
+    const char *end = describe_end(arena, &result, request.seconds);
+    scratch->is_machine_fault = result.end == PROCESS_NOT_STARTED;
+    if (end)
+        scratch->failure = arena_format(arena, "unpacking what the build left %s\n", end);
+}
+
+static void run_build(Arena *arena, Scratch *scratch, const char *build)
+{
+    bool is_sandboxed = scratch->confinement.sandbox != NULL;
+    ShellRequest request = {.script = build,
+                            .seconds = scratch->confinement.build_seconds,
+                            .directory = is_sandboxed ? SANDBOX_FOLDER : scratch->built};
+    if (is_sandboxed) {
+        request.script =
+            arena_format(arena, "%s >/dev/null && tar -cf - .", in_own_shell(arena, build));
+        request.more_output = SANDBOX_BYTES;
+    }
+    Arena passing = {0}; // the archive may be large
+    ProcessResult result = run_students(&passing, scratch, request);
+    const char *end = describe_end(arena, &result, request.seconds);
+    scratch->failure = machine_fault(arena, scratch, build, &result);
+    scratch->is_machine_fault = scratch->failure != NULL;
     if (end && !scratch->failure)
-        scratch->failure = arena_format(arena, "the build failed: %s",
-                                        describe_failure(arena, build, end, &result, built));
+        scratch->failure =
+            arena_format(arena, "the build failed: %s",
+                         describe_failure(arena, build, end, &result, request.directory));
+    else if (!end && is_sandboxed)
+        keep_archive(arena, scratch, result.output);
+    arena_free(&passing);
 }
 
 Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Submission *submission,
@@ -177,49 +190,57 @@ Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Subm
         scratch.is_machine_fault = true;
         return scratch;
     }
-    const char *built = path_join(arena, scratch.folder, "built");
+    scratch.built = path_join(arena, scratch.folder, "built");
     Layout layout = choose_layout(arena, submission, build, commands);
     scratch.lacks_named_file = layout.renamed.count == 0;
     scratch.main_file = layout.main_file;
-    int error = copy_submission(arena, submission, &layout, built, confinement);
+    int error = copy_submission(arena, submission, &layout, scratch.built, confinement);
     if (!error && confinement->changes_user &&
         chown(scratch.folder, confinement->user, confinement->group) != 0)
         error = errno;
-    scratch.is_machine_fault = error == ENOSPC || error == EPERM;
     if (error)
-        scratch.failure =
-            arena_format(arena, "the submission cannot be copied: %s\n", strerror(error));
+        fail_to_copy(arena, &scratch, error);
     else if (build)
-        build_in(arena, &scratch, built, build);
+        run_build(arena, &scratch, build);
     return scratch;
+}
+
+static PassResult judge_pass(Arena *arena, const Scratch *scratch, const char *command,
+                             const ProcessResult *result, const char *folder)
+{
+    const char *fault = machine_fault(arena, scratch, command, result);
+    if (fault)
+        return (PassResult){.failure = fault, .is_machine_fault = true};
+    const char *end = describe_end(arena, result, scratch->confinement.pass_seconds);
+    // An exit status or a signal could carry a byte of a hidden input.
+    bool chose_its_end = result->end == PROCESS_EXITED || result->end == PROCESS_SIGNALLED;
+    return (PassResult){
+        .output = result->output,
+        .failure = end ? describe_failure(arena, command, end, result, folder) : NULL,
+        .summary = chose_its_end ? "ended with an error" : end,
+    };
 }
 
 PassResult scratch_run(Arena *arena, const Scratch *scratch, const char *command, Text input)
 {
-    long copy = (long)getpid();
-    const char *folder = arena_format(arena, "%s/%ld", scratch->folder, copy);
-    unsigned seconds = scratch->confinement.pass_seconds;
-    ProcessResult result =
-        run_chore(arena, scratch, arena_format(arena, "cp -pPR built %ld", copy));
-    if (describe_end(arena, &result, seconds)) {
-        const char *end = "could not be copied after its build";
-        return (PassResult){.failure =
-                                describe_failure(arena, command, end, &result, scratch->folder),
-                            .summary = end};
+    ShellRequest request = {
+        .script = command, .input = input, .seconds = scratch->confinement.pass_seconds};
+    if (scratch->confinement.sandbox) {
+        request.script = arena_format(arena, "exec %s", in_own_shell(arena, command));
+        ProcessResult result = run_students(arena, scratch, request);
+        return judge_pass(arena, scratch, command, &result, SANDBOX_FOLDER);
     }
-    result = run_shell(arena, scratch, command,
-                       (ProcessRequest){.directory = folder, .input = input, .seconds = seconds});
+    long copy = (long)getpid();
+    request.directory = arena_format(arena, "%s/%ld", scratch->folder, copy);
+    const char *copying = arena_format(arena, "cp -pPR built %ld", copy);
+    ProcessResult result = run_chore(arena, scratch, copying);
+    bool is_copied = result.end == PROCESS_EXITED && result.code == 0;
+    if (is_copied)
+        result = run_students(arena, scratch, request);
+    PassResult judged =
+        judge_pass(arena, scratch, is_copied ? command : "cp", &result, request.directory);
     run_chore(arena, scratch, arena_format(arena, "rm -rf %ld", copy));
-    const char *missing = missing_tool(arena, scratch, command, &result);
-    if (missing)
-        return (PassResult){.failure = missing, .is_machine_fault = true};
-    const char *end = describe_end(arena, &result, seconds);
-    return (PassResult){
-        .output = result.output,
-        .failure = end ? describe_failure(arena, command, end, &result, folder) : NULL,
-        // An exit status could carry a byte of a hidden input.
-        .summary = result.end == PROCESS_EXITED ? "ended with an error" : end,
-    };
+    return judged;
 }
 
 void scratch_remove(Arena *arena, const Scratch *scratch)

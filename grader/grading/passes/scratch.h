@@ -1,23 +1,14 @@
-// Where a student's own commands run: in throw-away copies of the submission, with limits on time,
-// memory and output. This guards against accidents. It is no sandbox.
+// Where a student's own commands run: each in a throw-away copy of the submission.
 #pragma once
 
-#include <sys/types.h>
-
-#include "base/process.h"
+#include "grader/grading/passes/shell.h"
 #include "grader/grading/submission.h"
-
-typedef struct {
-    unsigned pass_seconds, build_seconds;
-    bool changes_user;
-    uid_t user;
-    gid_t group;
-} Confinement;
 
 // A submission's files, as its build left them.
 typedef struct {
     Confinement confinement;
     const char *folder;  // NULL where none could be made
+    const char *built;   // in it: a folder, or the tar file that a build in the sandbox left
     const char *failure; // whole lines on why no pass can run; or NULL
     bool is_machine_fault;
     bool lacks_named_file; // no word of the commands is a file of the submission
