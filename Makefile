@@ -71,11 +71,11 @@ setup:
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(WERROR),-Werror)
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -I. -I$(BUILD)/generated $(SYSTEM_CPPFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
-# Loading two more shared libraries would slow the start of every run, so these are linked in where
+# Loading more shared libraries would slow the start of every run, so these are linked in where
 # the system has them as archives.
 archive = $(firstword $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)) -l$(1))
 ZIP_LIBRARIES = $(call archive,minizip) $(call archive,z)
-LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm -pthread $(ZIP_LIBRARIES) $(LDLIBS)
+LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm -pthread $(call archive,csv) $(ZIP_LIBRARIES) $(LDLIBS)
 ANNOUNCE = mkdir -p $(@D) && echo '  $@'
 
 # Apple's bison is too old, and its iconv() is a library of its own.

@@ -29,6 +29,8 @@ static Text sheet_text(Arena *arena, const Question *question)
     FILE *out = capture_open(&capture);
     if (question->kind == DIRECTIVE_GRAPH)
         print_drawing_sheet(out);
+    else if (question->subject == SUBJECT_ANALYSIS)
+        table_print_sheet(out, &question->table, question->file);
     return capture_close(&capture, arena);
 }
 

@@ -4,7 +4,7 @@
 
 #include "grader/compare/compare.h"
 #include "grader/execution.h"
-#include "grader/grading/answers/analysis_rows.h"
+#include "grader/grading/answers/table.h"
 #include "grader/grading/rules/rules.h"
 
 typedef enum { GIVEN_CFG, GIVEN_MINIMAL_CFG, GIVEN_AST, GIVEN_BYTECODE } Given;
@@ -37,8 +37,11 @@ typedef struct {
     Subject subject;
     CompareOptions comparing;
     const Analysis *analysis;
-    AnalysisForm form;
-    Rows rows; // the right answer, for a subject that is no graph
+
+    // The right answer, for the subject that has it.
+    TableTask table;
+    Names outcomes;
+    Text output;
 } Question;
 
 typedef struct {

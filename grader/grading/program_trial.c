@@ -4,6 +4,7 @@
 // when the top level moves from one file to the other. Until then there is no input, the output is
 // dropped, and nothing counts for `require`.
 #include "base/buffer.h"
+#include "base/encoding.h"
 #include "base/file.h"
 #include "grader/grading/rules/coverage.h"
 #include "grader/grading/trial.h"
@@ -46,11 +47,14 @@ static Compiled compile_with_test(const Trial *trial, NamedText program, const O
 }
 
 // Errors that the file has on its own give nothing of a test away.
-static void explain_compile_errors(const Trial *trial, NamedText program, const Compiled *compiled)
+static void explain_compile_errors(Trial *trial, NamedText program, const Compiled *compiled)
 {
     Compiled alone = compile_files(trial->arena, &program, 1, &(Order){0});
     if (!alone.bytecode) {
-        fprintf(trial->feedback, "%s does not compile\n", program.path);
+        if (has_encoding_error(alone.diagnostics))
+            trial_leave_unread(trial, "%s cannot be read", program.path);
+        else
+            fprintf(trial->feedback, "%s does not compile\n", program.path);
         print_errors(trial->feedback, alone.diagnostics);
         return;
     }

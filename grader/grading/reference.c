@@ -2,8 +2,7 @@
 // solved here, once, and every test's process inherits the result.
 #include "base/file.h"
 #include "cfg/minimal.h"
-#include "grader/grading/answers/analysis_rows.h"
-#include "grader/grading/answers/order_rows.h"
+#include "grader/grading/answers/outcomes.h"
 #include "grader/grading/assignment.h"
 #include "parser/front_end.h"
 
@@ -54,18 +53,19 @@ static const char *solve(Arena *arena, Question *question)
     uint32_t function = name ? cfg_find_function(cfg, name) : NO_INDEX;
     if (name && function == NO_INDEX)
         return arena_format(arena, "this program has no function `%s`", name);
-    question->form = (AnalysisForm){.cfg = cfg, .function = function};
     if (question->subject == SUBJECT_ANALYSIS)
-        question->rows = analysis_rows(arena, question->analysis, &question->form);
+        question->table = table_task(arena, cfg, question->analysis, function);
     if (question->subject == SUBJECT_ORDERS)
-        return order_rows(arena, question->test, question->reference.ast, &question->rows);
+        return outcomes_find(arena, question->test, question->reference.ast, &question->outcomes);
     if (question->subject != SUBJECT_OUTPUT)
         return NULL;
     Execution outcome = run_reference(arena, question);
     if (run_end_status(outcome.end) == STATUS_LIMIT)
         return outcome.problem->message;
-    question->rows = output_rows(arena, outcome.output);
-    return question->rows.count ? NULL : "this program prints nothing, so there is nothing to ask";
+    question->output = outcome.output;
+    return text_trim(outcome.output).length
+               ? NULL
+               : "this program prints nothing, so there is nothing to ask";
 }
 
 static void compile_reference(Arena *arena, Question *question, Diagnostics *diagnostics)
@@ -101,8 +101,9 @@ void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics
 
 const char *question_blind_spot(Arena *arena, const Question *question)
 {
-    (void)arena;
-    if (question->subject == SUBJECT_ORDERS && question->rows.count == 1)
+    if (question->subject == SUBJECT_ANALYSIS)
+        return table_blind_spot(arena, &question->table);
+    if (question->subject == SUBJECT_ORDERS && question->outcomes.count == 1)
         return "an answer that tries only left to right";
     return NULL;
 }

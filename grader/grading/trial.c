@@ -6,8 +6,8 @@
 
 #include "base/encoding.h"
 #include "base/file.h"
-#include "grader/grading/answers/analysis_rows.h"
-#include "grader/grading/answers/order_rows.h"
+#include "grader/grading/answers/outcomes.h"
+#include "grader/grading/answers/output.h"
 
 enum { MOST_FEEDBACK_BYTES = 8000 };
 
@@ -112,27 +112,35 @@ double trial_credit_comparison(Trial *trial, Comparison comparison)
     return comparison.end == COMPARISON_DONE ? comparison.credit : 0;
 }
 
-double trial_credit_rows(const Trial *trial, Rows given)
+// An answer is a fixed text, so showing the right one would do the student's work. The mistakes are
+// held back until it is certain that the answer was read, as they may come from misreading it.
+static double credit_answer(Trial *trial, Text answer)
 {
-    // An answer is a fixed text: showing the right row would do the student's work.
-    bool shows_right = trial->reveals || trial->question->kind == DIRECTIVE_PASS;
-    double credit =
-        rows_compare(trial->arena, trial->question->rows, given, shows_right, trial->details);
-    if (credit < 1)
-        trial_summarize(trial, "some rows are wrong or missing");
     const Question *question = trial->question;
-    if (credit < 1 && question->kind == DIRECTIVE_ANSWER && question->subject == SUBJECT_ANALYSIS)
-        analysis_print_row_form(trial->feedback, &question->form);
+    Capture mistakes;
+    Marks marks = {trial->arena, capture_open(&mistakes), .shows_right = trial->reveals};
+    const char *parts = "lines", *form = "";
+    if (question->subject == SUBJECT_OUTPUT) {
+        output_mark(&marks, question->output, answer);
+    } else if (question->subject == SUBJECT_ORDERS) {
+        outcomes_mark(&marks, question->test, question->outcomes, answer);
+        parts = "outcomes";
+        form =
+            "write one outcome on each line: just what is printed, then `error` if the run fails";
+    } else {
+        table_mark_text(&marks, &question->table, answer);
+        parts = "facts";
+        form = table_row_form(trial->arena, &question->table);
+    }
+    double credit = marks.unread ? 0 : marks_credit(&marks, parts);
+    Text details = capture_close(&mistakes, trial->arena);
+    if (marks.unread) {
+        trial_leave_unread(trial, "in %s, %s\n%s", question->file, marks.unread, form);
+    } else if (credit < 1) {
+        fprintf(trial->details, "in %s:\n%.*s", question->file, TEXT_ARGUMENTS(details));
+        trial_summarize(trial, arena_format(trial->arena, "some %s are wrong or missing", parts));
+    }
     return credit;
-}
-
-static Rows read_answer(Arena *arena, const Question *question, Text text)
-{
-    if (question->subject == SUBJECT_OUTPUT)
-        return output_rows(arena, text);
-    if (question->subject == SUBJECT_ORDERS)
-        return order_rows_read(arena, text);
-    return analysis_rows_read_text(arena, &question->form, text);
 }
 
 static double earn_credit(Trial *trial)
@@ -150,8 +158,8 @@ static double earn_credit(Trial *trial)
     if (question->kind == DIRECTIVE_ANSWER) {
         const char *problem = decode_text(trial->arena, file.path, &file.text);
         if (!problem)
-            return trial_credit_rows(trial, read_answer(trial->arena, question, file.text));
-        fprintf(trial->feedback, "%s\n", problem);
+            return credit_answer(trial, file.text);
+        trial_leave_unread(trial, "%s", problem);
         return 0;
     }
     if (question->kind == DIRECTIVE_GRAPH)

@@ -44,7 +44,6 @@ bool trial_run_options(const Trial *trial, uint32_t index, RunOptions *options);
 
 // Reports a comparison of graphs, and gives its credit.
 double trial_credit_comparison(Trial *trial, Comparison comparison);
-double trial_credit_rows(const Trial *trial, Rows given);
 
 // The kinds of test that have a file of their own. A program's test is `run`, `with` or `shape`.
 bool program_passes(Trial *trial, NamedText program);

@@ -1,56 +1,149 @@
+// A title is known by its letters alone, without the name of the analysis before it and the `[B]`
+// after it. So `LiveOut(b)`, `live-out` and `OUT` all name the column `out`.
 #include "grader/grading/answers/titles.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
+
+enum { LONGEST_LABEL = 40 };
 
 // Each word, and Ite's own title for it.
-static const char *const spellings[][2] = {
-    {"in", "in"},         {"out", "out"},           {"idom", "idom"},         {"ipdom", "idom"},
-    {"ipostdom", "idom"}, {"frontier", "frontier"}, {"df", "frontier"},       {"loop", "loop"},
-    {"header", "loop"},   {"depth", "depth"},       {"gen", "gen"},           {"kill", "kill"},
-    {"use", "gen"},       {"def", "kill"},          {"children", "children"},
+static const char *const synonyms[][2] = {
+    {"ipdom", "idom"},
+    {"ipostdom", "idom"},
+    {"immediatedominator", "idom"},
+    {"immediatepostdominator", "idom"},
+    {"df", "frontier"},
+    {"header", "loop"},
+    {"loopheader", "loop"},
+    {"loopdepth", "depth"},
 };
+static const char *const whole_sets[] = {
+    "dom", "pdom", "postdom", "dominator", "dominators", "postdominator", "postdominators"};
+static const char *const companions[] = {"gen", "kill", "use", "def", "children"};
+static const char *const prefixes[] = {"live", "reach", "avail", "dominance"};
 
-bool is_word_byte(char byte)
+static bool is_among(Text word, const char *const *words, size_t count)
 {
-    return isalnum((unsigned char)byte) || (unsigned char)byte > 127 ||
-           (byte && strchr("_#@", byte));
+    for (size_t i = 0; i < count; i++)
+        if (text_equals(word, text_of(words[i])))
+            return true;
+    return false;
 }
 
-// As in `live-in`, `LiveOut` and `avail in`.
-static size_t prefix_length(const char *text)
+static Text letters_of(Arena *arena, const char *title)
 {
-    static const char *const prefixes[] = {"live", "reaching", "reach", "available", "avail"};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        size_t length = strlen(prefixes[i]);
-        if (strncasecmp(text, prefixes[i], length) == 0)
-            return length + (text[length] && strchr("-_ ", text[length]));
-    }
-    return 0;
+    size_t end = strcspn(title, "[("), length = 0;
+    char *letters = arena_allocate(arena, end + 1, 1);
+    for (size_t i = 0; i < end; i++)
+        if (!strchr(" -_*`", title[i]))
+            letters[length++] = (char)tolower((unsigned char)title[i]);
+    return (Text){letters, length};
 }
 
-static uint32_t column_called(const AnalysisForm *form, const char *title)
+static Text without_prefix(const TableTask *task, Text word)
 {
-    for (uint32_t c = 0; c < form->columns.count; c++)
-        if (strcmp(form->columns.items[c].title, title) == 0)
+    if (text_starts_with(word, task->analysis->name))
+        return text_slice(word, strlen(task->analysis->name), word.length);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (text_starts_with(word, prefixes[i]))
+            return text_slice(word, strlen(prefixes[i]), word.length);
+    return word;
+}
+
+static uint32_t column_called(Arena *arena, const TableTask *task, Text word)
+{
+    for (size_t i = 0; i < COUNT_OF(synonyms); i++)
+        if (text_equals(word, text_of(synonyms[i][0])))
+            word = text_of(synonyms[i][1]);
+    for (uint32_t c = 0; c < task->column_count; c++)
+        if (text_equals(word, letters_of(arena, task->first->columns.items[c].title)))
             return c;
-    return OTHER_COLUMN;
+    if (task->first->tree && is_among(word, whole_sets, COUNT_OF(whole_sets)))
+        return task->column_count;
+    return is_among(word, companions, COUNT_OF(companions)) ? OTHER_COLUMN : UNKNOWN_COLUMN;
 }
 
-Title title_at(const AnalysisForm *form, const char *text)
+static uint32_t title_column(Arena *arena, const TableTask *task, const char *title)
 {
-    size_t prefix = prefix_length(text);
-    bool holds_variables = column_called(form, "in") != OTHER_COLUMN;
-    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-        const char *word = spellings[i][0], *own = spellings[i][1];
-        uint32_t column = column_called(form, own);
-        bool is_companion = holds_variables ? strcmp(own, "gen") == 0 || strcmp(own, "kill") == 0
-                                            : strcmp(own, "children") == 0;
-        size_t length = prefix + strlen(word);
-        if ((column != OTHER_COLUMN || is_companion) &&
-            strncasecmp(text + prefix, word, strlen(word)) == 0 && !is_word_byte(text[length]))
-            return (Title){column, length, holds_variables && !prefix && strcmp(word, "in") != 0};
+    Text word = letters_of(arena, title);
+    uint32_t column = column_called(arena, task, word);
+    if (column == UNKNOWN_COLUMN)
+        column = column_called(arena, task, without_prefix(task, word));
+    return *title ? column : UNTITLED_COLUMN;
+}
+
+// A word such as the `live` of `live in`, which is only a part of a title.
+static bool is_prefix(Arena *arena, const TableTask *task, const char *word)
+{
+    return title_column(arena, task, word) >= UNTITLED_COLUMN &&
+           without_prefix(task, letters_of(arena, word)).length == 0;
+}
+
+// Between spaces, one title could as well be a word of a sentence, so all must be there.
+Indexes header_read(Arena *arena, const TableTask *task, Fields line)
+{
+    bool is_spaced = line.divider == ' ';
+    Names titles = is_spaced ? split_at(arena, line.fields.items[0], " ") : line.fields;
+    Indexes columns = {0};
+    uint32_t asked = 0;
+    for (uint32_t i = 0; i < titles.count; i++) {
+        uint32_t column = title_column(arena, task, titles.items[i]);
+        bool is_corner = column == UNKNOWN_COLUMN && (is_spaced ? columns.count == 0 : i == 0);
+        if (is_corner || (is_spaced && is_prefix(arena, task, titles.items[i])))
+            continue;
+        VECTOR_PUSH(arena, &columns, column);
+        asked += column <= task->column_count;
     }
-    return (Title){.column = NO_INDEX};
+    while (columns.count > 0 && VECTOR_LAST(&columns) == UNTITLED_COLUMN)
+        columns.count--;
+    return asked >= (is_spaced ? task->column_count : 1) ? columns : (Indexes){0};
+}
+
+static const char *word_end(const char *text)
+{
+    for (int length = 0; length < LONGEST_LABEL && (is_word_byte(*text) || *text == '-'); length++)
+        text++;
+    return text;
+}
+
+static CellLabel label_at(Arena *arena, const TableTask *task, const Table *variables,
+                          const char *text)
+{
+    const char *next = word_end(text), *title = copy_trimmed(arena, text, next);
+    bool is_variable = table_get(variables, text_of(title)) != NO_INDEX;
+    if (*next == ' ' && !is_variable && is_prefix(arena, task, title)) {
+        next = word_end(next + 1);
+        title = copy_trimmed(arena, text, next);
+    }
+    CellLabel label = {.column = title_column(arena, task, title), .start = text};
+    if (label.column == UNKNOWN_COLUMN)
+        return (CellLabel){0};
+    if (*next == '[' || *next == '(') {
+        const char *inside = next + 1;
+        label.block = take_block(arena, &inside);
+        if (label.block && (*inside == ']' || *inside == ')'))
+            next = inside + 1;
+        else
+            return (CellLabel){0};
+    }
+    next = skip_any(next, " \t");
+    label.end = skip_any(skip_any(next, ":="), " \t");
+    bool has_sign = label.end > next, has_set = *label.end == '{' || *label.end == '[';
+    if (is_variable && label.column == OTHER_COLUMN ? has_sign && has_set
+                                                    : has_sign || (has_set && !is_variable))
+        return label;
+    return (CellLabel){0};
+}
+
+CellLabel label_find(Arena *arena, const TableTask *task, const Table *variables, const char *text)
+{
+    for (const char *next = text; *next; next = skip_piece(next)) {
+        if (!isalpha((unsigned char)*next) || (next > text && is_word_byte(next[-1])))
+            continue;
+        CellLabel label = label_at(arena, task, variables, next);
+        if (label.start)
+            return label;
+    }
+    return (CellLabel){0};
 }

@@ -12,7 +12,6 @@
 #include "codegen/generate.h"
 #include "codegen/listing.h"
 #include "grader/difference.h"
-#include "grader/grading/answers/analysis_rows.h"
 #include "grader/grading/trial.h"
 
 #define OUTPUT_NAME "output.json"
@@ -176,10 +175,12 @@ static bool runs_as_expected(Trial *trial, Text json)
 static bool matches_analysis(const Trial *trial, Text json)
 {
     const Question *question = trial->question;
-    Rows rows;
-    const char *problem = analysis_rows_read_json(trial->arena, &question->form, json, &rows);
+    Marks marks = {trial->arena, trial->details, .shows_right = true};
+    const char *problem = table_mark_json(&marks, &question->table, json);
+    if (!problem && marks_credit(&marks, "facts") < 1)
+        trial_summarize(trial, "some facts are wrong or missing");
     if (!problem)
-        return trial_credit_rows(trial, rows) >= 1;
+        return marks.mistakes == 0;
     fputs("what the pass wrote is not in the format of `ite analyze --format json`\n",
           trial->feedback);
     fprintf(trial->details, "%s\n", problem);
