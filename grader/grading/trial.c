@@ -147,14 +147,18 @@ static double earn_credit(Trial *trial)
 {
     const Question *question = trial->question;
     if (trial->submission->problem) {
-        fprintf(trial->feedback, "the submission cannot be read: %s\n", trial->submission->problem);
+        trial_leave_unread(trial, "the submission cannot be read: %s", trial->submission->problem);
         return 0;
     }
     if (question->kind == DIRECTIVE_PASS)
         return pass_passes(trial);
     NamedText file;
-    if (!submission_read(trial->arena, trial->submission, question->file, &file, trial->feedback))
+    if (!submission_read(trial->arena, trial->submission, question->file, &file, trial->feedback)) {
+        // Only a file that is missing is a certain failure.
+        if (submission_candidates(trial->arena, trial->submission, question->file).count > 0)
+            trial->verdict.kind = VERDICT_UNREAD;
         return 0;
+    }
     if (question->kind == DIRECTIVE_ANSWER) {
         const char *problem = decode_text(trial->arena, file.path, &file.text);
         if (!problem)

@@ -45,8 +45,10 @@ class GradingTest(CommandTest):
     def scores(self, submission, *options, **keywords):
         return [test["score"] for test in self.grade(submission, *options, **keywords)]
 
-    def assert_fails(self, submission, complaint, *options):
+    def assert_fails(self, submission, complaint, *options, verdict=None):
         first = self.grade(submission, *options)[0]
         self.assertEqual(first["score"], 0)
         self.assertIn(complaint, first["output"])
+        if verdict:
+            self.assertEqual(first["verdict"], verdict)
         return first["output"]

@@ -19,7 +19,7 @@ DOUBLER = "print(2 * int(read_line()));\n"
 class Examples(GradingTest):
     def test_each_example_gets_the_marks_that_it_deserves(self):
         wrong_marks = {
-            "answer": {"hasty": [1, 1, 3], "one-file": [3, 0, 0]},
+            "answer": {"hasty": [1, 1, 3.58], "one-file": [3, 0, 0], "own-notation": [2, 0, 0]},
             "blocks": {"skips-the-step": [4.29, 0]},
             "collector": {"recursive": [3, 0, 0, 0]},
             "dominators": {"first-predecessor": [0, 1]},
@@ -137,7 +137,7 @@ class Answers(GradingTest):
         self.assertEqual(self.scores(files), [1] * len(subjects))
         self.assertEqual(self.scores(dict.fromkeys(files, "")), [0] * len(subjects))
 
-    def test_output_earns_credit_by_the_row(self):
+    def test_output_earns_credit_by_the_line(self):
         self.set_tests("// answer: a output\n// points: 4\nfor i in range(4) { print(i * 11); }")
         for answer, score in {
             "\ufeff0 \r\n11\r\n22\r\n33\r\n\r\n": 4,
@@ -155,10 +155,10 @@ class Answers(GradingTest):
         self.assertEqual(self.scores({"a": "error\n\n6   7\n6 7"}), [1])
         self.assertEqual(self.scores({"a": "error\n6 7\n1\n2"}), [0.5])
 
-    def test_a_second_row_for_a_block_is_surplus(self):
+    def test_a_second_row_for_a_block_is_not_a_second_chance(self):
         self.set_tests("// answer: a analyze dominators\nif len(args()) > 0 { print(1); }")
         self.assertEqual(self.scores({"a": "| B0 | - |\nB1:\u00a0B0\nB2 idom = B0"}), [1])
-        self.assertEqual(self.scores({"a": "B0 -\nB1 B0\nB2 B1\nB2 B0"}), [0.5])
+        self.assertEqual(self.verdicts({"a": "B0 -\nB1 B0\nB2 B1\nB2 B0"}), ["unread"])
 
     def test_tables_as_students_type_them(self):
         loop = "func f(n) { var out := 0; while n > 0 { out += n; n -= 1; } return out; }"
@@ -182,11 +182,11 @@ class Answers(GradingTest):
         diamond = "var a := len(args());\nif a > 0 { a := 1; } else { a := 2; }\nprint(a);"
         swapped = "B0 | - | - / B1 | a | - / B2 | a | - / B3 | a | a"
         for analysis, table, score in (
-            ("dominators", "- B0: n/a / - B1: B0 / B2 -> B0 / B3: B0 (the join)", 1),
-            ("dominators", "B0: - / B1: B0, B1 / B2: B0 or B1 / B3: B0", 0.5),
-            ("postdominators", "ipdom(B0) = B3 / B1 B3 / B2 B3 / B3: exit", 1),
+            ("dominators", "- B0: n/a / - B1: B0 / B2 -> B0 / B3: B0 // the join", 1),
+            ("dominators", "block idom / B0: - / B1: B0, B1 / B2: B1 / B3: B0", 0.6),
+            ("postdominators", "ipdom(B0) = B3 / B1 B3 / B2 B3 / B3: none", 1),
             ("frontiers", "DF(B0) = {} / B1: B3 / DF(B2) = {B3} / B3:", 1),
-            ("frontiers", "B0: / B1: B3; B2 / B2: B3 / B3:", 0.75),
+            ("frontiers", "B0: / B1: B3; B2 / B2: B3 / B3:", 0.8),
             ("live", "B0\t\t / B1\t\ta / B2\t\ta / B3\ta\ta", 1),
             ("live", f"block | live-out | live-in / {swapped}", 1),
             ("live", f"block | IN[B] | OUT[B] / {swapped}", 0.5),
@@ -201,11 +201,11 @@ class Answers(GradingTest):
                 0.5,
             ),
             ("constants", "B0 - - / B1 - {a := 1} / B2 - {a -> 2} / B3 - -", 1),
-            ("constants", "B0 - - / B1 - {a: 1} / B2 - {a ↦ 1} / B3 - -", 0.75),
+            ("constants", "B0 - - / B1 - {a: 1} / B2 - {a ↦ 1} / B3 - -", 0.88),
         ):
             self.set_tests(f"// answer: a analyze {analysis}\n{diamond}")
             self.assertEqual(self.scores({"a": table.replace(" / ", "\n")}), [score], table)
-        self.assert_fails({"a": "?"}, "in the form `B1: in = {...}, out = {...}`")
+        self.assert_fails({"a": "?"}, "in the form `B0: in = {...}, out = {...}`")
 
     def test_a_file_of_functions_needs_no_table_for_its_top_level(self):
         self.set_tests(
@@ -236,9 +236,11 @@ class Submissions(GradingTest):
         self.assertEqual(self.scores(Path(self.write("any name.txt", DOUBLER))), [1])
 
     def test_a_message_names_what_is_wrong(self):
-        self.assert_fails({"a/s.ite": DOUBLER, "b/s.ite": DOUBLER}, "found: a/s.ite, b/s.ite")
+        self.assert_fails(
+            {"a/s.ite": DOUBLER, "b/s.ite": DOUBLER}, "found: a/s.ite, b/s.ite", verdict="unread"
+        )
         self.assert_fails({"s.ite.txt": DOUBLER}, "s.ite is missing from the submission\nfound: s")
-        self.assert_fails({}, "found: nothing")
+        self.assert_fails({}, "found: nothing", verdict="wrong")
         self.assert_fails({"s.ite": DOUBLER.encode("utf-16")}, "is not UTF-8 text")
         self.assert_fails(Path("nowhere"), "cannot be read")
         self.assert_fails(" " * (9 << 20), "limit of 8 MiB")

@@ -14,7 +14,16 @@ from collections import Counter
 
 from grading import GradingTest
 
-ANALYSES = "dominators postdominators frontiers loops live reaching available constants".split()
+ANALYSES = [
+    "dominators",
+    "postdominators",
+    "frontiers",
+    "loops",
+    "live",
+    "reaching",
+    "available",
+    "constants",
+]
 PROGRAMS = (
     """func f(n, base) {
         var out := 0, use := 2, text := "a, b} | c";
@@ -48,7 +57,9 @@ def whole_sets(table):
 
 def mutate(chance, table):
     """Leaves out a row or a fact, or adds a fact that belongs elsewhere."""
-    table = {block: {title: list(cell) for title, cell in row.items()} for block, row in table.items()}
+    table = {
+        block: {title: list(cell) for title, cell in row.items()} for block, row in table.items()
+    }
     while True:
         block = chance.choice(list(table))
         title = chance.choice(list(table[block]))
@@ -128,7 +139,9 @@ class Typist:
             title = self.pick(list(table[block]))
             table = table | {block: table[block] | {title: [self.pick(STRANGE_WORDS)]}}
         for block in self.pick((list(table), self.shuffled(table))):
-            lines.append(self.row(self.pick((usual, self.pick(styles))), block, table[block], titles))
+            lines.append(
+                self.row(self.pick((usual, self.pick(styles))), block, table[block], titles)
+            )
         if strange == "remark":
             lines.insert(self.pick(range(len(lines) + 1)), self.pick(STRANGE_WORDS))
         return self.pick(("", "\ufeff")) + self.pick(("\n", "\r\n", " \n")).join(lines)

@@ -96,7 +96,9 @@ class Verdicts(GradingTest):
         verdicts = [submission["tests"][0]["verdict"] for submission in submissions]
         self.assertEqual(verdicts, ["right", "wrong", "unread"])
         _, bob, eve = ElementTree.fromstring(report("junit"))
-        self.assertEqual((bob[0][0].tag, eve[0][0].tag, eve.get("errors")), ("failure", "error", "1"))
+        self.assertEqual(
+            (bob[0][0].tag, eve[0][0].tag, eve.get("errors")), ("failure", "error", "1")
+        )
         self.assertIn("hand in again", self.grade(Path("class/eve"))[0]["output"])
 
     def test_output_is_aligned_as_a_diff_does(self):
