@@ -28,11 +28,11 @@ static void stay(Use *use)
 static bool add_target(Use *use, TargetKind kind, uint32_t index)
 {
     Flow *flow = use->flow;
-    uint32_t key = index * (TARGET_BUILTIN + 1) + kind;
-    if (!pair_set_add(flow->solver.arena, &flow->links, use->number, key))
+    Target target = {kind, index};
+    if (!bitset_add(flow->solver.arena, &use->linked, target_number(target)))
         return false;
     if (!is_settled(use))
-        VECTOR_PUSH(flow->arena, &use->targets->targets, (Target){kind, index});
+        VECTOR_PUSH(flow->arena, &use->targets->targets, target);
     return true;
 }
 

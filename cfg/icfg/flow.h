@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     Cell variables; // the first
     Cell returned;  // of a generator: what it yields
+    Bitset listed;  // the targets of all its operations, each by its `target_number`
     bool is_entered;
     bool is_settled; // its targets are final
 } FunctionCells;
@@ -48,7 +49,6 @@ typedef struct {
     Cell sequence_contents;
     Indexes newly_entered; // functions whose operations have no rules yet
     uint32_t use_count;
-    PairSet links; // of a use and a target
 } Flow;
 
 // One operation, as the rules see it.
@@ -57,11 +57,18 @@ typedef struct {
     uint32_t number, function;
     const Operation *operation;
     OperationTargets *targets;
+    Bitset linked;            // the targets whose flows are in place, each by its `target_number`
     const Operand *arguments; // of a call
     uint32_t argument_count;
     Cell result;
     Cell contents; // of the object that it makes; NO_INDEX until it makes one
 } Use;
+
+// A number of its own for each target.
+static inline uint32_t target_number(Target target)
+{
+    return target.index * (TARGET_BUILTIN + 1) + target.kind;
+}
 
 // flow.c: values and cells.
 

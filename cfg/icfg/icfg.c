@@ -2,7 +2,7 @@
 // targets.
 #include "cfg/icfg/icfg.h"
 
-#include "cfg/icfg/solver.h"
+#include "cfg/bitset.h"
 
 // The parts at which control leaves a function.
 typedef struct {
@@ -12,8 +12,8 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Icfg *icfg;
-    Exits *exits; // by function
-    PairSet links;
+    Exits *exits;  // by function
+    Bitset *links; // by part: where its links lead
 } Builder;
 
 const char *link_name(Link link)
@@ -156,7 +156,7 @@ static uint32_t successor(const Builder *builder, uint32_t part, uint32_t edge)
 // Calls or yields in two arms can go on at the same block, so the same link may come twice.
 static void add_link(Builder *builder, uint32_t from, Link link, uint32_t to)
 {
-    if (pair_set_add(builder->arena, &builder->links, from, to))
+    if (bitset_add(builder->arena, &builder->links[from], to))
         add_edge(builder, from, (IcfgEdge){.link = link, .to = to});
 }
 
@@ -216,6 +216,7 @@ Icfg *icfg_build(Arena *arena, const Cfg *cfg)
         add_local_edges(&builder, i);
         note_exit(&builder, i);
     }
+    builder.links = ARENA_ARRAY(arena, Bitset, icfg->blocks.count);
     for (uint32_t i = 0; i < icfg->blocks.count; i++)
         link_calls(&builder, i);
     return icfg;

@@ -1,41 +1,5 @@
 #include "cfg/icfg/solver.h"
 
-// Linear probing in a table that is at most half full; 0 is a free slot.
-static uint64_t *find_slot(const PairSet *set, uint64_t key)
-{
-    uint64_t hash = key * 0x9E3779B97F4A7C15U;
-    hash = (hash ^ (hash >> 32)) * 0x9E3779B97F4A7C15U;
-    for (size_t i = (size_t)(hash >> 32);; i++) {
-        uint64_t *slot = &set->slots[i & (set->capacity - 1)];
-        if (*slot == 0 || *slot == key)
-            return slot;
-    }
-}
-
-static void grow(Arena *arena, PairSet *set)
-{
-    PairSet old = *set;
-    set->capacity = old.capacity ? 2 * old.capacity : 64;
-    set->slots = ARENA_ARRAY(arena, uint64_t, set->capacity);
-    for (size_t i = 0; i < old.capacity; i++) {
-        if (old.slots[i])
-            *find_slot(set, old.slots[i]) = old.slots[i];
-    }
-}
-
-bool pair_set_add(Arena *arena, PairSet *set, uint32_t first, uint32_t second)
-{
-    if (2 * set->count >= set->capacity)
-        grow(arena, set);
-    uint64_t key = ((uint64_t)first << 32 | second) + 1;
-    uint64_t *slot = find_slot(set, key);
-    if (*slot)
-        return false;
-    *slot = key;
-    set->count++;
-    return true;
-}
-
 Cell solver_new_cells(Solver *solver, uint32_t count)
 {
     Cell first = solver->cells.count;
@@ -46,68 +10,108 @@ Cell solver_new_cells(Solver *solver, uint32_t count)
 }
 
 // Past the budget everything does nothing, for catching up alone can take quadratic time.
-static bool spend(Solver *solver)
+static bool spend(Solver *solver, uint64_t work)
 {
-    return ++solver->work <= solver->budget;
+    solver->work += work;
+    return solver->work <= solver->budget;
+}
+
+// The more successors a cell has, the longer it waits: each queue is for four times as many as the
+// one before. Values gather in it meanwhile, and then take the costly step together.
+static void enqueue(Solver *solver, Cell cell)
+{
+    size_t queue = 0;
+    uint32_t successors = solver->cells.items[cell]->successors.count;
+    for (; successors >= 4 && queue + 1 < QUEUE_COUNT; successors /= 4)
+        queue++;
+    VECTOR_PUSH(solver->arena, &solver->worklist[queue].cells, cell);
+}
+
+// NO_INDEX if no cell waits.
+static Cell dequeue(Solver *solver)
+{
+    for (size_t i = 0; i < QUEUE_COUNT; i++) {
+        CellQueue *queue = &solver->worklist[i];
+        if (queue->served < queue->cells.count)
+            return queue->cells.items[queue->served++];
+        queue->served = queue->cells.count = 0;
+    }
+    return NO_INDEX;
+}
+
+static void add_all(Solver *solver, Cell cell, const Bitset *values)
+{
+    CellState *state = solver->cells.items[cell];
+    bool is_listed = state->fresh.count > 0;
+    bitset_unite(solver->arena, &state->values, values, &state->fresh);
+    if (!is_listed && state->fresh.count > 0)
+        enqueue(solver, cell);
 }
 
 void solver_add(Solver *solver, Cell cell, uint32_t value)
 {
-    if (!spend(solver) || cell == NO_INDEX ||
-        !pair_set_add(solver->arena, &solver->facts, cell, value))
+    if (!spend(solver, 1) || cell == NO_INDEX)
         return;
     CellState *state = solver->cells.items[cell];
-    if (state->passed_on == state->values.count)
-        VECTOR_PUSH(solver->arena, &solver->worklist, cell);
-    VECTOR_PUSH(solver->arena, &state->values, value);
+    if (!bitset_add(solver->arena, &state->values, value))
+        return;
+    if (state->fresh.count == 0)
+        enqueue(solver, cell);
+    bitset_add(solver->arena, &state->fresh, value);
 }
 
-// A new flow or rule catches up on the values that have been passed on. The others reach it when
-// their turn comes.
 void solver_flow(Solver *solver, Cell from, Cell to)
 {
-    if (!spend(solver) || from == NO_INDEX || to == NO_INDEX || from == to ||
-        !pair_set_add(solver->arena, &solver->flows, from, to))
+    if (!spend(solver, 1) || from == NO_INDEX || to == NO_INDEX || from == to)
         return;
     CellState *state = solver->cells.items[from];
+    if (!bitset_add(solver->arena, &state->successor_set, to))
+        return;
     VECTOR_PUSH(solver->arena, &state->successors, to);
-    for (uint32_t i = 0; i < state->passed_on; i++)
-        solver_add(solver, to, state->values.items[i]);
+    if (spend(solver, state->passed_on.count))
+        add_all(solver, to, &state->values);
 }
 
+static void apply_from(const CellState *state, uint32_t first_value, Rule rule)
+{
+    for (uint32_t i = first_value; i < state->passed_on.count; i++)
+        rule.apply(&rule, state->passed_on.items[i]);
+}
+
+// A new rule catches up on the values that have been passed on. The others reach it when their turn
+// comes.
 void solver_watch(Solver *solver, Cell cell, Rule rule)
 {
-    if (!spend(solver) || cell == NO_INDEX)
+    if (!spend(solver, 1) || cell == NO_INDEX)
         return;
     CellState *state = solver->cells.items[cell];
     VECTOR_PUSH(solver->arena, &state->rules, rule);
-    for (uint32_t i = 0; i < state->passed_on; i++)
-        rule.apply(&rule, state->values.items[i]);
+    apply_from(state, 0, rule);
 }
 
 Indexes solver_values(const Solver *solver, Cell cell)
 {
-    return cell == NO_INDEX ? (Indexes){0} : solver->cells.items[cell]->values;
+    return cell == NO_INDEX ? (Indexes){0} : solver->cells.items[cell]->passed_on;
 }
 
-static void pass_on_next_value(Solver *solver, CellState *state)
+static void pass_on_fresh_values(Solver *solver, CellState *state)
 {
-    uint32_t value = state->values.items[state->passed_on++];
-    uint32_t rule_count = state->rules.count; // any that are added meanwhile catch up
+    uint32_t first = state->passed_on.count;
+    bitset_list(solver->arena, &state->fresh, &state->passed_on);
+    uint64_t count = state->passed_on.count - first;
+    if (!spend(solver, count * (1 + state->successors.count)))
+        return;
     for (uint32_t i = 0; i < state->successors.count; i++)
-        solver_add(solver, state->successors.items[i], value);
-    for (uint32_t i = 0; i < rule_count; i++) {
-        Rule rule = state->rules.items[i];
-        rule.apply(&rule, value);
-    }
+        add_all(solver, state->successors.items[i], &state->fresh);
+    state->fresh.count = 0;
+    uint32_t rule_count = state->rules.count; // any that are added meanwhile catch up
+    for (uint32_t i = 0; i < rule_count && spend(solver, 0); i++)
+        apply_from(state, first, state->rules.items[i]);
 }
 
 bool solver_run(Solver *solver)
 {
-    while (solver->worklist.count > 0) {
-        CellState *state = solver->cells.items[VECTOR_POP(&solver->worklist)];
-        while (state->passed_on < state->values.count && spend(solver))
-            pass_on_next_value(solver, state);
-    }
-    return spend(solver);
+    for (Cell cell; spend(solver, 0) && (cell = dequeue(solver)) != NO_INDEX;)
+        pass_on_fresh_values(solver, solver->cells.items[cell]);
+    return spend(solver, 0);
 }

@@ -34,10 +34,13 @@ static void start_use(Use *visited)
     add_rules(use);
 }
 
+// All new functions get their rules before the solver goes on, so that their values travel
+// together.
 static bool solve(Flow *flow)
 {
     while (flow->newly_entered.count > 0) {
-        visit_operations(flow, VECTOR_POP(&flow->newly_entered), start_use);
+        while (flow->newly_entered.count > 0)
+            visit_operations(flow, VECTOR_POP(&flow->newly_entered), start_use);
         if (!solver_run(&flow->solver))
             return false;
     }
@@ -52,18 +55,10 @@ static int compare_targets(const void *left, const void *right)
     return (a->index > b->index) - (a->index < b->index);
 }
 
-// Gives how many are left.
-static uint32_t sort_without_repeats(Target *targets, uint32_t count)
+static void sort_targets(Target *targets, uint32_t count)
 {
-    if (count < 2)
-        return count;
-    qsort(targets, count, sizeof *targets, compare_targets);
-    uint32_t kept = 1;
-    for (uint32_t i = 1; i < count; i++) {
-        if (compare_targets(&targets[kept - 1], &targets[i]) != 0)
-            targets[kept++] = targets[i];
-    }
-    return kept;
+    if (count > 1)
+        qsort(targets, count, sizeof *targets, compare_targets);
 }
 
 static bool may_be_done(const Use *use, Operand operand)
@@ -80,11 +75,14 @@ static void settle_use(Use *use)
 {
     const Operation *operation = use->operation;
     OperationTargets *own = use->targets;
-    FunctionTargets *results = use->flow->results;
-    sort_without_repeats(own->targets.items, own->targets.count);
+    Flow *flow = use->flow;
+    FunctionTargets *results = flow->results;
+    Bitset *listed = &flow->functions[use->function].listed;
+    sort_targets(own->targets.items, own->targets.count);
     for (uint32_t i = 0; i < own->targets.count; i++) {
         Target target = own->targets.items[i];
-        VECTOR_PUSH(use->flow->arena, &results[use->function].targets, target);
+        if (bitset_add(flow->solver.arena, listed, target_number(target)))
+            VECTOR_PUSH(flow->arena, &results[use->function].targets, target);
         if (target.kind == TARGET_FINALIZER && results[use->function].is_live)
             results[target.index].is_finalizer = true;
     }
@@ -101,7 +99,7 @@ static void settle_entered_functions(Flow *flow, bool are_live)
         flow->functions[i].is_settled = true;
         result->is_live = are_live;
         visit_operations(flow, i, settle_use);
-        result->targets.count = sort_without_repeats(result->targets.items, result->targets.count);
+        sort_targets(result->targets.items, result->targets.count);
     }
 }
 

@@ -249,6 +249,23 @@ def shuffling_program(seed):
            for round in range(3) {{ {moves(8, "y", "z")} gc(); {calls} }} }}"""
 
 
+class ManyClosures(GraphTest):
+    def test_two_crowds_of_closures_stay_apart(self):
+        """Their numbers alternate, over several words of a bit vector."""
+        lines = [f"func {name}(f) {{ return f; }}" for name in "ab"]
+        for i in range(200):
+            name = "ab"[i % 2]
+            lines.append(f"func {name}{i}(g) {{ return g; }} {name}({name}{i})({name}{i});")
+        lines += [f"func use_{x}() {{ {x}(nil)(nil)(nil); }} use_{x}();" for x in "ab"]
+        found = arrows(self.graph("icfg", "\n".join(lines)))
+        for first, name in enumerate("ab"):
+            self.assertEqual(
+                {to for source, _, to in found if source.startswith(f"use_{name}:")}
+                - {to for _, kind, to in found if kind != "call"},
+                {f"{name}:B0", *(f"{name}{i}:B0" for i in range(first, 200, 2))},
+            )
+
+
 class Soundness(GraphTest):
     """A run adds each transfer that the graph lacks as an `unexpected` edge."""
 
