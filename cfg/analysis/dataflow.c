@@ -1,10 +1,9 @@
 // Round after round, each block in turn meets the sets that flow into it and pushes the result
-// through its operations, until a round changes nothing (Kildall, 1973). A block whose inputs have
-// not changed is skipped, which saves time and alters no round.
+// through its operations, until a round changes nothing (Kildall, 1973). Unless the rounds are to
+// be shown, changes.c takes over after the first.
 #include "cfg/analysis/dataflow.h"
 
-#include <string.h>
-
+#include "cfg/analysis/changes.h"
 #include "cfg/analysis/indexes.h"
 
 typedef struct {
@@ -12,8 +11,6 @@ typedef struct {
     Arena scratch;
     Indexes *inflow, *outflow; // of each node: `in` and `out`, or backwards the other way round
     bool *has_run;             // until then, a set of an ON_EVERY_PATH problem is the full one
-    uint32_t *turns;           // of each block, in the order
-    char *is_due;              // by turn
     Indexes votes;             // of each fact, while sets meet; else 0
     Indexes met;
 } Solver;
@@ -57,10 +54,15 @@ static void transfer(Dataflow *flow, uint32_t block, uint32_t count, Visitor *vi
     }
 }
 
-static void transfer_block(Dataflow *flow, uint32_t block, const Indexes *inflow, Indexes *outflow)
+void dataflow_run_block(Dataflow *flow, uint32_t block, const Indexes *inflow)
 {
     dataflow_load(flow, inflow);
     transfer(flow, block, flow->function->blocks.items[block].operations.count, NULL);
+}
+
+static void transfer_block(Dataflow *flow, uint32_t block, const Indexes *inflow, Indexes *outflow)
+{
+    dataflow_run_block(flow, block, inflow);
     dataflow_save(flow, flow->arena, outflow);
 }
 
@@ -110,27 +112,18 @@ static bool update(Solver *solver, uint32_t block)
     bool was_full = flow->problem->meet == ON_EVERY_PATH && !solver->has_run[block];
     meet(solver, block);
     inflow->count = 0;
-    for (uint32_t i = 0; i < solver->met.count; i++)
-        VECTOR_PUSH(flow->arena, inflow, solver->met.items[i]);
+    indexes_append(flow->arena, inflow, &solver->met);
     transfer_block(flow, block, inflow, outflow);
     solver->has_run[block] = true;
-
-    bool has_changed = was_full || outflow->count != old_outflow;
-    const Indexes *successors = &flow->graph.successors[block];
-    for (uint32_t i = 0; has_changed && i < successors->count; i++)
-        solver->is_due[solver->turns[successors->items[i]]] = true;
-    return has_changed || inflow->count != old_inflow;
+    return was_full || outflow->count != old_outflow || inflow->count != old_inflow;
 }
 
 static bool run_round(Solver *solver)
 {
     const Indexes *order = &solver->flow->graph.order;
     bool has_changed = false;
-    char *end = solver->is_due + order->count;
-    for (char *due = solver->is_due; (due = memchr(due, true, (size_t)(end - due))); due++) {
-        *due = false;
-        has_changed |= update(solver, order->items[due - solver->is_due]);
-    }
+    for (uint32_t i = 0; i < order->count; i++)
+        has_changed |= update(solver, order->items[i]);
     return has_changed;
 }
 
@@ -143,10 +136,8 @@ static void sort_sets(Indexes *sets, uint32_t count)
 static Indexes *sorted_copy(Arena *arena, const Indexes *sets, uint32_t count)
 {
     Indexes *copy = ARENA_ARRAY(arena, Indexes, count);
-    for (uint32_t i = 0; i < count; i++) {
-        for (uint32_t j = 0; j < sets[i].count; j++)
-            VECTOR_PUSH(arena, &copy[i], sets[i].items[j]);
-    }
+    for (uint32_t i = 0; i < count; i++)
+        indexes_append(arena, &copy[i], &sets[i]);
     sort_sets(copy, count);
     return copy;
 }
@@ -159,8 +150,7 @@ static void find_kill_sets(Dataflow *flow, Arena *scratch)
     flow->kill = ARENA_ARRAY(flow->arena, Indexes, flow->graph.start);
     for (uint32_t i = 0; i < flow->graph.order.count; i++) {
         uint32_t block = flow->graph.order.items[i];
-        dataflow_load(flow, &all);
-        transfer(flow, block, flow->function->blocks.items[block].operations.count, NULL);
+        dataflow_run_block(flow, block, &all);
         for (uint32_t fact = 0; fact < all.count; fact++) {
             if (!dataflow_holds(flow, fact))
                 VECTOR_PUSH(flow->arena, &flow->kill[block], fact);
@@ -186,12 +176,6 @@ static Solver start_solver(Dataflow *flow)
                      .inflow = is_forward(flow) ? flow->result.in : flow->result.out,
                      .outflow = is_forward(flow) ? flow->result.out : flow->result.in};
     solver.has_run = ARENA_ARRAY(&solver.scratch, bool, graph->start + 1);
-    solver.turns = digraph_new_map(&solver.scratch, graph);
-    solver.is_due = ARENA_ARRAY(&solver.scratch, char, graph->order.count);
-    for (uint32_t turn = 0; turn < graph->order.count; turn++) {
-        solver.turns[graph->order.items[turn]] = turn;
-        solver.is_due[turn] = true;
-    }
     if (flow->problem->boundary)
         flow->problem->boundary(flow);
     dataflow_save(flow, flow->arena, &solver.outflow[graph->start]);
@@ -199,25 +183,34 @@ static Solver start_solver(Dataflow *flow)
     return solver;
 }
 
+static void run_and_keep_rounds(Solver *solver)
+{
+    Dataflow *flow = solver->flow;
+    uint32_t count = flow->graph.start;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = run_round(solver);
+        VECTOR_PUSH(flow->arena, &flow->rounds,
+                    (BlockFacts){sorted_copy(flow->arena, flow->result.in, count),
+                                 sorted_copy(flow->arena, flow->result.out, count)});
+    }
+    flow->result = VECTOR_LAST(&flow->rounds);
+}
+
 void dataflow_solve(Dataflow *flow, bool keep_rounds)
 {
-    uint32_t count = flow->graph.start;
     Solver solver = start_solver(flow);
     Indexes *gen = find_gen_sets(flow);
     if (keep_rounds && flow->problem->has_gen_and_kill) {
-        sort_sets(gen, count);
+        sort_sets(gen, flow->graph.start);
         flow->gen = gen;
         find_kill_sets(flow, &solver.scratch);
     }
-    for (bool has_changed = true; has_changed;) {
-        has_changed = run_round(&solver);
-        if (keep_rounds)
-            VECTOR_PUSH(flow->arena, &flow->rounds,
-                        (BlockFacts){sorted_copy(flow->arena, flow->result.in, count),
-                                     sorted_copy(flow->arena, flow->result.out, count)});
+    if (keep_rounds) {
+        run_and_keep_rounds(&solver);
+    } else {
+        run_round(&solver);
+        dataflow_follow_changes(flow, solver.inflow, solver.outflow);
     }
-    sort_sets(flow->result.in, count);
-    sort_sets(flow->result.out, count);
     arena_free(&solver.scratch);
     buffer_free(&flow->name);
 }

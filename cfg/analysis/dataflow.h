@@ -3,7 +3,7 @@
 // some path or on every path, and which facts each operation makes (gen) and ends (kill).
 //
 // A fact is about up to two places (effects.h), and killing a place ends every fact about it. So no
-// kill set is ever built, sets are plain lists, and the cost follows the size of the result.
+// set of killed facts is needed, and sets stay as small as the result.
 //
 // To write another analysis, copy live.c, and add a line to the table in analysis.c.
 #pragma once
@@ -19,7 +19,9 @@ typedef enum {
     ON_EVERY_PATH, // sets meet by intersection, and start full
 } Meet;
 
-// Any function may be NULL. More facts before an operation must never give fewer after it.
+// Any function may be NULL. More facts before an operation must never give fewer after it. What
+// an operation kills must not depend on what holds. What it makes may, but only on facts about the
+// places that it reads, and must then be about a place that it kills.
 struct DataflowProblem {
     Direction direction;
     Meet meet;
@@ -60,6 +62,7 @@ struct Dataflow {
     // The working set, as it is pushed through a block.
     Table fact_numbers;
     Indexes listed; // holds all of it, and also facts that were killed since
+    Indexes killed; // the places that were killed since it was loaded
     uint64_t clock, cleared_at;
     uint64_t *killed_at; // of each place
     uint32_t *latest;    // of each place, the last fact made with it as the first place
@@ -94,6 +97,9 @@ const Fact *dataflow_fact_about(const Dataflow *flow, uint32_t place);
 
 // Replaces the working set.
 void dataflow_load(Dataflow *flow, const Indexes *facts);
+
+// Makes the working set what flows out of a block, if these facts flow in.
+void dataflow_run_block(Dataflow *flow, uint32_t block, const Indexes *inflow);
 
 // Copies the working set, in no particular order, over what `facts` held.
 void dataflow_save(const Dataflow *flow, Arena *arena, Indexes *facts);

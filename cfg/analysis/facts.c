@@ -32,8 +32,11 @@ void dataflow_gen(Dataflow *flow, uint32_t fact)
 
 void dataflow_kill(Dataflow *flow, uint32_t place)
 {
-    if (place != NO_INDEX)
-        flow->killed_at[place] = ++flow->clock;
+    if (place == NO_INDEX)
+        return;
+    if (flow->killed_at[place] <= flow->cleared_at)
+        VECTOR_PUSH(flow->arena, &flow->killed, place);
+    flow->killed_at[place] = ++flow->clock;
 }
 
 void dataflow_kill_all(Dataflow *flow, const Indexes *places)
@@ -61,7 +64,7 @@ const Fact *dataflow_fact_about(const Dataflow *flow, uint32_t place)
 void dataflow_load(Dataflow *flow, const Indexes *facts)
 {
     flow->cleared_at = flow->clock;
-    flow->listed.count = 0;
+    flow->listed.count = flow->killed.count = 0;
     for (uint32_t i = 0; i < facts->count; i++)
         dataflow_gen(flow, facts->items[i]);
 }

@@ -8,6 +8,12 @@ static int compare_indexes(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
+void indexes_append(Arena *arena, Indexes *list, const Indexes *more)
+{
+    for (uint32_t i = 0; i < more->count; i++)
+        VECTOR_PUSH(arena, list, more->items[i]);
+}
+
 void indexes_sort(Indexes *indexes)
 {
     if (indexes->count > 1)

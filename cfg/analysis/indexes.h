@@ -5,5 +5,6 @@
 
 #include "base/vector.h"
 
+void indexes_append(Arena *arena, Indexes *list, const Indexes *more);
 void indexes_sort(Indexes *indexes);
 bool indexes_contain(const Indexes *ascending, uint32_t index);

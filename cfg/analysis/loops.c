@@ -2,6 +2,8 @@
 // once for each loop around it.
 #include "cfg/analysis/loops.h"
 
+#include "cfg/analysis/indexes.h"
+
 typedef struct {
     Arena *arena;
     const DominatorTree *dominators;
@@ -25,17 +27,11 @@ static uint32_t outermost(uint32_t *merged_into, uint32_t block)
     return root;
 }
 
-static void push_all(Finder *finder, const Indexes *blocks)
-{
-    for (uint32_t i = 0; i < blocks->count; i++)
-        VECTOR_PUSH(finder->arena, &finder->pending, blocks->items[i]);
-}
-
 static void collect_body(Finder *finder, const Loop *loop)
 {
     Loops *loops = finder->loops;
     loops->innermost[loop->header] = loop->header;
-    push_all(finder, &loop->latches);
+    indexes_append(finder->arena, &finder->pending, &loop->latches);
     while (finder->pending.count > 0) {
         uint32_t block = outermost(finder->merged_into, VECTOR_POP(&finder->pending));
         if (block == loop->header)
@@ -45,7 +41,7 @@ static void collect_body(Finder *finder, const Loop *loop)
             loops->by_header[block]->parent = loop->header;
         else
             loops->innermost[block] = loop->header;
-        push_all(finder, &finder->graph->predecessors[block]);
+        indexes_append(finder->arena, &finder->pending, &finder->graph->predecessors[block]);
     }
 }
 

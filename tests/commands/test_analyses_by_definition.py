@@ -262,6 +262,26 @@ class ByDefinition(CfgTest):
             for graph, found in self.results(definition.__name__, count=150):
                 self.assertEqual(in_and_out(found["blocks"]), definition(graph), graph.ops)
 
+    def test_the_result_is_the_last_round_on_large_graphs(self):
+        """Without `--rounds` the solver goes another way. Here the sets span several words."""
+        chance = random.Random(1)
+        names = [f"v{i}" for i in range(150)]
+        lines = [f"var {name} := {i % 2};" for i, name in enumerate(names)]
+        for i in range(60):
+            a, b, c = chance.choices(names[::5], k=3)
+            back = max(0, i - chance.randint(1, 3))
+            lines.append(f"print({names[2 * i + 1]} * {b}, {names[-i]} - 1);")
+            lines.append(f"l{i}: {a} := {b} * {c}; if {a} < 1 {{ goto l{back}; }}")
+        for analysis in ("live", "reaching", "available", "constants"):
+            command = ["analyze", analysis, "-"]
+            [shown], [plain] = (
+                self.ite_json(*command, *options, stdin="\n".join(lines))["functions"]
+                for options in (["--rounds"], [])
+            )
+            self.assertGreater(len(shown["rounds"]), 3, analysis)
+            self.assertGreater(max(len(row["in"]) for row in plain["blocks"]), 64, analysis)
+            self.assertEqual(in_and_out(plain["blocks"]), in_and_out(shown["rounds"][-1]))
+
     def test_each_round_follows_from_gen_kill_and_the_round_before(self):
         for analysis in ("live", "reaching", "available"):
             for graph, found in self.results(analysis, "--rounds", count=100):
