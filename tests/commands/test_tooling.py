@@ -39,7 +39,8 @@ class Setup(ToolingTest):
         self.assertTrue(installing.startswith("sudo "))
         self.assertEqual(
             installing.split(" install ")[1],
-            "bison fonts-dejavu-core gcc graphviz libcsv-dev libedit-dev libjansson-dev",
+            "bison bubblewrap fonts-dejavu-core gcc graphviz libcsv-dev libedit-dev libjansson-dev "
+            "libminizip-dev zlib1g-dev",
         )
 
     def test_tests_get_their_tools(self):
@@ -58,7 +59,9 @@ class Setup(ToolingTest):
 
     def test_other_systems_are_told_the_packages(self):
         (self.folder / "bin" / "apt-get").unlink()
-        self.assertIn("brew install bison flex graphviz jansson libcsv\n", self.set_up("demo"))
+        self.assertIn(
+            "brew install bison flex graphviz jansson libcsv minizip\n", self.set_up("demo")
+        )
 
 
 class Runner(ToolingTest):
