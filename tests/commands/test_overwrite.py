@@ -17,7 +17,8 @@ FILES = {
     "hw/2.ite": "// run: s.ite",
     "hw/2.in": "1\n",
     "hw/2.out": "1\n",
-    "hw/setup.sh": "true\n",
+    "hw/setup.sh": "pip install -r requirements.txt\n",
+    "hw/requirements.txt": "networkx\n",
     "hw/solution/answer.txt": "1\n",
     "hw/solution/s.ite": "print(1);",
     "passes/1.ite": "// pass: cat\nprint(1); // expect: 1",
@@ -92,6 +93,7 @@ class Overwrite(GradingTest):
 
     def test_every_file_that_a_pass_is_given(self):
         self.assert_refused("grade passes class/bob -o class/bob/work/lib/helper.py")
+        self.assert_refused("grade passes class/bob --allow t -o t/deep/B.OUT")
 
     def test_a_report_replaces_the_last_one(self):
         for line, status in [

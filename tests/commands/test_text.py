@@ -108,6 +108,10 @@ class Tests(GradingTest):
             self.assertIn("this file is not UTF-8", errors)
             self.assertEqual(errors.count("error:"), 1)
 
+    def test_the_output_of_a_pass_must_be_utf8(self):
+        self.set_tests("// pass: cat out\nprint(1); // expect: 1")
+        self.assert_fails({"out": b'{"\xfc"}'}, "pass is not UTF-8 text at line 1, column 3")
+
     def test_companions_in_capitals_belong_to_their_test(self):
         self.lay_out("t", {"T.ITE": ECHO, "T.IN": "a\n", "T.OUT": "a\n"})
         self.ite("test", "t")

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "ast/print.h"
+#include "base/encoding.h"
 #include "base/file.h"
 #include "cfg/json/read.h"
 #include "cfg/json/write.h"
@@ -205,7 +206,11 @@ bool pass_passes(Trial *trial)
     Text json = given_json(trial->arena, question);
     if (!trial->submission->is_blank && !run_command(trial, json, &json))
         return false;
-    json = text_without_byte_order_mark(json);
+    const char *problem = decode_text(trial->arena, "the output of the pass", &json);
+    if (problem) {
+        fprintf(trial->feedback, "%s\n", problem);
+        return false;
+    }
     if (text_trim(json).length == 0) {
         fputs("the pass wrote nothing to its standard output\n", trial->feedback);
         return false;
