@@ -14,6 +14,7 @@
 #include "base/file.h"
 #include "grader/folder.h"
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): POSIX defines it so
 extern char **environ;
 
 enum { HOME_BYTES = 256 << 20, SHARED_MEMORY_BYTES = 64 << 20 };

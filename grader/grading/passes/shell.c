@@ -17,6 +17,7 @@
 #include "base/table.h"
 #include "grader/folder.h"
 
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): POSIX defines it so
 extern char **environ;
 
 #define READY_MARK "+"
