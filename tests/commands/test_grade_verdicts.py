@@ -31,18 +31,22 @@ class Verdicts(GradingTest):
             ROWS.replace("{}", "{"): "`{`",
             ROWS + "n": "`n` stands in no row",
             "Block | Ausgang | Eingang\n" + ROWS: "names no column",
+            "Block Ausgang Eingang\n\nHomework 3\n" + ROWS: "names no column",
             ROWS.replace("B3", "the last"): "the table lacks cells",
             "B0\t\tn\t\tn\nB3\t\tn": "only more tabs",
+            ROWS * 20000: "far longer",
             "I ran out of time": "`I ran out of time`",
         }.items():
             (test,) = self.grade({"t.txt": answer})
-            self.assertEqual((test["verdict"], test["score"]), ("unread", 0), answer)
+            self.assertEqual((test["verdict"], test["score"]), ("unread", 0), quoted)
             self.assertIn(quoted, test["output"])
             self.assertIn("in the form `B0: in = {...}, out = {...}`", test["output"])
 
     def test_a_mistake_beside_a_remark_is_still_a_mistake(self):
         self.set_tests(POWER)
         self.assertEqual(self.verdicts({"t.txt": f"Name: Ada\n{ROWS}\nThanks!"}), ["right"])
+        for above in ("Ada Lovelace\n", "The live in and out sets are:", "entry | - | {n}"):
+            self.assertEqual(self.verdicts({"t.txt": f"{above}\n{ROWS}"}), ["right"], above)
         answer = "Name: Ada\n" + ROWS.replace(" base", "")
         (test,) = self.grade({"t.txt": answer})
         self.assertEqual((test["verdict"], test["score"]), ("wrong", 0.68))

@@ -48,8 +48,9 @@ double marks_credit(const Marks *marks, const char *parts)
 
 Text with_plain_signs(Arena *arena, Text text)
 {
-    static const char *const signs[][2] = {{"“", "\""}, {"”", "\""}, {"„", "\""}, {"‘", "'"},
-                                           {"’", "'"},  {"−", "-"},  {"–", "-"},  {"—", "-"}};
+    static const char *const signs[][2] = {{"“", "\""}, {"”", "\""}, {"„", "\""},
+                                           {"‘", "'"},  {"’", "'"},  {"−", "-"},
+                                           {"–", "-"},  {"—", "-"},  {"│", "|"}};
     text = with_plain_spaces(arena, text);
     char *bytes = arena_allocate(arena, text.length + 1, 1);
     size_t length = 0;

@@ -14,6 +14,8 @@
 #include "grader/grading/answers/facts.h"
 #include "grader/grading/answers/titles.h"
 
+enum { MOST_OTHER_BYTES = 1 << 20, MOST_BYTES_A_FACT = 64 };
+
 typedef struct {
     uint32_t number; // 0 for none
     const char *text;
@@ -33,7 +35,7 @@ typedef struct {
     Indexes header;    // empty until there is one
     bool has_rows, follows_row;
 
-    Line possible_header; // a remark right above this line
+    Line possible_header; // the last remark above this line that could be titles
     Line possible_row;    // the first remark that could hold a cell which is missing
     Line possible_rest;   // the first remark right below a row, which could go on with it
     Line tab_as_padding, tab_as_empty_cell;
@@ -117,7 +119,7 @@ static bool read_labelled_cells(Reader *reader, const char *text)
     const Table *variables = &vocabulary(reader)->variables;
     const char *block = take_block(reader->arena, &text);
     CellLabel label = label_find(reader->arena, reader->task, variables, text);
-    if (!label.start || skip_any(text, " \t:|,;->") != label.start ||
+    if (!label.start || skip_any(text, " \t:|,;.->") != label.start ||
         (!block && !label.block && !reader->block))
         return false;
     reader->block = block ? block : reader->block;
@@ -164,14 +166,18 @@ static void drop_padding(Reader *reader, Indexes *columns, Names *cells)
     *cells = filled;
 }
 
+// The titles may or may not include one for the blocks.
 static bool could_be_titles(Reader *reader, Line remark, uint32_t cell_count)
 {
     if (!remark.number)
         return false;
     Fields line = fields_of(reader->arena, remark.text);
+    if (line.divider != ' ')
+        return line.fields.count > 1 && *line.fields.items[1];
+    // Two words and then a gap are a name, unless they are set apart as columns are.
     uint32_t words = spaced_cells(reader->arena, remark.text).count;
-    return (line.divider != ' ' && line.fields.count > 1 && *line.fields.items[1]) ||
-           (!strchr(remark.text, ':') && words > 1 && words - cell_count <= 1);
+    bool is_name = words == 2 && remark.number + 1 < reader->line.number;
+    return strstr(line.fields.items[0], "  ") || (words > 1 && words - cell_count <= 1 && !is_name);
 }
 
 static void read_cells(Reader *reader, Names cells, char divider)
@@ -277,6 +283,8 @@ static void read_remark(Reader *reader, const char *text)
         if (!facts_read(reader->arena, vocabulary(reader), 0, skip_any(text, " \t"), &facts))
             give_up(reader, reader->line, "stands in no row");
     }
+    if (!reader->follows_row && !strpbrk(text, "0123456789{:") && *find_any(text, " \t|,;"))
+        reader->possible_header = reader->line;
     if (reader->has_rows || strpbrk(text, "{[|=\t"))
         remember(&reader->possible_row, reader->line);
 }
@@ -326,9 +334,8 @@ static void read_line(Reader *reader, const char *text, Text following)
     }
     if (is_remark)
         read_remark(reader, text);
-    // Titles in columns stay titles across a gap, where a few words do not.
-    if (!is_blank || !reader->possible_header.number || !strchr(reader->possible_header.text, '|'))
-        reader->possible_header = is_remark && !reader->follows_row ? reader->line : (Line){0};
+    else if (!is_blank)
+        reader->possible_header = (Line){0};
     reader->follows_row = is_row;
 }
 
@@ -409,9 +416,24 @@ static void finish(Reader *reader, Line first_line)
         give_up(reader, reader->possible_rest, "is no row, but may belong to the one above");
 }
 
+static size_t longest_answer(const TableTask *task)
+{
+    size_t facts = 0;
+    for (uint32_t f = 0; f < task->cfg->functions.count; f++)
+        for (uint32_t r = 0; task->tables[f] && r < task->tables[f]->rows.count; r++)
+            for (uint32_t c = 0; c < task->column_count; c++)
+                facts +=
+                    task->tables[f]->columns.items[c].cells[task->tables[f]->rows.items[r]].count;
+    return MOST_OTHER_BYTES + facts * MOST_BYTES_A_FACT;
+}
+
 void table_mark_text(Marks *marks, const TableTask *task, Text text)
 {
     Arena *arena = marks->arena;
+    if (text.length > longest_answer(task)) {
+        marks_leave_unread(marks, 0, text, "starts a file that is far longer than any table");
+        return;
+    }
     Reader reader = {arena, marks, task, table_answer(arena, task),
                      .vocabularies = ARENA_ARRAY(arena, Vocabulary *, task->cfg->functions.count)};
     for (uint32_t f = 0; f < task->cfg->functions.count; f++)

@@ -36,7 +36,7 @@ static Text letters_of(Arena *arena, const char *title)
     size_t end = strcspn(title, "[("), length = 0;
     char *letters = arena_allocate(arena, end + 1, 1);
     for (size_t i = 0; i < end; i++)
-        if (!strchr(" -_*`", title[i]))
+        if (!strchr(" -_*`:.", title[i]))
             letters[length++] = (char)tolower((unsigned char)title[i]);
     return (Text){letters, length};
 }
@@ -85,11 +85,15 @@ Indexes header_read(Arena *arena, const TableTask *task, Fields line)
 {
     bool is_spaced = line.divider == ' ';
     Names titles = is_spaced ? split_at(arena, line.fields.items[0], " ") : line.fields;
+    // In "the in and out sets:", the other words are no columns.
+    Text last = text_of(VECTOR_LAST(&titles));
+    bool is_sentence = is_spaced && (text_ends_with(last, ":") || text_ends_with(last, "."));
     Indexes columns = {0};
     uint32_t asked = 0;
     for (uint32_t i = 0; i < titles.count; i++) {
         uint32_t column = title_column(arena, task, titles.items[i]);
-        bool is_corner = column == UNKNOWN_COLUMN && (is_spaced ? columns.count == 0 : i == 0);
+        bool is_corner =
+            column == UNKNOWN_COLUMN && (is_spaced ? columns.count == 0 || is_sentence : i == 0);
         if (is_corner || (is_spaced && is_prefix(arena, task, titles.items[i])))
             continue;
         VECTOR_PUSH(arena, &columns, column);
