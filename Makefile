@@ -218,6 +218,7 @@ fuzz: $(BUILD)/ite
 bench: $(BUILD)/ite
 	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/run.py
 	$(PYTHON) tests/bench/growth.py $(abspath $(BUILD)/ite)
+	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/step_cost.py
 
 # ---- Linters ------------------------------------------------------------------------------------
 

@@ -49,10 +49,47 @@ static Decimal shortest_decimal(double value)
     return round_to_digits(value, DBL_DECIMAL_DIG);
 }
 
+// From 2^-6 to 2^52, a double's fraction fits into 64 bits with room to multiply it by ten.
+static bool has_short_fraction(double value)
+{
+    return value >= 0x1p-6 && value < 0x1p52;
+}
+
+// Steele and White (1990): give one digit after another, until the rest is nearer to 0 or to 1 than
+// the neighbouring doubles' halves of the way. All is scaled by 2^shift, so that it is exact.
+static Decimal generate_digits(double value)
+{
+    int exponent;
+    double mantissa = frexp(value, &exponent);
+    int shift = DBL_MANT_DIG + 2 - exponent;
+    uint64_t rest = (uint64_t)ldexp(mantissa, DBL_MANT_DIG + 2), one = (uint64_t)1 << shift;
+    uint64_t above = 2, below = mantissa == 0.5 ? 1 : 2;
+    for (Decimal decimal = {0};; decimal.exponent--, rest *= 10, above *= 10, below *= 10) {
+        decimal.digits = 10 * decimal.digits + (rest >> shift);
+        rest &= one - 1;
+        bool may_stay = rest < below, may_rise = one - rest < above;
+        bool is_nearer_above = rest + decimal.digits % 2 > one / 2; // a tie goes to the even digit
+        if (may_stay || may_rise) {
+            decimal.digits += may_rise && (!may_stay || is_nearer_above);
+            return decimal;
+        }
+    }
+}
+
+unsigned float_write_searches(double value)
+{
+    value = fabs(value);
+    if (!isfinite(value) || value == 0 || has_short_fraction(value))
+        return 0;
+    if (value < DBL_MIN)
+        return 8;
+    return value > 1e-40 && value < 1e40 ? 1 : 2;
+}
+
 static void write_positive(Buffer *buffer, double value)
 {
     static const char zeros[] = "0000000000000000";
-    Decimal decimal = shortest_decimal(value);
+    Decimal decimal = has_short_fraction(value) ? generate_digits(value) : shortest_decimal(value);
     for (; decimal.digits % 10 == 0; decimal.digits /= 10)
         decimal.exponent++;
     char digits[24];

@@ -4,7 +4,7 @@
 
 #include "vm/inspect.h"
 
-enum { LONGEST_SHOWN = 60, WORK_PER_STEP = 100, LEAST_WORK = 1000000 };
+enum { LONGEST_SHOWN = 60 };
 
 bool fail(Vm *vm, const char *format, ...)
 {

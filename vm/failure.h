@@ -20,14 +20,22 @@ const char *shown(Vm *vm, Value value);
 const char *named(Vm *vm, Value value);
 const char *plural(uint64_t count);
 
-// One step can copy a long list, so a limit on steps also limits such work. Charge it once nothing
-// else can fail: an instruction that is tried again must not pay twice.
+// See vm/work.h. Charge once nothing else can fail: an instruction that is tried again must not pay
+// twice.
 ALWAYS_INLINE bool charge_work(Vm *vm, uint64_t units)
 {
     if (UNLIKELY(units > vm->work_left))
         return stop_at_work_limit(vm);
     vm->work_left -= units;
     return true;
+}
+
+// heap_allocate(), for an object that may be so large that filling it in is charged.
+ALWAYS_INLINE void *allocate_wide(Vm *vm, Tag tag, uint64_t size, uint32_t work)
+{
+    if (UNLIKELY(work > 0) && !(heap_reserve(&vm->heap, size) && charge_work(vm, work)))
+        return NULL;
+    return heap_allocate(&vm->heap, tag, size);
 }
 
 uint64_t work_allowed(const RunOptions *options);

@@ -1,13 +1,37 @@
-// A `switch` finds its target in constant time, however many cases it has.
+// A `switch` finds its target in a dense table, or else by binary search. A hash table would be
+// slow for cases that were chosen to collide, and a step must be quick in every program.
+#include <stdlib.h>
+
 #include "vm/data/strings.h"
 #include "vm/program.h"
 
 // A dense table may have this many places for each case.
 enum { SPARSENESS = 4 };
 
-static Text int_key(const int64_t *integer)
+static int compare_cases(const void *first, const void *second)
 {
-    return (Text){(const char *)integer, sizeof *integer};
+    const SortedCase *a = first, *b = second;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    if (a->string.length != b->string.length)
+        return a->string.length < b->string.length ? -1 : 1;
+    return a->string.length ? memcmp(a->string.bytes, b->string.bytes, a->string.length) : 0;
+}
+
+static void sort_cases(SortedCases *cases)
+{
+    if (cases->count > 0)
+        qsort(cases->items, cases->count, sizeof(SortedCase), compare_cases);
+}
+
+static uint32_t search_cases(const SortedCases *cases, uint64_t number, Text string)
+{
+    if (cases->count == 0)
+        return NO_INDEX;
+    SortedCase wanted = {number, string, NO_INDEX};
+    const SortedCase *found =
+        bsearch(&wanted, cases->items, cases->count, sizeof wanted, compare_cases);
+    return found ? found->target : NO_INDEX;
 }
 
 static void make_dense_part(JumpTable *jumps, Arena *arena, const Bytecode *bytecode,
@@ -42,10 +66,12 @@ static void add_case(JumpTable *jumps, Arena *arena, Constant constant, uint32_t
         if (jumps->dense)
             jumps->dense[constant.integer - jumps->lowest] = target;
         else
-            *table_at(arena, &jumps->ints, int_key(&constant.integer)) = target;
+            VECTOR_PUSH(arena, &jumps->ints,
+                        ((SortedCase){(uint64_t)constant.integer, {0}, target}));
         break;
     case CONSTANT_STRING:
-        *table_at(arena, &jumps->strings, constant.string) = target;
+        VECTOR_PUSH(arena, &jumps->strings,
+                    ((SortedCase){text_hash(constant.string), constant.string, target}));
         if (constant.string.length > jumps->longest_string)
             jumps->longest_string = constant.string.length;
         break;
@@ -64,6 +90,8 @@ JumpTable jump_table_build(Arena *arena, const Bytecode *bytecode, const SwitchT
         SwitchCase arm = table->cases.items[i];
         add_case(&jumps, arena, bytecode->constants.items[arm.constant], arm.target);
     }
+    sort_cases(&jumps.ints);
+    sort_cases(&jumps.strings);
     return jumps;
 }
 
@@ -74,12 +102,14 @@ static uint32_t find_case(const JumpTable *table, Value value)
     case TAG_BOOL: return table->bool_targets[value.as.integer];
     case TAG_INT: {
         uint64_t index = (uint64_t)value.as.integer - (uint64_t)table->lowest;
-        return index < table->dense_count ? table->dense[index]
-                                          : table_get(&table->ints, int_key(&value.as.integer));
+        return index < table->dense_count
+                   ? table->dense[index]
+                   : search_cases(&table->ints, (uint64_t)value.as.integer, (Text){0});
     }
     case TAG_STRING:
         return value.as.string->size <= table->longest_string
-                   ? table_get(&table->strings, string_text(value.as.string))
+                   ? search_cases(&table->strings, text_hash(string_text(value.as.string)),
+                                  string_text(value.as.string))
                    : NO_INDEX;
     default: return NO_INDEX;
     }

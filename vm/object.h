@@ -65,8 +65,9 @@ typedef struct Map {
     Object header;
     Entries *table; // NULL until the first key
     uint32_t count;
-    uint32_t used;   // entries, with the removed ones
-    uint32_t recent; // the entry last found
+    uint32_t used;       // entries, with the removed ones
+    uint32_t recent;     // the entry last found
+    bool has_long_chain; // or had one since it was last packed; see vm/data/maps.h
 } Map;
 
 typedef struct IntRange {
@@ -172,6 +173,9 @@ typedef struct {
 } Visitor;
 
 void visit_values(Value *values, size_t count, Visitor visitor);
+
+// How many values object_visit_children() looks at, where that has no small bound.
+uint64_t object_width(const Object *object);
 
 // The storage comes before the values in it. A paused generator first forgets what is out of scope.
 void object_visit_children(Object *object, Visitor visitor);

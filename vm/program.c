@@ -9,13 +9,11 @@
 
 static void load_permanent_strings(Program *program, Arena *arena)
 {
-    program->empty_string = permanent_string(arena, text_of(""));
-    for (int code = 0; code < ASCII_COUNT; code++)
-        program->characters[code] = permanent_string(arena, (Text){&(char){(char)code}, 1});
+    make_unique_strings(program, arena);
     for (int tag = 0; tag < TAG_ITEMS; tag++)
         if (tag != TAG_INSTANCE)
-            program->type_names[tag] =
-                permanent_string(arena, text_of(value_type_name((Value){.tag = (Tag)tag})));
+            program->type_names[tag] = permanent_string(
+                program, arena, text_of(value_type_name((Value){.tag = (Tag)tag})));
 }
 
 static Value load_constant(const Program *program, Arena *arena, Constant constant)
@@ -25,10 +23,7 @@ static Value load_constant(const Program *program, Arena *arena, Constant consta
     case CONSTANT_DONE: return DONE_VALUE;
     case CONSTANT_INT: return int_value(constant.integer);
     case CONSTANT_FLOAT: return float_value(constant.real);
-    case CONSTANT_STRING:
-        if (constant.string.length == 1)
-            return string_value(program->characters[(uint8_t)constant.string.bytes[0]]);
-        return string_value(permanent_string(arena, constant.string));
+    case CONSTANT_STRING: return string_value(permanent_string(program, arena, constant.string));
     default: return NIL_VALUE;
     }
 }
@@ -86,12 +81,14 @@ static Routine load_routine(Arena *arena, const Bytecode *bytecode, uint32_t ind
     for (uint32_t i = 0; i < code->parameter_count; i++)
         routine.boxed_parameter_count += code->slots.items[i].is_boxed;
     load_depths(&routine, arena, bytecode);
+    routine.entry_work = work_beyond_a_step((uint64_t)WORK_PER_OPERAND * routine.parameter_count +
+                                            routine.frame_size / VALUES_PER_WORK);
     return routine;
 }
 
 static void add_selector(Selector *selectors, uint32_t mask, Selector selector)
 {
-    uint32_t i = selector.name;
+    uint32_t i = selector_home(selector.name);
     while (selectors[i & mask].name != NO_INDEX)
         i++;
     selectors[i & mask] = selector;
@@ -143,7 +140,7 @@ static void load_classes(Program *program, Arena *arena)
                      .finalize = find_method(program, class, "finalize"),
                      .class = class,
                      .index = i,
-                     .name = permanent_string(arena, text_of(class->name))};
+                     .name = permanent_string(program, arena, text_of(class->name))};
         load_selectors(&program->layouts[i], program, arena, &names);
     }
 }

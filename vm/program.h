@@ -7,12 +7,20 @@
 #include "vm/object.h"
 
 typedef struct {
+    uint64_t number; // an int, or the hash of a string
+    Text string;     // empty for an int
+    uint32_t target;
+} SortedCase;
+
+typedef VECTOR(SortedCase) SortedCases;
+
+typedef struct {
     uint32_t default_target;
     uint32_t nil_target, bool_targets[2];
-    // Ints that lie close together index `dense`; others are hashed, as strings are.
+    // Ints that lie close together index `dense`; others are searched for, as strings are.
     int64_t lowest;
     uint32_t dense_count, *dense;
-    Table ints, strings;
+    SortedCases ints, strings;
     size_t longest_string;
 } JumpTable;
 
@@ -29,8 +37,9 @@ struct Routine {
     uint32_t frame_size; // the slots, the deepest operand stack, and one spare value
     uint32_t capture_count;
     uint32_t boxed_parameter_count;
+    uint32_t entry_work; // what a call or a resume is charged; 0 unless the frame is very large
     bool is_generator, is_closure;
-    bool is_simple;            // it is fused, and a call has nothing to allocate
+    bool is_simple;            // it is fused, and a call has nothing to allocate or charge
     struct Op *entry;          // the first superinstruction, and
     const FusedRoutine *fused; // all of them; both are NULL until it is fused
 
@@ -68,6 +77,7 @@ typedef struct {
     Layout *layouts;
     Value *constants;
     uint32_t next_name, get_name; // NO_INDEX where the program does not mention them
+    Table super_methods;          // those that find_super_method() has looked for
 
     // Permanent strings, so that the commonest ones cost no allocation.
     String *empty_string, *characters[ASCII_COUNT], *type_names[TAG_ITEMS];
@@ -94,10 +104,16 @@ ALWAYS_INLINE uint64_t generator_size(const Routine *routine)
     return sizeof(Generator) + routine->frame_size * sizeof(Value);
 }
 
+// Names are numbered in a row. Spreading them keeps the runs of taken places short.
+ALWAYS_INLINE uint32_t selector_home(uint32_t name)
+{
+    return name * 0x9E3779B1U;
+}
+
 // NULL where the class has no such field or method.
 ALWAYS_INLINE const Selector *layout_find(const Layout *layout, uint32_t name)
 {
-    for (uint32_t i = name;; i++) {
+    for (uint32_t i = selector_home(name);; i++) {
         const Selector *selector = &layout->selectors[i & layout->selector_mask];
         if (selector->name == NO_INDEX)
             return NULL;

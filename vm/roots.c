@@ -6,11 +6,6 @@ uint32_t frame_depth(const Vm *vm, const Frame *frame)
     return (is_calling ? frame->routine->depths_below : frame->routine->depths)[frame->offset];
 }
 
-void vm_visit_globals(Vm *vm, Visitor visitor)
-{
-    visit_values(vm->stack, vm->program.bytecode->globals.count, visitor);
-}
-
 void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor)
 {
     Frame *frame = &vm->frames[index];
@@ -25,7 +20,14 @@ void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor)
 
 void vm_visit_roots(Vm *vm, Visitor visitor)
 {
-    vm_visit_globals(vm, visitor);
+    visit_values(vm->stack, vm->program.bytecode->globals.count, visitor);
     for (uint32_t i = 0, count = vm_frame_count(vm); i < count; i++)
         vm_visit_frame(vm, i, visitor);
+}
+
+uint32_t vm_global_stored_by(const Vm *vm, const Instruction *instruction)
+{
+    if (instruction->opcode == BC_SET_REF && vm->top[-2].tag == TAG_GLOBAL_REF)
+        return (uint32_t)vm->top[-2].as.integer;
+    return instruction->opcode == BC_STORE_GLOBAL ? instruction->a : NO_INDEX;
 }

@@ -6,8 +6,10 @@
 
 // Only between instructions. Slots that are out of scope are set to nil on the way.
 void vm_visit_roots(Vm *vm, Visitor visitor);
-void vm_visit_globals(Vm *vm, Visitor visitor);
 void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor);
+
+// The global that the instruction, which is about to run, stores into; or NO_INDEX.
+uint32_t vm_global_stored_by(const Vm *vm, const Instruction *instruction);
 
 // How many operands a frame holds. Those of a call that it waits in belong to the callee.
 uint32_t frame_depth(const Vm *vm, const Frame *frame);

@@ -142,7 +142,8 @@ static bool explore_part(Explorer *explorer, const Constraint *part)
     Arena arena = {0};
     Order order = copy_order(&arena, explorer->search->held, NO_INDEX);
     bool is_empty = !constraints_solve(&arena, part, &order);
-    bool can_run = explorer->result.runs < explorer->search->budget;
+    bool can_run =
+        explorer->result.runs < explorer->search->budget && series_has_time(explorer->series);
     if (!is_empty && can_run) {
         Trial trial;
         trial_prepare(&trial, explorer->series, &order);
@@ -222,6 +223,7 @@ Exploration explore_orders_on(Arena *arena, Series *series)
            explore_part(&explorer, explorer.parts.items[explored]))
         explored++;
     explorer.result.is_complete &= explored == explorer.parts.count;
+    explorer.result.never_ends = !series->has_ended_once;
 
     for (uint32_t i = 0; i < explorer.result.outcomes.count; i++) {
         drop_needless_choices(&explorer, i);

@@ -13,7 +13,7 @@ typedef struct {
     const AstNode *within; // only the operations of this expression are varied; or NULL
     const RunOptions *options;
     Host input;              // read at most once; every run gets the same input
-    uint64_t budget;         // of runs
+    uint64_t budget;         // of runs; a long one that a limit ends counts as many
     bool tells_errors_apart; // run-time errors with another place or message are other outcomes
 } OrderSearch;
 
@@ -38,6 +38,7 @@ typedef struct {
 
 typedef struct {
     bool is_complete; // false if the budget ended first
+    bool never_ends;  // every run was ended by a limit
     bool holds_some;  // operations were left out of the search, by `held`
     uint64_t runs;
     VECTOR(Outcome) outcomes; // that of left to right first

@@ -84,6 +84,9 @@ static void write_outcome(FILE *out, const Outcome *outcome, uint32_t number, ui
 
 static const char *conclusion(const Exploration *exploration)
 {
+    if (!exploration->is_complete && exploration->never_ends)
+        return "incomplete: the program did not end in any order tried, and a larger --budget "
+               "tries more";
     if (!exploration->is_complete)
         return "incomplete: the budget ended first, and a larger --budget may find more";
     if (exploration->holds_some)

@@ -218,7 +218,8 @@ static bool try_order(Lister *lister)
     if (lister->result.sequences.count == 0)
         label_tree(lister, operations, &computed);
     bool is_new = is_new_listing(lister, operations);
-    bool has_room = lister->result.sequences.count < MOST_SEQUENCES;
+    bool has_room =
+        lister->result.sequences.count < MOST_SEQUENCES && series_has_time(&lister->series);
     if (is_new && has_room)
         add_sequence(lister, &trial, operations);
     trial_free(&trial);
@@ -229,6 +230,7 @@ ExpressionOrders explore_expression(Arena *arena, const OrderSearch *search)
 {
     Lister lister = {.arena = arena, .series.search = search, .result.expression = search->within};
     lister.result.exploration = explore_orders_on(arena, &lister.series);
+    lister.series.endless_steps = 0; // the listing gets as much time as the search
     for (uint32_t i = 0; search->held && i < search->held->choices.count; i++)
         VECTOR_PUSH(&lister.scratch, &lister.order.choices, search->held->choices.items[i]);
     lister.first_varied = lister.order.choices.count;

@@ -4,7 +4,11 @@
 
 #include "cfg/lower.h"
 #include "codegen/generate.h"
-#include "vm/machine.h"
+#include "vm/failure.h"
+
+// A run that a limit ends is the longest kind, and tells least. For each run of the budget, such
+// runs may take so many steps together. There is more patience once some order is known to end.
+enum { ENDLESS_STEPS_PER_RUN = 10000, PATIENT_STEPS_PER_RUN = 100000 };
 
 void trial_prepare(Trial *trial, Series *series, const Order *order)
 {
@@ -37,6 +41,22 @@ static Text replay_input(void *context, const Vm *vm)
     return unread;
 }
 
+// A few steps can take long, so work counts as the steps that would allow it.
+static void count_time(Series *series, const Vm *vm)
+{
+    uint64_t worked = (work_allowed(&vm->options) - vm->work_left) / WORK_PER_STEP;
+    if (run_end_status(vm->end) == STATUS_LIMIT)
+        series->endless_steps += vm->stats.steps > worked ? vm->stats.steps : worked;
+    else
+        series->has_ended_once = true;
+}
+
+bool series_has_time(const Series *series)
+{
+    uint64_t steps_per_run = series->has_ended_once ? PATIENT_STEPS_PER_RUN : ENDLESS_STEPS_PER_RUN;
+    return series->endless_steps / steps_per_run < series->search->budget;
+}
+
 void trial_run(Trial *trial, const Observer *observer)
 {
     Host host = {.context = trial, .write = keep_output, .read = replay_input};
@@ -44,6 +64,7 @@ void trial_run(Trial *trial, const Observer *observer)
     trial->end = vm_run(vm, &trial->diagnostics);
     if (vm->heap.is_exhausted)
         out_of_memory(); // that is the machine's doing, not an outcome of the program
+    count_time(trial->series, vm);
     vm_free(vm);
 }
 

@@ -10,7 +10,12 @@ typedef struct {
     const OrderSearch *search;
     Buffer input;
     bool input_has_ended;
+    uint64_t endless_steps; // of the runs that a limit ended
+    bool has_ended_once;    // without a limit
 } Series;
+
+// False once runs that do not end have used up the search's budget.
+bool series_has_time(const Series *series);
 
 // explore_orders(), for a caller that goes on to run trials of its own on the same input.
 Exploration explore_orders_on(Arena *arena, Series *series);

@@ -31,6 +31,8 @@ class LikePython(CommandTest):
         generator = random.Random(1)
         values = [2.0**power for power in range(-1074, 1024)]
         values += [10.0**power for power in range(-30, 30)]
+        values += [2.0 ** generator.uniform(-8, 54) for _ in range(2000)]
+        values += [2.0**50 + quarters / 4 for quarters in range(8)]  # two nearest digits tie
         values += struct.unpack("3000d", generator.randbytes(8 * 3000))
         values = [value for value in values if math.isfinite(value)]
         source = "".join(f"print({value:.17e});\n" for value in values)

@@ -120,6 +120,13 @@ class Orders(CommandTest):
         outcomes = self.explore(source, "--max-steps=1000")["outcomes"]
         self.assertEqual([(o["output"], o["status"]) for o in outcomes], [("", 4), ("1\n", 4)])
 
+    def test_a_program_that_never_ends_uses_up_the_budget_quickly(self):
+        source = "var a := 0; while true { [a += 1, a += 2, a += 3, a += 4]; }"
+        report = self.explore(source, "--max-steps=100000", "--budget=20")
+        self.assertEqual((report["runs"], report["complete"]), (2, False))
+        result = self.ite("orders", "p.ite", "--max-steps=100000", "--budget=20")
+        self.assertIn("did not end in any order tried", result.stdout)
+
     def test_free_conflicts_with_a_use(self):
         report = self.explore("var l := [1];\nprint(len(l), free(l));", "--gc=manual")
         self.assertEqual([outcome["status"] for outcome in report["outcomes"]], [0, 1])

@@ -190,6 +190,45 @@ class Limits(VmTest):
             )
             self.assertIn("more work", result.stderr)
 
+    def test_slow_steps_are_work_and_end_alike_in_every_loop(self):
+        names = ", ".join(f"v{i}" for i in range(2000))
+        colliding = "m[(h << 10) | (-((h * 0x9E3779B97F4A7C15) >> 54) & 1023)] := 1;"
+        long_key = "var k := str(list(900, 0)), m := map(); m[k] := 1; var r := &m[k], s := &m[k];"
+        for start, body in [
+            ("var l := list(100000, 0);", "gc();"),
+            ("var l := list(50, sqrt(2));", "str(l);"),
+            ("", "str(1e-300);"),
+            ("", "fixed(0.5, 100);"),
+            ("var x := 1e308;", "x % 3;"),
+            ("var x := 1e308;", "x % 0.3;"),
+            (f"var m := map(); for h in range(600) {{ {colliding} }}", "has(m, 0);"),
+            (long_key, "if r == s {}"),
+            (f'var k := "{"k" * 900}";', f'switch k {{ case "{"k" * 900}": k := k; }}'),
+            (f"class C {{ var {names}; }}", "new C();"),
+            (f"func f(b) {{ if b {{ var {names}; }} }}", "f(false);"),
+            (f"func f() {{ while true {{ yield 1; }} var {names}; }} var g := f();", "g.next();"),
+        ]:
+            with self.subTest(body=body[:20]):
+                source = f"{start} while true {{ {body} }}"
+                fused, plain = (
+                    self.run_source(source, "--max-steps=20000", "--stats", *loop, status=4).stderr
+                    for loop in ([], ["--no-fuse"])
+                )
+                self.assertIn("more work", fused)
+                self.assertEqual(fused, plain)
+
+    def test_moving_between_pools_is_work(self):
+        source = "func f(n) { if n == 0 { return list(90000, 0); } return f(n - 1); } f(1000);"
+        self.run_source(source, "--max-steps=20000")
+        result = self.run_source(source, "--max-steps=20000", "--gc=pools", status=4)
+        self.assertIn("more work", result.stderr)
+
+    def test_counting_does_not_pay_for_globals_that_stay_the_same(self):
+        source = "".join(f"var g{i} := []; func f{i}() {{ return g{i}; }}" for i in range(900))
+        source += "func spin() { while true { g0 := g1; } } spin();"
+        result = self.run_source(source, "--max-steps=50000", "--gc=refcount", status=4)
+        self.assertIn("did not finish", result.stderr)
+
     def test_a_crowded_heap_cannot_stall_a_run_with_a_step_limit(self):
         source = "var l; for i in range(14400) { l := [l]; } while true { [1]; }"
         result = self.run_source(source, "--max-heap=1M", "--max-steps=100000", status=4)

@@ -55,6 +55,12 @@ FAULTS = [
         "&& number < 0)",
     ),
     Fault(
+        "strings: a class's name of one character exists twice",
+        "vm/program.c",
+        "permanent_string(program, arena, text_of(class->name))",
+        "permanent_string(&(Program){0}, arena, text_of(class->name))",
+    ),
+    Fault(
         "fusing: subtraction commutes",
         "codegen/fuse/operators.c",
         "commutes = opcode == BC_ADD",

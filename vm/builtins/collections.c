@@ -29,8 +29,8 @@ bool builtin_map(Vm *vm, const BuiltinCall *call)
 static bool expect_map_and_key(Vm *vm, const BuiltinCall *call)
 {
     Value key = value_read(&call->arguments[1]);
-    return expect_tag(vm, call, 0, TAG_MAP, "a map") &&
-           (is_cheap_key(key) || (check_key(vm, key) && charge_for_key(vm, key)));
+    return expect_tag(vm, call, 0, TAG_MAP, "a map") && check_key(vm, key) &&
+           charge_for_lookup(vm, call->arguments[0].as.map, key);
 }
 
 bool builtin_has(Vm *vm, const BuiltinCall *call)

@@ -18,7 +18,8 @@ static bool expect_numbers(Vm *vm, const BuiltinCall *call)
 static bool parse_number(Vm *vm, const BuiltinCall *call, Tag wanted)
 {
     if (!expect_tag(vm, call, 0, TAG_STRING, "a number or a string") ||
-        !charge_work(vm, call->arguments[0].as.string->size))
+        !charge_work(vm, call->arguments[0].as.string->size +
+                             (wanted == TAG_FLOAT ? WORK_PER_FLOAT : 0)))
         return false;
     Text text = text_trim(string_text(call->arguments[0].as.string));
     Value number = {.tag = wanted};
@@ -55,7 +56,7 @@ bool builtin_abs(Vm *vm, const BuiltinCall *call)
     return expect_numbers(vm, call) && give_result(call, float_value(fabs(value.as.real)));
 }
 
-// The second argument if it stands so to the first, else the first.
+// The second argument if it stands so to the first, else the first. NaN stands in no order.
 static bool choose(Vm *vm, const BuiltinCall *call, Outcome outcome)
 {
     if (!expect_numbers(vm, call))

@@ -20,7 +20,7 @@ static Printer start_text(Vm *vm, uint64_t limit)
 {
     buffer_clear(&vm->scratch);
     limit = smaller(smaller(limit, LARGEST_OBJECT), smaller(heap_left(vm), vm->work_left));
-    return (Printer){.out = &vm->scratch, .limit = limit};
+    return (Printer){.out = &vm->scratch, .limit = limit, .work_limit = vm->work_left};
 }
 
 // The text was cut, and not by the output limit.
@@ -28,7 +28,7 @@ static bool give_up_text(Vm *vm, const Printer *printer)
 {
     if (printer->is_exhausted || printer->limit == LARGEST_OBJECT)
         vm->heap.is_exhausted = true;
-    else if (printer->limit == vm->work_left)
+    else if (printer->limit == vm->work_left || printer->work > vm->work_left)
         stop_at_work_limit(vm);
     else
         vm->heap.wanted = printer->limit + 1;
@@ -50,7 +50,8 @@ static bool print_arguments(Vm *vm, const BuiltinCall *call, Text separator, Tex
         return give_up_text(vm, &printer);
 
     Text text = buffer_text(&vm->scratch);
-    vm->work_left -= text.length;
+    if (!charge_work(vm, text.length + printer.work))
+        return false;
     vm->stats.output_size += text.length;
     if (text.length > 0 && !vm->host.write(vm->host.context, vm, text))
         return stop(vm, RUN_STOPPED);
@@ -79,7 +80,7 @@ bool builtin_str(Vm *vm, const BuiltinCall *call)
     print_value(&printer, value, false);
     if (printer.is_cut)
         return give_up_text(vm, &printer);
-    return new_string(vm, buffer_text(&vm->scratch), call->result);
+    return new_costly_string(vm, buffer_text(&vm->scratch), printer.work, call->result);
 }
 
 bool builtin_assert(Vm *vm, const BuiltinCall *call)

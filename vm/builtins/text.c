@@ -37,7 +37,7 @@ bool builtin_split(Vm *vm, const BuiltinCall *call)
         letters += word.length;
     }
     if (!heap_reserve(&vm->heap, room + list_room(count)) ||
-        !charge_work(vm, text.length - letters))
+        !charge_work(vm, text.length - letters + WORK_PER_WORD * count))
         return false;
     List *words = new_list(vm, count);
     for (size_t offset = 0; words && next_word(text, &offset, &word);) {
@@ -67,7 +67,9 @@ bool builtin_fixed(Vm *vm, const BuiltinCall *call)
     double number = number_as_float(call->arguments[0]);
     char text[LONGEST_FIXED];
     snprintf(text, sizeof text, "%.*f", (int)digits.as.integer, number);
-    return new_string(vm, text_of(isnan(number) ? "nan" : text), call->result);
+    Text written = text_of(isnan(number) ? "nan" : text);
+    return new_costly_string(vm, written, WORK_PER_FLOAT + WORK_PER_FIXED_DIGIT * written.length,
+                             call->result);
 }
 
 bool builtin_ord(Vm *vm, const BuiltinCall *call)

@@ -41,3 +41,12 @@ ALWAYS_INLINE Value list_pop(Vm *vm, List *list)
     list->length--;
     return last;
 }
+
+// list_from_values(), and the charge for having pushed so many operands in one step.
+ALWAYS_INLINE bool list_from_operands(Vm *vm, const Value *operands, uint32_t count, Value *result)
+{
+    uint32_t work = work_beyond_a_step((uint64_t)WORK_PER_OPERAND * count);
+    if (UNLIKELY(work > 0) && !(heap_reserve(&vm->heap, list_room(count)) && charge_work(vm, work)))
+        return false;
+    return list_from_values(vm, operands, count, result);
+}

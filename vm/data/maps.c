@@ -1,11 +1,13 @@
 #include "vm/data/maps.h"
 
-enum { FIRST_BITS = 2 };
+enum {
+    FIRST_BITS = 2,
+    LONG_CHAIN = 12, // by chance, fewer than one bucket in a billion gets so many keys
+};
 
 uint32_t string_compute_hash(String *string)
 {
-    uint32_t hash = (uint32_t)text_hash(string_text(string));
-    return string->hash = hash ? hash : 1;
+    return string->hash = string_hash(string);
 }
 
 bool check_key(Vm *vm, Value key)
@@ -16,9 +18,44 @@ bool check_key(Vm *vm, Value key)
     return key.tag == TAG_LIST && mend(vm, "`str(...)` makes a key of a list");
 }
 
-bool charge_for_key(Vm *vm, Value key)
+// Stops counting at `most`.
+static uint32_t chain_length(const Entries *table, uint32_t first, uint32_t most)
 {
-    return is_cheap_key(key) || charge_work(vm, key.as.string->size);
+    uint32_t length = 0;
+    for (uint32_t i = first; i != NO_INDEX && length < most; i = table->entries[i].next)
+        length++;
+    return length;
+}
+
+// Strings with one hash are compared at every link.
+bool charge_for_lookup(Vm *vm, Map *map, Value key)
+{
+    if (!map->has_long_chain || vm->options.max_steps == NO_LIMIT)
+        return charge_for_hashing(vm, key);
+    uint64_t bytes = key.tag == TAG_STRING ? key.as.string->size : 0;
+    uint64_t links = chain_length(map->table, *map_bucket(map->table, key), UINT32_MAX);
+    if (links < LONG_CHAIN)
+        return charge_for_hashing(vm, key);
+    return charge_work(vm, bytes + links * (WORK_PER_LINK + bytes / SHORT_STRING));
+}
+
+const char *map_broken_invariant(Map *map)
+{
+    uint32_t cursor = 0, count = 0;
+    for (const Entry *entry; (entry = map_next_entry(map, &cursor)); count++) {
+        if (entry->key_tag == TAG_STRING && entry->key.string->hash == 0)
+            return "a map's key has no hash";
+        if (map->has_long_chain)
+            continue;
+        uint32_t i = *map_bucket(map->table, entry_key(entry));
+        if (chain_length(map->table, i, LONG_CHAIN) == LONG_CHAIN)
+            return "a map does not know of its long chain";
+        while (i != NO_INDEX && !entry_has_key(&map->table->entries[i], entry_key(entry)))
+            i = map->table->entries[i].next;
+        if (i != cursor - 1)
+            return "a map's key does not lead to its entry";
+    }
+    return count == map->count ? NULL : "a map's count is not the number of its keys";
 }
 
 bool new_map(Vm *vm, Value *result)
@@ -28,15 +65,18 @@ bool new_map(Vm *vm, Value *result)
         return false;
     map->table = NULL;
     map->count = map->used = map->recent = 0;
+    map->has_long_chain = false;
     value_write(result, object_value(TAG_MAP, map));
     return true;
 }
 
-static void link_entry(Entries *table, uint32_t index)
+static void link_entry(Map *map, uint32_t index)
 {
+    Entries *table = map->table;
     uint32_t *bucket = map_bucket(table, entry_key(&table->entries[index]));
     table->entries[index].next = *bucket;
     *bucket = index;
+    map->has_long_chain |= chain_length(table, index, LONG_CHAIN) == LONG_CHAIN;
 }
 
 // Moves the entries together and links them. The buckets must be empty.
@@ -44,11 +84,12 @@ static void pack(Map *map)
 {
     Entries *table = map->table;
     uint32_t kept = 0;
+    map->has_long_chain = false;
     for (uint32_t i = 0; i < map->used; i++) {
         if (table->entries[i].key_tag == TAG_NIL)
             continue;
         table->entries[kept] = table->entries[i];
-        link_entry(table, kept++);
+        link_entry(map, kept++);
     }
     map->used = kept;
 }
@@ -88,13 +129,13 @@ static bool make_room(Vm *vm, Map *map)
 bool map_add(Vm *vm, Map *map, Value key, Value value)
 {
     bool is_full = !map->table || map->used == map->table->capacity;
-    if ((is_full && !make_room(vm, map)) || !charge_for_key(vm, key))
+    if ((is_full && !make_room(vm, map)) || !charge_for_lookup(vm, map, key))
         return false;
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, key);
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, value);
     map->table->entries[map->used] =
         (Entry){key.as, value.as, (uint8_t)key.tag, (uint8_t)value.tag, NO_INDEX};
-    link_entry(map->table, map->used++);
+    link_entry(map, map->used++);
     map->count++;
     return true;
 }

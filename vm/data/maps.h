@@ -1,5 +1,8 @@
 // A map keeps its entries in an array, in order of insertion, and finds them through chains that
 // start at buckets. A removed entry leaves a hole until there are enough of them to pack the array.
+//
+// Keys can be chosen to collide. A map knows whether it has a long chain, and only then is a lookup
+// charged for the chain's links.
 #pragma once
 
 #include "vm/data/strings.h"
@@ -67,14 +70,18 @@ ALWAYS_INLINE Entry *map_find_again(Map *map, Value key)
     return map_find(map, key);
 }
 
-// A key that needs neither a complaint nor a charge.
-ALWAYS_INLINE bool is_cheap_key(Value key)
+// Looking this key up needs neither a complaint nor a charge.
+ALWAYS_INLINE bool is_cheap_lookup(const Map *map, Value key)
 {
-    return key.tag == TAG_INT || (key.tag == TAG_STRING && key.as.string->size <= SHORT_STRING);
+    return !map->has_long_chain &&
+           (key.tag == TAG_INT || (key.tag == TAG_STRING && key.as.string->size <= SHORT_STRING));
 }
 
 bool check_key(Vm *vm, Value key);
-bool charge_for_key(Vm *vm, Value key);
+bool charge_for_lookup(Vm *vm, Map *map, Value key);
+
+// For the heap checker: the rule of this module that the map breaks, or NULL.
+const char *map_broken_invariant(Map *map);
 
 bool new_map(Vm *vm, Value *result);
 

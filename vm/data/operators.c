@@ -45,6 +45,14 @@ static bool fail_operands(Vm *vm, Operator op, Value a, Value b)
     return mend_operands(vm, op, a, b);
 }
 
+// fmod() divides bit by bit, from the dividend's exponent down to the divisor's.
+static uint64_t remainder_work(double a, double b)
+{
+    if (!isfinite(a) || b == 0 || !(fabs(a) > fabs(b)))
+        return 0;
+    return work_beyond_a_step((uint64_t)(ilogb(a) - ilogb(b)) / 2);
+}
+
 bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
 {
     if (a.tag == TAG_INT && b.tag == TAG_INT) {
@@ -54,8 +62,10 @@ bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
         return true;
     }
     if (is_number(a) && is_number(b) && !is_bit_operator(op)) {
-        value_write(result,
-                    float_value(float_arithmetic(op, number_as_float(a), number_as_float(b))));
+        double x = number_as_float(a), y = number_as_float(b);
+        if (op == OPERATOR_MOD && !charge_work(vm, remainder_work(x, y)))
+            return false;
+        value_write(result, float_value(float_arithmetic(op, x, y)));
         return true;
     }
     if (op == OPERATOR_ADD && a.tag == TAG_STRING && b.tag == TAG_STRING)
@@ -103,6 +113,10 @@ bool values_equal(Value a, Value b)
 
 static bool charge_for_comparing(Vm *vm, Value a, Value b)
 {
+    if (a.tag == TAG_PLACE && b.tag == TAG_PLACE) {
+        a = a.as.place->key;
+        b = b.as.place->key;
+    }
     if (a.tag != TAG_STRING || b.tag != TAG_STRING)
         return true;
     uint32_t size = a.as.string->size < b.as.string->size ? a.as.string->size : b.as.string->size;

@@ -43,7 +43,7 @@ static bool get_entry(Vm *vm, Map *map, Value key, Value *result)
         fail(vm, "the map has no key %s", shown(vm, key));
         return mend(vm, "`has(map, key)` tells whether a key is there");
     }
-    if (!charge_for_key(vm, key))
+    if (!charge_for_lookup(vm, map, key))
         return false;
     value_write(result, entry_value(entry));
     return true;
@@ -56,7 +56,7 @@ static bool set_entry(Vm *vm, Map *map, Value key, Value value)
     Entry *entry = map_find(map, key);
     if (!entry)
         return map_add(vm, map, key, value);
-    if (!charge_for_key(vm, key))
+    if (!charge_for_lookup(vm, map, key))
         return false;
     entry_store(vm, map, entry, value);
     return true;

@@ -67,6 +67,14 @@ Text int_text(int64_t integer, char digits[INT_DIGITS])
     return (Text){start, (size_t)(end - start)};
 }
 
+static void add_work(Printer *printer, uint64_t units)
+{
+    if (printer->is_cut)
+        return;
+    printer->work += units;
+    printer->is_cut = printer->work_limit > 0 && printer->work > printer->work_limit;
+}
+
 static void print_int(Printer *printer, int64_t integer)
 {
     char digits[INT_DIGITS];
@@ -75,6 +83,10 @@ static void print_int(Printer *printer, int64_t integer)
 
 static void print_float(Printer *printer, double real)
 {
+    add_work(printer,
+             WORK_PER_FLOAT + (uint64_t)WORK_PER_SEARCHED_FLOAT * float_write_searches(real));
+    if (printer->is_cut)
+        return;
     Buffer text = {0};
     float_write(&text, real);
     print_text(printer, buffer_text(&text));
@@ -160,6 +172,7 @@ static void print_leaf(Printer *printer, Value value, bool is_quoted)
 
 static void begin_value(Printer *printer, Nesting *nesting, Value value, bool is_quoted)
 {
+    add_work(printer, WORK_PER_PRINTED_VALUE);
     if (is_object(value) && object_is_freed(value.as.object)) {
         print(printer, "<freed>"); // only a stepper or a report looks at it
     } else if (value.tag != TAG_LIST && value.tag != TAG_MAP) {

@@ -6,9 +6,11 @@
 
 typedef struct {
     Buffer *out;
-    uint64_t limit;    // for the length of `out`
-    bool is_cut;       // something did not fit; `out` has the whole characters that did
-    bool is_exhausted; // it was the machine's memory that was too small
+    uint64_t limit;      // for the length of `out`
+    uint64_t work;       // what the values have cost so far, apart from their bytes
+    uint64_t work_limit; // or 0 for none
+    bool is_cut;         // something did not fit; `out` has the whole characters that did
+    bool is_exhausted;   // it was the machine's memory that was too small
 } Printer;
 
 void print_text(Printer *printer, Text text);

@@ -1,5 +1,8 @@
 #include "vm/data/strings.h"
 
+// The heap checker runs at almost every allocation, so it does not read longer strings through.
+enum { LONGEST_CHECKED = 256 };
+
 static bool starts_character(char byte)
 {
     return ((uint8_t)byte & 0xC0) != 0x80;
@@ -45,7 +48,7 @@ Text string_part(const String *string, uint32_t from, uint32_t to)
     return (Text){string->bytes + start, character_offset(string, to) - start};
 }
 
-String *permanent_string(Arena *arena, Text text)
+static String *string_in_arena(Arena *arena, Text text)
 {
     uint64_t length = count_characters(text);
     String *string = arena_allocate(arena, 1, string_object_size(text.length, length));
@@ -54,6 +57,34 @@ String *permanent_string(Arena *arena, Text text)
         memcpy(string->bytes, text.bytes, text.length);
     finish_string(string, (uint32_t)text.length, (uint32_t)length);
     return string;
+}
+
+void make_unique_strings(Program *program, Arena *arena)
+{
+    program->empty_string = string_in_arena(arena, text_of(""));
+    for (int code = 0; code < ASCII_COUNT; code++)
+        program->characters[code] = string_in_arena(arena, (Text){&(char){(char)code}, 1});
+}
+
+String *permanent_string(const Program *program, Arena *arena, Text text)
+{
+    String *unique = unique_string(program, text);
+    return unique ? unique : string_in_arena(arena, text);
+}
+
+const char *string_broken_invariant(const Program *program, const String *string)
+{
+    const String *unique = unique_string(program, string_text(string));
+    if (unique && unique != string)
+        return "a string of at most one ASCII character exists twice";
+    if (string->bytes[string->size] != '\0')
+        return "a string does not end with a NUL";
+    if (string->size > LONGEST_CHECKED)
+        return NULL;
+    if (string->length != count_characters(string_text(string)))
+        return "a string's length is not the number of its characters";
+    return string->hash && string->hash != string_hash(string) ? "a string keeps a wrong hash"
+                                                               : NULL;
 }
 
 uint64_t string_room(Text text)
@@ -80,11 +111,17 @@ static bool build_string(Vm *vm, Text first, Text second, uint64_t length, Value
 
 bool new_string(Vm *vm, Text text, Value *result)
 {
-    if (text.length > 1)
+    String *unique = unique_string(&vm->program, text);
+    if (!unique)
         return build_string(vm, text, (Text){0}, count_characters(text), result);
-    value_write(result, string_value(text.length ? vm->program.characters[(uint8_t)text.bytes[0]]
-                                                 : vm->program.empty_string));
+    value_write(result, string_value(unique));
     return true;
+}
+
+bool new_costly_string(Vm *vm, Text text, uint64_t work, Value *result)
+{
+    return (text.length <= 1 || heap_reserve(&vm->heap, string_room(text))) &&
+           charge_work(vm, work) && new_string(vm, text, result);
 }
 
 bool strings_join(Vm *vm, const String *a, const String *b, Value *result)

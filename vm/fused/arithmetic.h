@@ -35,6 +35,10 @@ ALWAYS_INLINE Op *with_int(Cpu *cpu, Op *op, Operator operation)
         return give(cpu, op, int_value(int_arithmetic(operation, a.as.integer, constant)));
     if (a.tag != TAG_FLOAT || operation > OPERATOR_MOD)
         return leave(cpu, op);
+    if (operation == OPERATOR_MOD) // it may have to be charged
+        return next_if(
+            cpu, op,
+            apply_arithmetic(cpu->vm, operation, a, int_value(constant), at(cpu, op->result)));
     return give(cpu, op, float_value(float_arithmetic(operation, a.as.real, (double)constant)));
 }
 

@@ -18,7 +18,8 @@ ALWAYS_INLINE bool ints_are(unsigned outcomes, int64_t a, int64_t b)
     }
 }
 
-// 0 where the plain loop must look: for an error, or to charge for long strings.
+// 0 where the plain loop must look: for an error, or to charge for long strings, which the
+// key of a ref can be too.
 ALWAYS_INLINE unsigned outcome_of(Value a, Value b, unsigned outcomes)
 {
     if (a.tag == TAG_STRING && b.tag == TAG_STRING) {
@@ -30,7 +31,7 @@ ALWAYS_INLINE unsigned outcome_of(Value a, Value b, unsigned outcomes)
     }
     if (is_number(a) && is_number(b))
         return compare_numbers(a, b);
-    if (!outcomes_ignore_order(outcomes))
+    if (!outcomes_ignore_order(outcomes) || (a.tag == TAG_PLACE && b.tag == TAG_PLACE))
         return 0;
     return a.tag == b.tag && values_equal(a, b) ? IS_EQUAL : IS_UNORDERED;
 }
@@ -69,7 +70,7 @@ ALWAYS_INLINE Op *if_bool(Cpu *cpu, Op *op, bool wanted)
     return branch(cpu, op, (a.as.integer != 0) == wanted);
 }
 
-// There is only one string of each ASCII character, so its address is enough.
+// There is only one string of each ASCII character, so its address is enough: see strings.h.
 ALWAYS_INLINE bool is_character(const Cpu *cpu, const Op *op)
 {
     Value a = get_a(cpu, op);
@@ -135,6 +136,8 @@ ALWAYS_INLINE Op *op_compare(Cpu *cpu, Op *op)
 
 ALWAYS_INLINE Op *op_switch(Cpu *cpu, Op *op)
 {
+    if (UNLIKELY(is_long_string(get_a(cpu, op))))
+        return leave(cpu, op);
     const FusedRoutine *fused = cpu->frame->routine->fused;
     Op *target = &fused->ops[fused->code.entries[jump_table_target(op->table, get_a(cpu, op))]];
     return go(cpu, target, (int64_t)op->steps_after - target->steps_before);

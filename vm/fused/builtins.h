@@ -9,7 +9,7 @@
 ALWAYS_INLINE Op *op_list(Cpu *cpu, Op *op)
 {
     return next_if(cpu, op,
-                   list_from_values(cpu->vm, at(cpu, op->b), op->count, at(cpu, op->result)));
+                   list_from_operands(cpu->vm, at(cpu, op->b), op->count, at(cpu, op->result)));
 }
 
 ALWAYS_INLINE Op *run_builtin(Cpu *cpu, Op *op, const Value *arguments, uint32_t count)
@@ -57,7 +57,7 @@ ALWAYS_INLINE Op *op_push(Cpu *cpu, Op *op)
 ALWAYS_INLINE Op *op_has(Cpu *cpu, Op *op)
 {
     Value map = get_a(cpu, op), key = get_b(cpu, op);
-    if (LIKELY(map.tag == TAG_MAP && is_cheap_key(key)))
+    if (LIKELY(map.tag == TAG_MAP && is_cheap_lookup(map.as.map, key)))
         return give(cpu, op, bool_value(map_find(map.as.map, key)));
     return op_builtin_of_two(cpu, op);
 }

@@ -35,9 +35,10 @@ ALWAYS_INLINE void close_frame(Cpu *cpu)
     cpu->slots = (--cpu->frame)->slots;
 }
 
-ALWAYS_INLINE bool make_boxes(Vm *vm, const Routine *routine, Value *slots)
+ALWAYS_INLINE bool box_and_charge(Vm *vm, const Routine *routine, Value *slots)
 {
-    return heap_reserve(&vm->heap, boxes_room(routine)) && box_parameters(vm, routine, slots);
+    return heap_reserve(&vm->heap, boxes_room(routine)) && charge_work(vm, routine->entry_work) &&
+           box_parameters(vm, routine, slots);
 }
 
 // The routine has been given the right number of arguments.
@@ -49,7 +50,7 @@ ALWAYS_INLINE Op *call_with(Cpu *cpu, Op *op, const Routine *routine, Closure *c
             return next_if(cpu, op,
                            new_generator(cpu->vm, routine, closure, slots, at(cpu, op->result)));
         if (routine->is_generator || !routine->entry || !frame_fits(cpu, routine, slots) ||
-            !make_boxes(cpu->vm, routine, slots))
+            !box_and_charge(cpu->vm, routine, slots))
             return leave(cpu, op);
     } else if (!frame_fits(cpu, routine, slots)) {
         return leave(cpu, op);
@@ -92,6 +93,9 @@ ALWAYS_INLINE Op *resume(Cpu *cpu, Op *op, Generator *generator, Value *slots, F
 {
     Op *first = generator->resume;
     if (UNLIKELY(!first) || !frame_fits(cpu, generator->routine, slots))
+        return leave(cpu, op);
+    uint32_t work = generator->routine->entry_work;
+    if (UNLIKELY(work > 0) && !charge_work(cpu->vm, work))
         return leave(cpu, op);
     generator_restore(cpu->vm, generator, open_frame(cpu, op, generator->routine, slots, kind));
     return go(cpu, first, (int64_t)op->steps_after - first->steps_before);

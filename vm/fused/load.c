@@ -116,7 +116,8 @@ void load_fused(Vm *vm, Routine *routine)
     for (uint32_t i = 0; i < count; i++)
         set_handler(fused, i);
     routine->entry = fused->ops;
-    routine->is_simple = !routine->is_generator && routine->boxed_parameter_count == 0;
+    routine->is_simple =
+        !routine->is_generator && routine->boxed_parameter_count == 0 && routine->entry_work == 0;
     if (fused->ops[count - 1].steps_after > vm->longest_run)
         vm->longest_run = fused->ops[count - 1].steps_after;
 }

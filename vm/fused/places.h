@@ -159,7 +159,8 @@ ALWAYS_INLINE Op *op_get_entry(Cpu *cpu, Op *op)
     Value map = get_a(cpu, op), key = get_b(cpu, op);
     if (UNLIKELY(map.tag != TAG_MAP))
         return adapt(cpu, op);
-    const Entry *entry = LIKELY(is_cheap_key(key)) ? map_find_again(map.as.map, key) : NULL;
+    const Entry *entry =
+        LIKELY(is_cheap_lookup(map.as.map, key)) ? map_find_again(map.as.map, key) : NULL;
     return LIKELY(entry) ? give(cpu, op, entry_value(entry)) : op_get_any(cpu, op);
 }
 
@@ -186,7 +187,7 @@ ALWAYS_INLINE Op *op_set_entry(Cpu *cpu, Op *op)
     Value map = get_a(cpu, op), key = get_b(cpu, op);
     if (UNLIKELY(map.tag != TAG_MAP))
         return adapt(cpu, op);
-    if (UNLIKELY(!is_cheap_key(key)))
+    if (UNLIKELY(!is_cheap_lookup(map.as.map, key)))
         return op_set_any(cpu, op);
     Entry *entry = map_find_again(map.as.map, key);
     if (!entry)

@@ -15,7 +15,7 @@ static Page *new_page(Cells *cells, const Heap *heap)
 }
 
 // Links the cells in the order of their addresses, so that neighbours in time are so in memory.
-static FreeCell *add_page(Cells *cells, const Heap *heap, uint16_t cell_size)
+static FreeCell *add_page(Cells *cells, Heap *heap, uint16_t cell_size)
 {
     Page *page = cells->spare_pages ? cells->spare_pages : new_page(cells, heap);
     if (!page)
@@ -24,6 +24,7 @@ static FreeCell *add_page(Cells *cells, const Heap *heap, uint16_t cell_size)
         cells->spare_pages = page->next;
     *page = (Page){cells->pages, page->number, cell_size, (PAGE_BYTES - sizeof(Page)) / cell_size};
     cells->pages = page;
+    heap->paged += PAGE_BYTES;
 
     FreeCell *first = NULL;
     for (uint32_t i = page->cell_count; i-- > 0;) {

@@ -4,6 +4,7 @@
 
 #include "vm/failure.h"
 #include "vm/heap/collector.h"
+#include "vm/heap/invariants.h"
 #include "vm/roots.h"
 
 // A check costs as much as the heap is large, so a larger heap is checked less often.
@@ -72,6 +73,17 @@ static void reach_everything(Heap *heap, Check *check)
         check->reached.items[i]->age &= ~IS_CHECKED;
 }
 
+static void check_invariants(Heap *heap, const ObjectStack *reached)
+{
+    const Program *program = &heap->vm->program;
+    const char *broken = heap->has_checked_constants ? NULL : constants_broken_invariant(program);
+    heap->has_checked_constants = true;
+    for (size_t i = 0; !broken && i < reached->count; i++)
+        broken = object_broken_invariant(program, reached->items[i]);
+    if (broken)
+        fail(heap->vm, "fault in the virtual machine: %s", broken);
+}
+
 void heap_check(Heap *heap, bool is_exact)
 {
     if (!heap->is_stressed)
@@ -95,6 +107,8 @@ void heap_check(Heap *heap, bool is_exact)
         fail(heap->vm,
              "fault in the collector `%s`: it kept %zu objects, of which %zu are reachable",
              heap->collector->name, check.held_count, check.reached.count);
+    else
+        check_invariants(heap, &check.reached);
     free(check.reached.items);
     free(check.held);
 }

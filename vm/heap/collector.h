@@ -79,6 +79,7 @@ ALWAYS_INLINE bool is_full_collection(CollectReason reason)
 
 // Under --gc-stress, holds the collector's work against plain reachability, and ends the run if
 // they differ. Nothing reachable may be freed; if `is_exact`, nothing else may be left either.
+// Whatever is reachable must also keep the invariants that the VM's shortcuts rely on.
 void heap_check(Heap *heap, bool is_exact);
 
 void object_stack_push(ObjectStack *stack, Object *object);
@@ -86,6 +87,19 @@ void object_stack_push(ObjectStack *stack, Object *object);
 ALWAYS_INLINE Object *object_stack_pop(ObjectStack *stack)
 {
     return stack->items[--stack->count];
+}
+
+// object_visit_children(), with its time on the books.
+ALWAYS_INLINE void heap_scan(Heap *heap, Object *object, Visitor visitor)
+{
+    heap->overhead += WORK_PER_SCANNED_OBJECT + object_width(object) / VALUES_PER_WORK;
+    object_visit_children(object, visitor);
+}
+
+// The collector goes through every cell of its pages.
+ALWAYS_INLINE void heap_count_pass(Heap *heap)
+{
+    heap->overhead += heap->paged / PAGE_BYTES_PER_WORK;
 }
 
 // Everything that the program can reach directly, and the instances that wait for a finalizer.

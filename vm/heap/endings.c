@@ -67,6 +67,7 @@ void endings_clear_weaks_to(Endings *endings, Heap *heap, Object *target)
         return;
     target->age &= ~IS_WEAK_TARGET;
     ObjectStack *bucket = bucket_of(endings, target);
+    heap->overhead += bucket->count;
     for (size_t i = bucket->count; i-- > 0;) {
         Object *weak = bucket->items[i];
         if (target_of(weak) != target)
@@ -78,12 +79,13 @@ void endings_clear_weaks_to(Endings *endings, Heap *heap, Object *target)
     }
 }
 
-static void forget_weak(Endings *endings, const Object *weak)
+static void forget_weak(Endings *endings, Heap *heap, const Object *weak)
 {
     ObjectStack *bucket = bucket_of(endings, target_of(weak));
     size_t index = bucket->count - 1;
     while (bucket->items[index] != weak)
         index--;
+    heap->overhead += (bucket->count - index) / VALUES_PER_WORK;
     bucket->items[index] = object_stack_pop(bucket);
     endings->weak_count--;
 }
@@ -112,7 +114,7 @@ void endings_release(Endings *endings, Heap *heap, Object *object)
 {
     endings_clear_weaks_to(endings, heap, object);
     if (object->tag == TAG_WEAK && target_of(object))
-        forget_weak(endings, object);
+        forget_weak(endings, heap, object);
     if (object_is_freed(object))
         cells_give_back(&endings->cells, heap, object); // free() took it off the books
     else

@@ -9,6 +9,7 @@ enum {
     SMALLEST_GROWTH = 128 * 1024, // small enough for young garbage to stay in the cache
     STRESS_ALWAYS_BELOW = 1000,   // live objects and frames
     STRESS_SHARE = 8,
+    SPARSE_SHARE = 16,
 };
 
 static const Collector *const collectors[] = {
@@ -44,9 +45,13 @@ uint64_t heap_portion(const Heap *heap, uint64_t usual, uint64_t share)
     return heap->limit / share < usual ? heap->limit / share : usual;
 }
 
+// A sweep takes as long for an almost empty page as for a full one, so where there are many such
+// pages, it must come seldom.
 void heap_allow_growth(Heap *heap)
 {
     uint64_t smallest = heap_portion(heap, SMALLEST_GROWTH, 4);
+    if (heap->paged / SPARSE_SHARE > SMALLEST_GROWTH)
+        smallest = heap->paged / SPARSE_SHARE;
     heap->threshold = heap->used + (heap->used > smallest ? heap->used : smallest);
 }
 
@@ -89,6 +94,7 @@ static void collect(Heap *heap, CollectReason reason)
     };
     heap->peak = heap_peak(heap);
     heap->collections++;
+    heap->overhead += WORK_PER_COLLECTION;
     if (heap->listener)
         heap_tell_listener(heap, (HeapEvent){.kind = HEAP_BEGIN, .text = reasons[reason]});
     heap->collector->collect(heap, reason);
@@ -209,6 +215,9 @@ void heap_visit_roots(Heap *heap, Visitor visitor)
     RootVisit visit = {heap, visitor};
     if (heap->listener)
         visitor = (Visitor){tell_root, &visit};
+    const Vm *vm = heap->vm;
+    heap->overhead += vm_frame_count(vm) +
+                      2 * (uint64_t)(frame_operands(vm->frame) - vm->stack) / VALUES_PER_WORK;
     vm_visit_roots(heap->vm, visitor);
     for (size_t i = 0; i < heap->finalizing.count; i++)
         visitor.visit(visitor.context, &heap->finalizing.items[i]);

@@ -8,6 +8,7 @@
 
 #include "base/vector.h"
 #include "vm/heap/events.h"
+#include "vm/work.h"
 
 typedef struct Collector Collector;
 
@@ -51,6 +52,11 @@ typedef struct {
     ObjectStack finalizing;  // queued finalizers, the next one on top; these are roots
 
     uint64_t collections, peak, work;
+    // `work` counts what textbooks count. Looking at numbers and at empty cells takes time too, and
+    // a step limit must know of it. Both sums only grow, and `charged` follows their total.
+    uint64_t overhead, charged;
+    uint64_t paged; // bytes of the pages that hold cells, or did at the last sweep
+    bool has_checked_constants;
     uint64_t live_objects;   // after the last collection; some collectors keep it up to date
     uint64_t checks_to_skip; // see heap_check()
 } Heap;

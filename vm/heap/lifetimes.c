@@ -16,6 +16,7 @@ void heap_track_finalizable(Heap *heap, Instance *instance)
 // Also those that are unreachable themselves: a finalizer may yet bring them back.
 void heap_clear_weaks(Heap *heap, Survivor survivor)
 {
+    heap->overhead += 2 * heap->weaks.count;
     for (size_t i = 0; i < heap->weaks.count; i++) {
         Object *moved = survivor(heap, heap->weaks.items[i]);
         Weak *weak = (Weak *)(moved ? moved : heap->weaks.items[i]);
@@ -40,6 +41,7 @@ void heap_queue_finalizers(Heap *heap, Survivor survivor, Visitor rescue)
 {
     ObjectStack *queue = &heap->finalizing;
     size_t first = queue->count, kept = 0;
+    heap->overhead += heap->finalizable.count;
     for (size_t i = 0; i < heap->finalizable.count; i++) {
         Object *instance = heap->finalizable.items[i], *moved = survivor(heap, instance);
         if (moved)

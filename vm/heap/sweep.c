@@ -37,6 +37,7 @@ ALWAYS_INLINE uint64_t sweep_pages(Cells *cells, Heap *heap, bool frees_unmarked
     FreeCell **lists = cells_lists(cells, heap);
     memset(lists, 0, sizeof cells->own_lists);
     uint64_t total = 0;
+    heap_count_pass(heap);
     for (Page **link = &cells->pages, *page; (page = *link);) {
         uint32_t live =
             sweep_page(page, heap, &lists[page->cell_size / OBJECT_ALIGNMENT], frees_unmarked);
@@ -46,6 +47,7 @@ ALWAYS_INLINE uint64_t sweep_pages(Cells *cells, Heap *heap, bool frees_unmarked
             continue;
         }
         *link = page->next;
+        heap->paged -= PAGE_BYTES;
         page->next = cells->spare_pages;
         cells->spare_pages = page;
     }

@@ -43,7 +43,7 @@ bool box_parameters(Vm *vm, const Routine *routine, Value *parameters)
 // There is room for the frame and the boxes. `subject` is the closure, or the new instance.
 static bool enter(Vm *vm, const Routine *routine, Value *slots, FrameKind kind, Payload subject)
 {
-    if (!box_parameters(vm, routine, slots))
+    if (!charge_work(vm, routine->entry_work) || !box_parameters(vm, routine, slots))
         return false;
     clear_locals(routine, slots);
     Frame *frame = push_frame(vm, routine, slots, kind);
@@ -145,13 +145,22 @@ bool call_method(Vm *vm, Value *receiver, uint32_t name, uint32_t count, FrameKi
     return iterator_next(vm, object.as.iterator, &item) && deliver_result(vm, kind, item);
 }
 
-const Routine *find_super_method(const Vm *vm, const Routine *routine, const Layout *actual,
+// The search goes through all ancestors, so its answer is kept.
+const Routine *find_super_method(Vm *vm, const Routine *routine, const Layout *actual,
                                  uint32_t name)
 {
-    const Member *method =
-        class_find_super_method(&vm->program.bytecode->classes, actual->index,
-                                routine->code->class_index, member_name(vm, name));
-    return method ? &vm->program.routines[method->function] : NULL;
+    uint32_t key[] = {actual->index, routine->code->class_index, name};
+    uint32_t *function =
+        table_at(&vm->arena, &vm->program.super_methods, (Text){(const char *)key, sizeof key});
+    if (*function == NO_INDEX) {
+        const Member *method =
+            class_find_super_method(&vm->program.bytecode->classes, actual->index,
+                                    routine->code->class_index, member_name(vm, name));
+        if (!method)
+            return NULL;
+        *function = method->function;
+    }
+    return &vm->program.routines[*function];
 }
 
 bool call_super(Vm *vm, uint32_t name, uint32_t count)
@@ -195,7 +204,9 @@ bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *res
         if (boxes[i].tag != TAG_BOX)
             return fail(vm, "`closure` needs a box for `%s`, but got %s",
                         routine->code->captures.items[i], named(vm, boxes[i]));
-    Closure *closure = heap_allocate(&vm->heap, TAG_CLOSURE, closure_size(routine));
+    Closure *closure =
+        allocate_wide(vm, TAG_CLOSURE, closure_size(routine),
+                      work_beyond_a_step((uint64_t)WORK_PER_OPERAND * routine->capture_count));
     if (!closure)
         return false;
     closure->routine = routine;

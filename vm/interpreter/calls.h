@@ -17,7 +17,7 @@ bool call_routine_on(Vm *vm, const Routine *method, Value *receiver, uint32_t co
                      FrameKind kind);
 
 // What `super.name` means in `routine`; NULL where there is no such method.
-const Routine *find_super_method(const Vm *vm, const Routine *routine, const Layout *actual,
+const Routine *find_super_method(Vm *vm, const Routine *routine, const Layout *actual,
                                  uint32_t name);
 
 // The heap that a call takes for the parameters that closures or refs can reach.
@@ -33,7 +33,8 @@ bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *res
 
 ALWAYS_INLINE Instance *new_instance(Vm *vm, const Layout *layout)
 {
-    Instance *instance = heap_allocate(&vm->heap, TAG_INSTANCE, layout->instance_size);
+    Instance *instance = allocate_wide(vm, TAG_INSTANCE, layout->instance_size,
+                                       work_beyond_a_step(layout->field_count / 2));
     if (!instance)
         return NULL;
     instance->layout = layout;

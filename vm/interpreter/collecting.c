@@ -7,18 +7,26 @@
 
 #define OUT_OF_REACH SIZE_MAX
 
-// The heap is crowded when less than this part of it is free after a collection.
-enum { CROWDED_SHARE = 16 };
-
 void raise_floor_if_served(Vm *vm)
 {
     if (vm->finalizer_depth > 0 && !finalizer_is_due(vm))
         vm->finalizer_floor = OUT_OF_REACH;
 }
 
-static bool charge_for_collection(Vm *vm)
+// So that a small program with a small step limit can call gc() as it likes.
+enum { FREE_COLLECTING = 1000000 };
+
+// The collector's work since this was last asked.
+static uint64_t take_uncharged(Heap *heap)
 {
-    return charge_work(vm, vm->heap.live_objects + vm_frame_count(vm));
+    uint64_t before = heap->charged, total = heap->work + heap->overhead;
+    heap->charged = total > FREE_COLLECTING ? total - FREE_COLLECTING : 0;
+    return heap->charged - before;
+}
+
+bool charge_for_collecting(Vm *vm)
+{
+    return charge_work(vm, take_uncharged(&vm->heap));
 }
 
 bool make_room_to_retry(Vm *vm)
@@ -29,10 +37,10 @@ bool make_room_to_retry(Vm *vm)
     raise_floor_if_served(vm);
     shrink_stacks(vm);
     if (heap->is_exhausted || !heap_make_room(heap))
-        return stop(vm, RUN_HEAP_LIMIT);
-    // A crowded heap is collected every few steps, which a step limit must bound too.
-    bool is_crowded = heap->limit - heap->used < heap->limit / CROWDED_SHARE;
-    return !is_crowded || heap->is_stressed || charge_for_collection(vm);
+        return !vm->has_ended && stop(vm, RUN_HEAP_LIMIT); // the heap checker may have ended it
+    // The collections of --gc-stress are not the program's doing.
+    uint64_t work = take_uncharged(heap);
+    return heap->is_stressed || charge_work(vm, work);
 }
 
 bool collect_on_request(Vm *vm)
@@ -40,7 +48,7 @@ bool collect_on_request(Vm *vm)
     if (!finalizer_is_due(vm))
         vm->finalizer_floor = vm->finalizer_depth > 0 ? vm->heap.finalizing.count : 0;
     heap_collect_all(&vm->heap);
-    return !vm->has_ended && charge_for_collection(vm);
+    return !vm->has_ended && charge_for_collecting(vm);
 }
 
 bool start_finalizer(Vm *vm)

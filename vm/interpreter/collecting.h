@@ -19,3 +19,6 @@ ALWAYS_INLINE bool finalizer_is_due(const Vm *vm)
 }
 
 bool start_finalizer(Vm *vm);
+
+// Charges the run for what the collector has done since the last charge.
+bool charge_for_collecting(Vm *vm);

@@ -119,12 +119,15 @@ static size_t halved_while_empty(size_t capacity, size_t used, size_t fewest)
 
 void shrink_stacks(Vm *vm)
 {
-    // An outer frame may reach further than the ones inside it.
-    const Value *end = vm->stack;
-    for (const Frame *frame = vm->frames; frame <= vm->frame; frame++)
+    // An outer frame may reach further than the ones inside it. Once a quarter of the values are
+    // in use nothing shrinks, so a deep recursion needs no look at all its frames.
+    Capacities old = capacities(vm);
+    const Value *end = vm->stack, *quarter = vm->stack + old.values / 4;
+    for (uint32_t i = vm_frame_count(vm); i-- > 0 && end < quarter; vm->heap.overhead++) {
+        const Frame *frame = &vm->frames[i];
         if (frame->slots + frame->routine->frame_size > end)
             end = frame->slots + frame->routine->frame_size;
-    Capacities old = capacities(vm);
+    }
     Capacities enough = {halved_while_empty(old.values, (size_t)(end - vm->stack), FEWEST_VALUES),
                          halved_while_empty(old.frames, vm_frame_count(vm), FEWEST_FRAMES)};
     resize_stacks(vm, enough);

@@ -8,7 +8,8 @@ bool new_generator(Vm *vm, const Routine *routine, Closure *closure, const Value
 {
     if (!heap_reserve(&vm->heap, generator_size(routine) + boxes_room(routine)))
         return false;
-    Generator *generator = heap_allocate(&vm->heap, TAG_GENERATOR, generator_size(routine));
+    Generator *generator =
+        allocate_wide(vm, TAG_GENERATOR, generator_size(routine), routine->entry_work);
     if (!generator)
         return false;
     generator->routine = routine;
@@ -33,7 +34,8 @@ bool resume_generator(Vm *vm, Generator *generator, Value *slots, FrameKind kind
     if (generator->state == GENERATOR_RUNNING)
         return fail(vm, "the generator `%s` is already running, so it cannot be resumed",
                     generator->routine->code->name);
-    if (!make_frame_room(vm, generator->routine, &slots, 0))
+    if (!make_frame_room(vm, generator->routine, &slots, 0) ||
+        !charge_work(vm, generator->routine->entry_work))
         return false;
     Frame *frame = push_frame(vm, generator->routine, slots, kind);
     frame->offset = generator->state == GENERATOR_NEW ? 0 : generator->offset + 1;

@@ -91,7 +91,7 @@ execute:
     INSTRUCTION(COMPLEMENT)    TRY(unary(vm, OPERATOR_COMPLEMENT), 0);
 
     // Objects and their places
-    INSTRUCTION(LIST)          TRY(list_from_values(vm, vm->top - a, a, vm->top - a), 1 - (int64_t)a);
+    INSTRUCTION(LIST)          TRY(list_from_operands(vm, vm->top - a, a, vm->top - a), 1 - (int64_t)a);
     INSTRUCTION(CLOSURE)       b = program->routines[a].capture_count;
                                TRY(make_closure(vm, &program->routines[a], vm->top - b, vm->top - b), 1 - (int64_t)b);
     INSTRUCTION(GET_INDEX)     TRY(get_index(vm, peek(vm, 1), peek(vm, 0), vm->top - 2), -1);
@@ -116,7 +116,7 @@ execute:
     INSTRUCTION(JUMP)          TRANSFER(jump(vm, a));
     INSTRUCTION(JUMP_IF_TRUE)  TRANSFER(jump_if(vm, true, a));
     INSTRUCTION(JUMP_IF_FALSE) TRANSFER(jump_if(vm, false, a));
-    INSTRUCTION(SWITCH)        TRANSFER(jump(vm, jump_table_target(&vm->frame->routine->tables[a], pop(vm))));
+    INSTRUCTION(SWITCH)        TRANSFER(jump_to_case(vm, &vm->frame->routine->tables[a]));
     INSTRUCTION(ITERATE)       TRANSFER(iterate(vm, peek(vm, 0)));
     INSTRUCTION(NEXT)          TRANSFER(next_item(vm, &slots[a]));
 #ifdef ITE_SWITCH_DISPATCH

@@ -69,12 +69,21 @@ static bool jump_if(Vm *vm, bool wanted, uint32_t target)
     return jump(vm, pop(vm).as.integer == wanted ? target : vm->frame->offset + 1);
 }
 
+static bool jump_to_case(Vm *vm, const JumpTable *table)
+{
+    Value value = peek(vm, 0);
+    bool is_hashed = value.tag == TAG_STRING && value.as.string->size <= table->longest_string;
+    return (!is_hashed || charge_for_hashing(vm, value)) &&
+           jump(vm, jump_table_target(table, pop(vm)));
+}
+
 static bool tell_collector(Vm *vm, const Instruction *instruction)
 {
     const Collector *collector = vm->heap.collector;
     vm->heap.site = vm->frame->routine->first_site + vm->frame->offset;
     raise_floor_if_served(vm);
-    return !collector->before_instruction || collector->before_instruction(&vm->heap, instruction);
+    return !collector->before_instruction ||
+           (collector->before_instruction(&vm->heap, instruction) && charge_for_collecting(vm));
 }
 
 static bool tell_observer(Vm *vm)

@@ -60,6 +60,11 @@ void check_limits(Specimen *specimen)
     }
 }
 
+static bool ran_out_of_work(const Run *run, const RunOptions *options)
+{
+    return run->end == RUN_STEP_LIMIT && run->stats.steps < options->max_steps;
+}
+
 // Small programs fill no heap, so without stress only `gc()` would collect.
 void check_collectors(Specimen *specimen)
 {
@@ -68,9 +73,8 @@ void check_collectors(Specimen *specimen)
         options.collector = collector_name(i);
         options.gc_stress = !one_in(&specimen->dice, 4);
         Run run = specimen_run(specimen, specimen->bytecode, &options, NULL);
-        // What `gc()` marks counts as work, and each collector marks in its own way.
-        if (specimen->reference.end == RUN_STEP_LIMIT &&
-            specimen->reference.stats.steps < options.max_steps)
+        // Collecting counts as work, and each collector works in its own way.
+        if (ran_out_of_work(&specimen->reference, &options) || ran_out_of_work(&run, &options))
             continue;
         expect_same_run(specimen, &specimen->reference, run,
                         arena_format(specimen->arena, "--gc %s%s", options.collector,

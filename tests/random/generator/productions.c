@@ -8,6 +8,35 @@
 // A pattern without `$` and `?` is a leaf, and one without variables too is a literal.
 #include "tests/random/generator/writer.h"
 
+// One value from every source that makes it. A shortcut that takes equal values to be the same
+// bits, or the same object, goes wrong only when two sources meet.
+#define EVERY_A                                                                                    \
+    "`\"A\" \"A\" \"A\" type(new/**/A()) chr(65) \"AB\"[0] \"éA\"[1] slice(\"éAB\",1,2) "        \
+    "(\"\"+\"A\") "                                                                                \
+    "split(\"A\\tB\")[0] str(\"A\") iter(\"Aé\").next() str(new/**/A())[1]`"
+#define EVERY_DIGIT "`\"1\" \"1\" str(1) fixed(1.2,0) chr(49) str(1.5)[0] slice(str([1]),1,2)`"
+#define EVERY_EMPTY "`\"\" \"\" slice(\"é\",1,1) slice(\"a\",0,0) (\"\"+\"\") str(\"\")`"
+#define EVERY_WORD                                                                                 \
+    "`\"nil\" \"nil\" type(nil) str(nil) (\"n\"+\"il\") slice(\"énil\",1,4) split(\"nil\\t\")[0]`"
+#define EVERY_ACCENT                                                                               \
+    "`\"é\" \"é\" chr(233) \"aé\"[1] slice(\"éa\",0,1) (\"é\"+\"\") iter(\"é\").next()`"
+#define EVERY_ZERO                                                                                 \
+    "`0 0 0.0 -0.0 len([]) int(\"-0\") float(\"0\") int(0.5) ord(chr(0)) (-4%2) (-4.0%2)`"
+#define EVERY_TRUE "`true true (!false) (1<2) (1<=1) (2.5>1) (\"b\">\"a\") (nil!=1) (false||true)`"
+#define EVERY_NIL "`nil nil int(\"x\") push([],1) list(1,nil)[0] (func(){})() write()`"
+
+// The ways in which two values meet: in a test, in a comparison that gives a value, and as keys.
+#define MEETINGS(every)                                                                            \
+    {'b', 1, 0, "ite(" every " `== !=` " every ", true, false)"},                                  \
+    {                                                                                              \
+        ';', 1, 0, "if " every " `== !=` " every " { write(" every " == " every "); }"             \
+    }
+#define KEY_MEETINGS(every)                                                                        \
+    MEETINGS(every),                                                                               \
+    {                                                                                              \
+        ';', 1, 0, "{ var own := map(); own[" every "] := 1; own[" every "] += 1; print(own); }"   \
+    }
+
 const Production productions[] = {
     {'*', 40, 0, "@*"},
     {'*', 5, 0, "(#* := $*)"},
@@ -63,7 +92,7 @@ const Production productions[] = {
     {'f', 4, 0, "(#f `+= -= *= /= %=` `$f $i`)"},
     {'f', 4, 0, "`- abs sqrt float`($f)"},
     {'f', 2, 0, "`sqrt float`($i)"},
-    {'f', 2, 0, "`min max`($f, $f)"},
+    {'f', 2, 0, "`min max`(`$f $f (0.0/0.0)`, `$f $f (0.0/0.0)`)"},
 
     {'b', 3, 0, "`true true false`"},
     {'b', 30, 0, "($i `== != < <= > >=` $i)"},
@@ -89,6 +118,16 @@ const Production productions[] = {
     {'s', 1, 0, "fixed(`$f $i`, `0 1 3`)"},
     {'s', 1, 0, "str(read_line())"},
     {'s', 1, MISTAKES, "`$s[$i] chr($i) slice($s,$i,$i) fixed($a,$i)`"},
+
+    {'s', 2, 0, EVERY_A},
+    KEY_MEETINGS(EVERY_A),
+    KEY_MEETINGS(EVERY_DIGIT),
+    KEY_MEETINGS(EVERY_EMPTY),
+    KEY_MEETINGS(EVERY_WORD),
+    KEY_MEETINGS(EVERY_ACCENT),
+    MEETINGS(EVERY_ZERO),
+    MEETINGS(EVERY_TRUE),
+    MEETINGS(EVERY_NIL),
 
     {'l', 6, 0, "[`1 5`, `2 0`, `3 -4`]"},
     {'l', 10, 0, "[$i, $i, $i`, ,9 ,$i`]"},

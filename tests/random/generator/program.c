@@ -103,6 +103,7 @@ Text generate_program(Arena *arena, uint64_t seed)
     Writer writer = {.arena = arena, .dice = {seed}};
     choose_language(&writer);
     write_pattern(&writer, "var fuel := `8 20`, jumps := `4 9`;", 1);
+    write_member(&writer, "class A {}"); // its name is a string of one character
     if (uses_type(&writer, 'm'))
         write_member(&writer,
                      "func table(x) { var m := map(); m[0] := x; m[\"k\"] := 2; return m; }");

@@ -25,7 +25,7 @@ static void forward(void *context, Object **reference)
 static void scan(Heap *heap, SpaceCursor *cursor)
 {
     for (Object *copy; (copy = space_next(cursor));) {
-        object_visit_children(copy, (Visitor){forward, heap});
+        heap_scan(heap, copy, (Visitor){forward, heap});
         heap_tell(heap, HEAP_BLACK, copy, 0);
     }
 }

@@ -55,7 +55,7 @@ static void rescue_with_descendants(Detector *detector, Object *first)
     rescue(detector, &first);
     while (detector->waiting.count > 0) {
         Object *object = object_stack_pop(&detector->waiting);
-        object_visit_children(object, (Visitor){rescue, detector});
+        heap_scan(detector->heap, object, (Visitor){rescue, detector});
         heap_tell(detector->heap, HEAP_BLACK, object, 0);
     }
 }
@@ -107,7 +107,7 @@ static void free_garbage(const Detector *detector)
     const ObjectStack *garbage = &detector->candidates;
     for (size_t i = 0; i < garbage->count; i++) {
         if (garbage->items[i]->colour == CANDIDATE)
-            object_visit_children(garbage->items[i], (Visitor){count_down_if_living, heap});
+            heap_scan(heap, garbage->items[i], (Visitor){count_down_if_living, heap});
     }
     for (size_t i = 0; i < garbage->count; i++) {
         if (garbage->items[i]->colour == CANDIDATE)
@@ -120,9 +120,10 @@ void detect_cycles(Heap *heap)
     Detector detector = {.heap = heap};
     heap_phase(heap, "Copy: every object gets a copy of its count.");
     copy_counts(&detector);
+    heap_count_pass(heap);
     heap_phase(heap, "Subtract: each reference from another object is taken off the copy.");
     for (size_t i = 0; i < detector.candidates.count; i++)
-        object_visit_children(detector.candidates.items[i], (Visitor){subtract, heap});
+        heap_scan(heap, detector.candidates.items[i], (Visitor){subtract, heap});
     heap_phase(heap,
                "Rescue: a copy above 0 means a reference from outside; all it reaches lives.");
     rescue_the_living(&detector);

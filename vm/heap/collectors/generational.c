@@ -104,7 +104,7 @@ static void scan(Heap *heap, SpaceCursor *copies)
         if (!object)
             return;
         self->met_young = false;
-        object_visit_children(object, (Visitor){reach, heap});
+        heap_scan(heap, object, (Visitor){reach, heap});
         heap_tell(heap, HEAP_BLACK, object, 0);
         object->is_watched = !is_young(object);
         if (object->is_watched && self->met_young)

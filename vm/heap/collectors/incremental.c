@@ -52,7 +52,7 @@ static void mark_until(Heap *heap, uint64_t end)
     while (self->grey.count > 0 && heap->work < end) {
         Object *object = object_stack_pop(&self->grey);
         object->colour = self->black;
-        object_visit_children(object, (Visitor){shade, heap});
+        heap_scan(heap, object, (Visitor){shade, heap});
         heap_tell(heap, HEAP_BLACK, object, 0);
         heap->work++;
     }
@@ -95,6 +95,7 @@ static void mark_slice(Heap *heap, uint64_t end)
     heap_forget_dead_weaks(heap, survivor);
     self->phase = SWEEPING;
     self->unswept = cells_cursor(&self->cells);
+    heap_count_pass(heap);
 }
 
 // A dead object may outlast its children by a few slices.

@@ -86,13 +86,15 @@ static void collect(Heap *heap, CollectReason reason)
     heap_phase(heap, "Only what free() cannot take is swept: strings, closures, old storage.");
     heap_visit_roots(heap, (Visitor){mark, heap});
     Object *object;
+    heap_count_pass(heap);
     for (CellCursor cursor = cells_cursor(cells); (object = cells_next(&cursor));) {
         if (awaits_free(object))
             mark(heap, &object);
     }
     while (self->waiting.count > 0)
-        object_visit_children(object_stack_pop(&self->waiting), (Visitor){mark, heap});
+        heap_scan(heap, object_stack_pop(&self->waiting), (Visitor){mark, heap});
 
+    heap_count_pass(heap);
     for (CellCursor cursor = cells_cursor(cells); (object = cells_next(&cursor));) {
         if (object->colour == MARKED) {
             object->colour = UNMARKED;

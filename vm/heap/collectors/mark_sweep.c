@@ -31,7 +31,7 @@ static void mark_descendants(Heap *heap)
     MarkSweep *self = heap->state;
     while (self->waiting.count > 0) {
         Object *object = object_stack_pop(&self->waiting);
-        object_visit_children(object, (Visitor){mark, heap});
+        heap_scan(heap, object, (Visitor){mark, heap});
         heap_tell(heap, HEAP_BLACK, object, 0);
     }
 }

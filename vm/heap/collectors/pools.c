@@ -8,7 +8,7 @@
 
 #include "vm/heap/collector.h"
 #include "vm/heap/endings.h"
-#include "vm/machine.h"
+#include "vm/roots.h"
 
 // An object's `count` is its pool: an index into the stack of pools.
 typedef struct {
@@ -58,7 +58,7 @@ static void move_to_pool(Heap *heap, Object *object, uint32_t pool)
     self->destination = pool;
     move_if_younger(heap, &object);
     while (self->moving.count > 0)
-        object_visit_children(object_stack_pop(&self->moving), (Visitor){move_if_younger, heap});
+        heap_scan(heap, object_stack_pop(&self->moving), (Visitor){move_if_younger, heap});
 }
 
 // At a `yield` the frame is stored into its generator, so its objects move by this same rule.
@@ -88,6 +88,7 @@ static bool announce_death(Heap *heap, uint32_t index)
     Pools *self = heap->state;
     Pool *pool = &self->pools.items[index];
     size_t first = heap->finalizing.count;
+    heap->overhead += pool->members.count;
     for (size_t i = 0; i < pool->members.count; i++) {
         Object *object = pool->members.items[i];
         if (object->count != index)
@@ -141,8 +142,7 @@ static bool before_instruction(Heap *heap, const Instruction *instruction)
 {
     const Value *top = heap->vm->top;
     end_dead_pools(heap);
-    if (instruction->opcode == BC_STORE_GLOBAL ||
-        (instruction->opcode == BC_SET_REF && top[-2].tag == TAG_GLOBAL_REF))
+    if (vm_global_stored_by(heap->vm, instruction) != NO_INDEX)
         move_to_pool(heap, value_heap_object(top[-1]), 0);
     return !heap->vm->has_ended;
 }

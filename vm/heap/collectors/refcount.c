@@ -72,13 +72,24 @@ static void recount(Heap *heap, ObjectStack *counted, size_t first)
     now->count = 0;
 }
 
+static void settle_globals(Heap *heap)
+{
+    Counting *self = heap->state;
+    while (self->stored_globals.count > 0) {
+        uint32_t index = VECTOR_POP(&self->stored_globals);
+        Object *now = value_heap_object(heap->vm->stack[index]);
+        if (now != self->from_globals[index])
+            barrier(heap, NULL, self->from_globals[index], now);
+        self->from_globals[index] = now;
+    }
+}
+
 // Frames below the lowest one that has run are as they were.
 static void settle_roots(Heap *heap)
 {
     Counting *self = heap->state;
     Visitor gather = {add_to_scratch, self};
-    vm_visit_globals(heap->vm, gather);
-    recount(heap, &self->from_globals, 0);
+    settle_globals(heap);
 
     uint32_t first = self->frame_starts.items[self->lowest_frame], count = vm_frame_count(heap->vm);
     self->frame_starts.count = self->lowest_frame;
@@ -86,6 +97,8 @@ static void settle_roots(Heap *heap)
         VECTOR_PUSH(&self->arena, &self->frame_starts, first + (uint32_t)self->scratch.count);
         vm_visit_frame(heap->vm, frame, gather);
     }
+    uint32_t values = heap->vm->frame->routine->slot_count;
+    heap->overhead += work_beyond_a_step(self->scratch.count + values / VALUES_PER_WORK);
     recount(heap, &self->from_frames, first);
     self->lowest_frame = count - 1;
 
@@ -121,7 +134,7 @@ static bool end_the_uncounted(Heap *heap)
         if (object->age & NEEDS_FINALIZER) {
             endings_queue_finalizer(heap, object);
         } else {
-            object_visit_children(object, (Visitor){count_down, heap});
+            heap_scan(heap, object, (Visitor){count_down, heap});
             endings_release(&self->endings, heap, object);
         }
     }
@@ -144,6 +157,9 @@ static bool before_instruction(Heap *heap, const Instruction *instruction)
     self->lowest_frame = frame < self->lowest_frame ? frame : self->lowest_frame;
     if (instruction->starts_step && settle(heap))
         heap_check(heap, false);
+    uint32_t global = vm_global_stored_by(heap->vm, instruction);
+    if (global != NO_INDEX)
+        VECTOR_PUSH(&self->arena, &self->stored_globals, global);
     return !heap->vm->has_ended;
 }
 
@@ -173,14 +189,15 @@ static void start(Heap *heap)
 {
     Counting *self = memory_allocate(1, sizeof(Counting));
     heap->state = self;
+    self->from_globals =
+        ARENA_ARRAY(&self->arena, Object *, heap->vm->program.bytecode->globals.count);
     VECTOR_PUSH(&self->arena, &self->frame_starts, 0);
 }
 
 static void end(Heap *heap)
 {
     Counting *self = heap->state;
-    ObjectStack stacks[] = {self->suspects, self->from_globals, self->from_frames, self->from_queue,
-                            self->scratch};
+    ObjectStack stacks[] = {self->suspects, self->from_frames, self->from_queue, self->scratch};
     for (size_t i = 0; i < COUNT_OF(stacks); i++)
         free(stacks[i].items);
     endings_free(&self->endings);

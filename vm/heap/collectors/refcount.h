@@ -8,7 +8,9 @@ typedef struct {
     ObjectStack suspects; // objects whose count has been 0 since the last step
 
     // The references from outside the heap that the counts include, as of the last step.
-    ObjectStack from_globals, from_frames;
+    Object **from_globals;  // by the global's index; NULL where it holds no object
+    Indexes stored_globals; // since
+    ObjectStack from_frames;
     Indexes frame_starts;  // in `from_frames`
     uint32_t lowest_frame; // that has run since
     ObjectStack from_queue;
