@@ -35,6 +35,7 @@ class Verdicts(GradingTest):
             ROWS.replace("B3", "the last"): "the table lacks cells",
             "B0\t\tn\t\tn\nB3\t\tn": "only more tabs",
             ROWS * 20000: "far longer",
+            "Block | Aus | Ein\nin[B3] = result\n" + ROWS: "names no column",
             "I ran out of time": "`I ran out of time`",
         }.items():
             (test,) = self.grade({"t.txt": answer})

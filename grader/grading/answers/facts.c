@@ -77,7 +77,7 @@ const char *fact_key(Arena *arena, const char *fact)
 
 const char *fact_name(Arena *arena, const Column *column, uint32_t item)
 {
-    return column->kind == CELL_NUMBER ? arena_format(arena, "%u", item) : column->names[item];
+    return column->names ? column->names[item] : arena_format(arena, "%u", item);
 }
 
 static bool has(const Table *table, const char *key)

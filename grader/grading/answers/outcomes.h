@@ -6,7 +6,7 @@
 #include "grader/test_file.h"
 
 // Gives NULL, or why the outcomes cannot be known.
-const char *outcomes_find(Arena *arena, const Test *test, const Ast *ast, Names *outcomes);
+const char *outcomes_find(Arena *arena, const Test *test, const Ast *ast, Names *all);
 
 // The answer has an outcome on each line, or is the report of `ite orders`.
 void outcomes_mark(Marks *marks, const Test *test, Names expected, Text answer);

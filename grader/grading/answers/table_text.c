@@ -35,7 +35,7 @@ typedef struct {
     Indexes header;    // empty until there is one
     bool has_rows, follows_row;
 
-    Line possible_header; // the last remark above this line that could be titles
+    Line possible_header; // a remark that could be the titles of the next unlabelled row
     Line possible_row;    // the first remark that could hold a cell which is missing
     Line possible_rest;   // the first remark right below a row, which could go on with it
     Line tab_as_padding, tab_as_empty_cell;
@@ -176,7 +176,7 @@ static bool could_be_titles(Reader *reader, Line remark, uint32_t cell_count)
         return line.fields.count > 1 && *line.fields.items[1];
     // Two words and then a gap are a name, unless they are set apart as columns are.
     uint32_t words = spaced_cells(reader->arena, remark.text).count;
-    bool is_name = words == 2 && remark.number + 1 < reader->line.number;
+    bool is_name = words == 2 && !reader->has_rows && remark.number + 1 < reader->line.number;
     return strstr(line.fields.items[0], "  ") || (words > 1 && words - cell_count <= 1 && !is_name);
 }
 
@@ -194,6 +194,7 @@ static void read_cells(Reader *reader, Names cells, char divider)
     else if (cells.count != columns.count && !has_children)
         give_up(reader, reader->line,
                 "does not have one cell for each column; write an empty set as {}");
+    reader->possible_header = (Line){0};
     for (uint32_t i = 0; i < columns.count && !reader->marks->unread; i++) {
         if (columns.items[i] == UNTITLED_COLUMN && *cells.items[i])
             give_up(reader, reader->line, "has a cell in a column without a title");
@@ -283,7 +284,7 @@ static void read_remark(Reader *reader, const char *text)
         if (!facts_read(reader->arena, vocabulary(reader), 0, skip_any(text, " \t"), &facts))
             give_up(reader, reader->line, "stands in no row");
     }
-    if (!reader->follows_row && !strpbrk(text, "0123456789{:") && *find_any(text, " \t|,;"))
+    if (!strpbrk(text, "0123456789{:") && *find_any(text, " \t|,;"))
         reader->possible_header = reader->line;
     if (reader->has_rows || strpbrk(text, "{[|=\t"))
         remember(&reader->possible_row, reader->line);
@@ -318,24 +319,24 @@ static bool is_rule(const char *text)
 static void read_line(Reader *reader, const char *text, Text following)
 {
     Fields line = fields_of(reader->arena, text);
-    bool is_blank = line.fields.count == 0, is_row = false, is_remark = false;
+    bool is_row = false, is_remark = false;
     uint32_t function = heading_function(reader, text);
     const char *start = skip_any(text, " \t|-*");
     if (function != NO_INDEX) {
         bool is_other = names_another_analysis(reader->task, skip_any(text, " \t#/\""));
         reader->function = is_other ? NO_INDEX : function;
         reader->block = NULL;
-    } else if (!is_blank) {
+    } else if (line.fields.count > 0) {
         is_row = read_labelled_cells(reader, start) || read_row(reader, line, following);
         Indexes header = is_row ? (Indexes){0} : header_read(reader->arena, reader->task, line);
-        if (header.count > 0 && reader->function != NO_INDEX)
+        if (header.count > 0 && reader->function != NO_INDEX) {
             reader->header = header;
+            reader->possible_header = (Line){0};
+        }
         is_remark = !is_row && header.count == 0 && *start != '#' && strncmp(start, "//", 2) != 0;
     }
     if (is_remark)
         read_remark(reader, text);
-    else if (!is_blank)
-        reader->possible_header = (Line){0};
     reader->follows_row = is_row;
 }
 
