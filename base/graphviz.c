@@ -34,7 +34,10 @@ GraphvizResult graphviz_run(Arena *arena, Text dot, const char *engine, const ch
                        arena_format(arena, "Graphviz did not finish within its limit of %d seconds",
                                     TIME_LIMIT_SECONDS));
     Text errors = text_trim(run.errors), reason = text_of("it gave no reason");
+    // Warnings may come before the error.
     text_take_line(&errors, &reason);
+    for (Text line; !text_starts_with(reason, "Error") && text_take_line(&errors, &line);)
+        reason = text_starts_with(line, "Error") ? line : reason;
     const char *our_pipe = "Error: <stdin>: "; // the user gave a file, which the caller names
     if (text_starts_with(reason, our_pipe))
         reason = text_slice(reason, strlen(our_pipe), reason.length);

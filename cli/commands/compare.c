@@ -19,13 +19,15 @@ static CompareOptions read_options(const Invocation *invocation)
 static void write_text(const Invocation *invocation, const Comparison *comparison)
 {
     FILE *out = invocation->out;
-    uint32_t count = comparison->mistakes.count;
+    uint32_t count = comparison->messages.count;
     const Names *functions = &comparison->functions;
     for (uint32_t i = 0; i < count; i++)
-        fprintf(out, "%s\n", comparison->mistakes.items[i]);
-    if (comparison->doubt)
-        fprintf(out, "%s\n", comparison->doubt);
-    if (count > 0) // rounded down, so that no mistake shows as 100%
+        fprintf(out, "%s\n", comparison->messages.items[i]);
+    if (comparison->note)
+        fprintf(out, "%s\n", comparison->note);
+    if (comparison->end == COMPARISON_UNREAD)
+        fputs("unread: the graph is not marked as right or wrong\n", out);
+    else if (count > 0) // rounded down, so that no mistake shows as 100%
         fprintf(out, "%u mistake%s; credit %d%%\n", count, count == 1 ? "" : "s",
                 (int)(comparison->credit * 100 + 1e-9));
     else if (functions->count == 1)
@@ -57,9 +59,18 @@ static void write_json(FILE *out, const Comparison *comparison)
     json_begin_object(&json, NULL);
     json_put_string(&json, "format", "ite-comparison");
     json_put_int(&json, "version", 1);
-    json_put_bool(&json, "correct", comparison->mistakes.count == 0);
+    bool is_right = comparison->end == COMPARISON_RIGHT;
+    bool is_certain = is_right || comparison->end == COMPARISON_WRONG;
+    json_put_string(&json, "verdict", is_right ? "right" : is_certain ? "wrong" : "unread");
+    json_put_bool(&json, "correct", is_right);
     json_put_number(&json, "credit", comparison->credit);
-    json_put_bool(&json, "certain", !comparison->doubt);
+    json_put_bool(&json, "certain", is_certain);
+    json_begin_array(&json, "notes");
+    for (uint32_t i = 0; !is_certain && i < comparison->messages.count; i++)
+        json_put_string(&json, NULL, comparison->messages.items[i]);
+    if (comparison->note)
+        json_put_string(&json, NULL, comparison->note);
+    json_end_array(&json);
     json_begin_array(&json, "functions");
     for (uint32_t i = 0; i < comparison->functions.count; i++)
         json_put_string(&json, NULL, comparison->functions.items[i]);
@@ -73,9 +84,11 @@ static void write_json(FILE *out, const Comparison *comparison)
 
 static Status report(Invocation *invocation, const Comparison *comparison)
 {
-    if (comparison->end != COMPARISON_DONE) {
-        report_error(&invocation->diagnostics, NOWHERE, "%s", comparison->mistakes.items[0]);
-        return comparison->end == COMPARISON_UNREADABLE ? STATUS_REFUSED : STATUS_USAGE;
+    bool is_invalid = comparison->end == COMPARISON_INVALID;
+    if (!comparison->drawing) {
+        report_error(&invocation->diagnostics, NOWHERE, "%s", comparison->messages.items[0]);
+        if (!is_invalid || !format_is(invocation, "json"))
+            return is_invalid ? STATUS_REFUSED : STATUS_USAGE;
     }
     invocation->output_is_whole = true;
     Status status = STATUS_FINE;
@@ -88,7 +101,9 @@ static Status report(Invocation *invocation, const Comparison *comparison)
     } else {
         write_text(invocation, comparison);
     }
-    return status == STATUS_FINE && comparison->mistakes.count > 0 ? STATUS_FAILED : status;
+    if (status != STATUS_FINE || comparison->end == COMPARISON_RIGHT)
+        return status;
+    return comparison->end == COMPARISON_WRONG ? STATUS_FAILED : STATUS_REFUSED;
 }
 
 static Status run(Invocation *invocation)
@@ -117,10 +132,11 @@ const Command compare_command = {
     .rank = 135,
     .operands = "FILE GRAPH",
     .summary = "mark a drawn or computed graph against the program's",
-    .details = "GRAPH is a drawing in dot, or JSON as `ite cfg` and `ite icfg` write it. Its nodes "
-               "may have any names, and may list their source lines or their code. Each mistake "
-               "gets one message, and the picture formats show it in the drawing. The status is 1 "
-               "if there is a mistake, and 3 if GRAPH cannot be read.",
+    .details =
+        "GRAPH is a drawing in dot, or JSON as `ite cfg` and `ite icfg` write it. Its nodes "
+        "may have any names, and may list their source lines or their code. Each mistake "
+        "gets one message, and the picture formats show it in the drawing. The status is 1 "
+        "if there is a mistake, and 3 if the verdict hangs on something that cannot be read.",
     .examples = "ite compare program.ite drawing.dot --function gcd\n"
                 "ite compare program.ite drawing.dot --lines --blocks any -o marked.svg\n"
                 "ite compare program.ite computed.json --icfg --format json",

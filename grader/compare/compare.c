@@ -1,9 +1,12 @@
-// Builds the model of the program, reads the other graph, matches the two, and works out the
-// credit.
+// Builds the model of the program, reads the other graph, and gives one of three verdicts.
+//
+// Some labels can mean two things, so a drawing has a strict reading and a lenient one. It is right
+// only under the strict reading, and wrong only if it is wrong under both. In between it is unread.
 #include "grader/compare/compare.h"
 
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "grader/compare/match/match.h"
@@ -13,7 +16,7 @@ static Comparison refusal(Arena *arena, ComparisonEnd end, const char *reason)
     Comparison comparison = {.end = end};
     Buffer text = {0};
     buffer_add_visible(&text, text_of(reason));
-    VECTOR_PUSH(arena, &comparison.mistakes, buffer_finish(&text, arena).bytes);
+    VECTOR_PUSH(arena, &comparison.messages, buffer_finish(&text, arena).bytes);
     return comparison;
 }
 
@@ -55,24 +58,55 @@ static double credit_of(const Model *model, const Judgement *judgement)
     return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
 }
 
-static Comparison conclude(Arena *arena, Drawing *drawing)
+static Judgement judge_best_reading(Arena *arena, const Drawing *given, const Drawing **reading)
 {
-    drawing_finish(drawing);
-    Judgement judgement = match_drawing(arena, drawing);
+    *reading = drawing_interpret(given, READING_STRICT);
+    Judgement strict = match_drawing(arena, *reading);
+    if (strict.weight == 0 || !(*reading)->is_ambiguous)
+        return strict;
+    const Drawing *other = drawing_interpret(given, READING_LENIENT);
+    Judgement lenient = match_drawing(arena, other);
+    lenient.is_undecided |= strict.is_undecided;
+    strict.is_undecided = lenient.is_undecided;
+    if (lenient.weight >= strict.weight)
+        return strict;
+    *reading = other;
+    if (other->doubt)
+        VECTOR_PUSH(arena, &lenient.doubts, other->doubt);
+    // Only a strict search that gave up can have missed a placement that raises no doubt.
+    lenient.is_undecided |= lenient.weight == 0 && lenient.doubts.count == 0;
+    return lenient;
+}
+
+static Comparison verdict_of(Arena *arena, const Model *model, const Judgement *judgement)
+{
+    if (judgement->is_undecided)
+        return refusal(arena, COMPARISON_UNREAD,
+                       "too many nodes are alike to try every way of matching them; list each "
+                       "node's lines, as in `label=\"lines 3-5\"`, and put each function in a "
+                       "cluster of its name");
+    if (judgement->mistakes.count == 0 && judgement->doubts.count > 0)
+        return (Comparison){COMPARISON_UNREAD, .messages = judgement->doubts};
+    Comparison comparison = {judgement->mistakes.count ? COMPARISON_WRONG : COMPARISON_RIGHT,
+                             .credit = credit_of(model, judgement), .details = judgement->mistakes};
+    for (uint32_t i = 0; i < judgement->mistakes.count; i++)
+        VECTOR_PUSH(arena, &comparison.messages, judgement->mistakes.items[i].message);
+    comparison.note = judgement->note;
+    return comparison;
+}
+
+static Comparison conclude(Arena *arena, const Drawing *given)
+{
+    const Drawing *drawing;
+    Judgement judgement = judge_best_reading(arena, given, &drawing);
     if (drawing->nodes.count == 0 || judgement.functions.count + judgement.mistakes.count == 0) {
         judgement = (Judgement){0};
         VECTOR_PUSH(
             arena, &judgement.mistakes,
             (Mistake){"missing-function", .message = "the graph has no blocks", .weight = 1});
     }
-    Comparison comparison = {COMPARISON_DONE, .credit = credit_of(drawing->model, &judgement),
-                             .details = judgement.mistakes, .drawing = drawing};
-    if (judgement.is_unsure)
-        comparison.doubt =
-            "note: too many nodes look alike to try every reading, so the graph may yet be right; "
-            "list each node's lines, and put each function in a cluster of its name";
-    for (uint32_t i = 0; i < judgement.mistakes.count; i++)
-        VECTOR_PUSH(arena, &comparison.mistakes, judgement.mistakes.items[i].message);
+    Comparison comparison = verdict_of(arena, drawing->model, &judgement);
+    comparison.drawing = drawing;
     for (uint32_t i = 0; i < drawing->nodes.count; i++)
         VECTOR_PUSH(arena, &comparison.node_names, drawing->nodes.items[i].name);
     for (uint32_t i = 0; i < judgement.functions.count; i++)
@@ -89,11 +123,14 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
         empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
     if (!drawing)
         return unknown_function(arena, reference.cfg, options->function);
+    const char *fault = decode_text(arena, path, &graph);
+    if (fault)
+        return refusal(arena, COMPARISON_INVALID, fault);
     (is_json ? drawing_read_json : drawing_read_dot)(drawing, graph);
     if (drawing->lacks_graphviz)
         return refusal(arena, COMPARISON_NO_GRAPHVIZ, drawing->problem);
     if (drawing->problem)
-        return refusal(arena, COMPARISON_UNREADABLE,
+        return refusal(arena, COMPARISON_INVALID,
                        arena_format(arena, "cannot read %s: %s", path, drawing->problem));
     return conclude(arena, drawing);
 }
@@ -132,16 +169,16 @@ Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
                                    ? view_of_icfg(arena, icfg_build(arena, other), NO_INDEX, true)
                                    : view_of_cfg(arena, other, NO_INDEX));
     Comparison comparison = conclude(arena, drawing);
+    if (comparison.end == COMPARISON_UNREAD)
+        return refusal(arena, COMPARISON_UNREAD,
+                       "too many blocks are alike to decide whether the shapes agree");
     Table said = {0};
-    comparison.mistakes.count = 0;
-    if (comparison.doubt)
-        comparison.doubt =
-            "note: too many blocks look alike to try every reading, so the shapes may yet agree";
+    comparison.messages.count = 0;
     for (uint32_t i = 0; i < comparison.details.count; i++) {
         const char *message = shape_message(arena, &comparison, &comparison.details.items[i]);
         uint32_t *seen = table_at(arena, &said, text_of(message));
         if (*seen == NO_INDEX)
-            VECTOR_PUSH(arena, &comparison.mistakes, message);
+            VECTOR_PUSH(arena, &comparison.messages, message);
         *seen = i;
     }
     return comparison;

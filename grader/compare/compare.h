@@ -2,6 +2,8 @@
 // graph computed as JSON, or the CFG of a second program.
 #pragma once
 
+#include <stdio.h>
+
 #include "ast/ast.h"
 #include "cfg/cfg.h"
 #include "cfg/order.h"
@@ -28,8 +30,10 @@ typedef struct {
 } Reference;
 
 typedef enum {
-    COMPARISON_DONE,
-    COMPARISON_UNREADABLE,  // the graph is not valid dot or JSON: its author's fault
+    COMPARISON_RIGHT,
+    COMPARISON_WRONG,
+    COMPARISON_UNREAD,      // the verdict hangs on something that was not understood or decided
+    COMPARISON_INVALID,     // the file is not dot or JSON at all
     COMPARISON_BAD_OPTIONS, // they do not fit the reference, such as an unknown function
     COMPARISON_NO_GRAPHVIZ, // the machine's fault
 } ComparisonEnd;
@@ -55,12 +59,12 @@ typedef struct Drawing Drawing;
 
 typedef struct {
     ComparisonEnd end;
-    // One message for each mistake, or the one reason why nothing was compared. No last newline.
-    Names mistakes;
-    double credit;     // from 0 to 1, and 1 only without mistakes
-    const char *doubt; // why the graph may be right despite its mistakes; or NULL
+    // One for each mistake, or for each reason why there is no verdict. No last newline.
+    Names messages;
+    double credit;    // from 0 to 1, and 1 only for a right graph
+    const char *note; // says which prose was not checked; or NULL
 
-    // Once it is done:
+    // Once the graphs have been compared:
     Mistakes details;
     Names node_names;
     Names functions; // that were compared
@@ -77,3 +81,9 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
 // the top level and of every function that the reference has.
 Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
                           const CompareOptions *options);
+
+// A dot file without nodes, whose comments show forms that are read under these options.
+void compare_write_sheet(FILE *out, const CompareOptions *options);
+
+// A warning for the author of a task under which a plainly wrong drawing passes; or NULL.
+const char *compare_task_warning(Arena *arena, Reference reference, const CompareOptions *options);

@@ -91,6 +91,7 @@ View *view_of_comparison(Arena *arena, const Comparison *comparison)
         VECTOR_PUSH(arena, &view->captions,
                     arena_format(arena, "and %u more", mistakes->count - MOST_CAPTIONS));
     if (mistakes->count == 0)
-        VECTOR_PUSH(arena, &view->captions, "no mistakes");
+        VECTOR_PUSH(arena, &view->captions,
+                    comparison->messages.count ? comparison->messages.items[0] : "no mistakes");
     return view;
 }

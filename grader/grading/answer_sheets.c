@@ -12,23 +12,13 @@
 
 typedef VECTOR(NamedText) Files;
 
-static void print_drawing_sheet(FILE *out)
-{
-    fputs("// Draw a node for each block, and an edge for each way from one block to the next.\n"
-          "// Label the two edges of a test T and F, as in: a -> b [label=\"T\"];\n"
-          "digraph {\n"
-          "    node [shape=box];\n"
-          "}\n",
-          out);
-}
-
 // The sheet of an output or of outcomes is empty, since every line of it would count.
 static Text sheet_text(Arena *arena, const Question *question)
 {
     Capture capture;
     FILE *out = capture_open(&capture);
     if (question->kind == DIRECTIVE_GRAPH)
-        print_drawing_sheet(out);
+        compare_write_sheet(out, &question->comparing);
     else if (question->subject == SUBJECT_ANALYSIS)
         table_print_sheet(out, &question->table, question->file);
     return capture_close(&capture, arena);

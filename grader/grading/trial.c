@@ -100,16 +100,23 @@ double trial_credit_comparison(Trial *trial, Comparison comparison)
 {
     trial->verdict.is_machine_fault =
         comparison.end == COMPARISON_NO_GRAPHVIZ || comparison.end == COMPARISON_BAD_OPTIONS;
-    FILE *out = trial->verdict.is_machine_fault ? trial->feedback : trial->details;
-    for (uint32_t i = 0; i < comparison.mistakes.count; i++)
-        fprintf(out, "%s\n", comparison.mistakes.items[i]);
-    if (comparison.doubt)
-        fprintf(trial->feedback, "%s\n", comparison.doubt);
-    if (comparison.end == COMPARISON_UNREADABLE)
+    // What a pass writes is no file of the student's: it may quote a hidden test, and it is simply
+    // wrong if it is not JSON.
+    bool is_handed_in = trial->question->kind == DIRECTIVE_GRAPH;
+    bool is_unread = comparison.end == COMPARISON_UNREAD ||
+                     (comparison.end == COMPARISON_INVALID && is_handed_in);
+    bool is_public = trial->verdict.is_machine_fault || (is_unread && is_handed_in);
+    for (uint32_t i = 0; i < comparison.messages.count; i++)
+        fprintf(is_public ? trial->feedback : trial->details, "%s\n", comparison.messages.items[i]);
+    if (comparison.note)
+        fprintf(is_handed_in ? trial->feedback : trial->details, "%s\n", comparison.note);
+    if (is_unread)
+        trial_leave_unread(trial, "the graph is not marked as right or wrong");
+    else if (comparison.end == COMPARISON_INVALID)
         trial_summarize(trial, "the graph cannot be read");
-    else if (comparison.end == COMPARISON_DONE && comparison.mistakes.count)
+    else if (comparison.end == COMPARISON_WRONG)
         trial_summarize(trial, "the graph has mistakes");
-    return comparison.end == COMPARISON_DONE ? comparison.credit : 0;
+    return comparison.credit;
 }
 
 // An answer is a fixed text, so showing the right one would do the student's work. The mistakes are

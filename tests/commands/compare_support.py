@@ -82,8 +82,8 @@ class CompareTest(CommandTest):
         return report
 
     def assert_correct(self, program, graph, *options, **keywords):
-        mistakes = self.compare(program, graph, *options, **keywords)["mistakes"]
-        self.assertEqual([mistake["message"] for mistake in mistakes], [], graph[:3000])
+        report = self.compare(program, graph, *options, **keywords)
+        self.assertEqual(report["verdict"], "right", f"{report}\n{graph[:3000]}")
 
     def the_mistake(self, program, graph, *options, **keywords):
         mistakes = self.compare(program, graph, *options, **keywords)["mistakes"]

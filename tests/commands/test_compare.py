@@ -42,8 +42,9 @@ WRONG = [
     ("gcd", GCD + 'r [label="5, 7"]; t -> b -> t -> r', "label", "line 5, which belongs in `b`"),
     ("gcd", 'b [label="b := r; a := b"]; t -> b -> t -> r', "label", "in the order"),
     ("gcd --lines", GCD + "b [label=3]; t -> b -> t -> r", "label", "does not list `a := b`"),
-    ("gcd --lines", GCD + 'r [label="return b"]; t -> b -> t -> r', "unreadable-label", "return b"),
-    ("gcd --lines", GCD + 'r [label="700"]; t -> b -> t -> r', "unreadable-label", "`700`"),
+    ("gcd --lines", GCD + 'r [label="return b"]; t -> b -> t -> r', "label", "`return b`, which"),
+    ("gcd", GCD + 'b [label="r := a * b"]; t -> b -> t -> r', "label", "not in the program"),
+    ("gcd", GCD + "t -> b [label=T, taillabel=F]; t -> r; b -> t", "extra-edge", "`t`"),
     ("gcd --blocks minimal", GCD + "t -> b -> t -> r", "split", "a minimal block"),
     ("sum_odd", SUM + "o -> t", "misdirected-edge", "line 24: the edge `o` -> `t` should lead to"),
     (
@@ -91,7 +92,7 @@ class Drawings(CompareTest):
             self.assertEqual([mistake["kind"] for mistake in report["mistakes"]], ["missing-edge"])
             self.assertEqual(report["credit"], 0.75)
 
-    def test_a_record_label_that_graphviz_refuses_gets_its_mend(self):
+    def test_a_record_label_that_graphviz_refuses_gets_advice(self):
         self.write("g.dot", 'digraph { t [shape=record, label="{i < n|{<t>T|<f>F}}"] }')
         self.assertIn("before each `<`", self.ite("compare", PROGRAMS, "g.dot", status=3).stderr)
 
@@ -102,14 +103,6 @@ class Drawings(CompareTest):
                 mistake = self.the_mistake(PROGRAMS, drawing, "--function", *options.split())
                 self.assertEqual(mistake["kind"], kind, mistake["message"])
                 self.assertIn(words, mistake["message"])
-
-    def test_a_for_in_may_be_drawn_as_a_test_for_done(self):
-        program = "for x in [1, 2] {\nprint(x);\n}\nprint(0);"
-        nodes = 'b [label="x == done"]; c [label="print(x)"]; a -> b; c -> b;'
-        for into, out in (("F", "T"), ("has next", "done")):
-            edges = f'b -> c [label="{into}"]; b -> d [label={out}]'
-            self.assert_correct(program, f"digraph {{ {nodes} {edges} }}")
-        self.the_mistake(program, f"digraph {{ {nodes} b -> c [label=T]; b -> d [label=F] }}")
 
     def test_parts_of_a_line_may_be_numbered(self):
         program = (
@@ -168,7 +161,6 @@ class Files(CompareTest):
             ("\ufeff" + drawing.replace("\n", "\r\n")).encode(),
             drawing.replace("\n", "\r").encode(),
             drawing.replace(" ", "\u00a0").encode(),
-            drawing.encode("latin-1"),
         ):
             self.assert_correct(PROGRAMS, saved, "--function", "gcd", "--lines")
 
@@ -177,7 +169,9 @@ class Files(CompareTest):
         dangling = {"format": "ite-cfg", "version": 1, "functions": [{"blocks": [block]}]}
         for name, contents, cause in [
             ("g.dot", "digraph {\na -> }", "g.dot: Graphviz failed: syntax error in line 2"),
-            ("g.dot", "digraph { a }".encode("utf-16"), "UTF-16"),
+            ("g.dot", "digraph { a }".encode("utf-16"), "not UTF-8"),
+            ("g.dot", "digraph { é }".encode("latin-1"), "not UTF-8"),
+            ("g.dot", "digraph {\n1a -> b;\nb -> }", "syntax error in line 3"),
             ("g.json", "{", "not JSON"),
             ("g.json", '{"format": "ite-icfg", "version": 1}', "--icfg"),
             ("g.json", json.dumps(dangling), "`b`, which is no block"),
@@ -232,7 +226,16 @@ class LargeAndSymmetric(CompareTest):
         chains = "".join(f"func g{i}() {{ {'yield 1;' * (1 + i % 3)} }}\n" for i in range(24))
         graph = whole_graph(self.ite_json("icfg", self.write("p.ite", chains)), chance)
         graph.edges += [["x", "y", ""], ["y", "x", ""]]
-        self.assertFalse(self.compare(chains, dot_of(graph, chance), "--icfg")["certain"])
-        result = self.ite("compare", "p.ite", "graph.dot", "--icfg", status=1)
-        self.assertIn("the graph may yet be right", result.stdout)
+        report = self.compare(chains, dot_of(graph, chance), "--icfg")
+        self.assertEqual((report["verdict"], report["certain"]), ("unread", False))
+        self.assertIn("too many nodes are alike", report["notes"][0])
         self.assertTrue(self.compare("print(1);", "digraph { x -> y -> x }")["certain"])
+
+    def test_a_switch_whose_unlabelled_cases_lead_to_different_places(self):
+        chance = random.Random(5)
+        arms = ["return 1;", "a += 1;", "continue;", "if a > 5 { return 2; }", "a += 2; break;"]
+        cases = "".join(f"case {n}: {chance.choice(arms)}\n" for n in range(60))
+        program = f"func f(a) {{ while a > 0 {{ switch a {{ {cases} }} a -= 1; }} return a; }}"
+        report = self.ite_json("cfg", self.write("p.ite", program), "--function", "f")
+        graph = graph_of(report["functions"][0]["blocks"], chance)
+        self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")

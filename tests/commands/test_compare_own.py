@@ -4,6 +4,7 @@ import itertools
 import json
 import os
 import random
+import re
 
 from compare_support import CompareTest, dot_of, graph_of, whole_graph
 from support import ROOT, programs
@@ -104,6 +105,11 @@ def examples():
     return found[::8] if os.environ.get("ITE_SANITIZED") else found
 
 
+def keeps_its_labels(program, nodes):
+    """For `!x` Ite tests `x`, so its `true` is a drawing's `T` only where the node shows `x`."""
+    return nodes == "operations" or not re.search("!(?!=)", program.read_text())
+
+
 class OwnGraphs(CompareTest):
     def test_every_example_passes_renamed_and_shuffled(self):
         chance = random.Random(1)
@@ -112,7 +118,8 @@ class OwnGraphs(CompareTest):
             nodes = ("none", "lines", "operations")[number % 3]
             options = [] if nodes == "none" else ["--lines"]
             with self.subTest(program=program.name, nodes=nodes):
-                self.assert_correct(program, dot_of(whole, chance, nodes, number % 2), *options)
+                branches = number % 2 and keeps_its_labels(program, nodes)
+                self.assert_correct(program, dot_of(whole, chance, nodes, branches), *options)
 
     def test_every_icfg_passes_renamed_and_shuffled(self):
         chance = random.Random(4)
@@ -120,6 +127,9 @@ class OwnGraphs(CompareTest):
             graph = whole_graph(self.ite_json("icfg", program), chance)
             nodes = "lines" if number % 2 else "none"
             with self.subTest(program=program.name, nodes=nodes):
+                if not keeps_its_labels(program, nodes):
+                    for edge in graph.edges:
+                        edge[2] = "" if edge[2] in ("true", "false") else edge[2]
                 self.assert_correct(program, dot_of(graph, chance, nodes), "--icfg")
 
     def test_dead_code_and_uncalled_functions_pass_in_any_order(self):

@@ -1,5 +1,8 @@
 // Reads the label of an edge. A word can have several readings: `no` is false after an `if` and
-// the end of the items after a `for ... in`. A label without any is a remark.
+// the end of the items after a `for ... in`. On the edge of a test, a label without any
+// leaves the drawing unread. On any other edge it is a remark.
+#include <string.h>
+
 #include "grader/compare/drawing/drawing.h"
 
 static const struct {
@@ -65,23 +68,6 @@ static void read_case(const Drawing *drawing, Words words, Arrow *arrow)
     }
 }
 
-// `i < n` on one edge and `i >= n` on the other. Gives nothing where the program has tests that
-// read both ways.
-static unsigned ways_of_guard(const Model *model, Words words)
-{
-    uint32_t key = model_code_key(model, words);
-    unsigned ways = 0;
-    for (uint32_t s = 0; key != NO_INDEX && s < model->keys.items[key].steps.count; s++) {
-        const Step *step = &model->steps.items[model->keys.items[key].steps.items[s]];
-        for (uint32_t i = 0; step_does(step, OP_IF) && i < step->mentions.count; i++) {
-            Mention mention = step->mentions.items[i];
-            if (mention.key == key && mention.polarity != POLARITY_UNKNOWN)
-                ways |= WAY(mention.polarity == POLARITY_SAME ? EDGE_TRUE : EDGE_FALSE);
-        }
-    }
-    return ways == WAYS_OF_IF ? 0 : ways;
-}
-
 // `(T)`, `[i < n]` and `if true` say what they say without that.
 static Words unwrapped(Words words)
 {
@@ -95,22 +81,52 @@ static Words unwrapped(Words words)
 void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const char *label)
 {
     Words words = unwrapped(words_of_label(drawing->arena, text_of(label ? label : "")));
-    uint32_t before = drawing->arrows.count;
-    bool is_cut_short = word_is(words, words.count - 1, "…");
-    for (uint32_t first = 0, end = 0; first < words.count && !is_cut_short; first = ++end) {
+    // Ite cuts a long list of cases short.
+    if (drawing->nodes.items[from].is_ours && word_is(words, words.count - 1, "…"))
+        words.count = 0;
+    Arrow whole = {from, to, .label = words.count ? label : NULL,
+                   .guard = model_code_key(drawing->model, words)};
+    whole.has_guard = whole.guard != NO_INDEX && !names_a_branch(words);
+    VECTOR(Arrow) parts = {0};
+    bool is_read = words.count > 0;
+    for (uint32_t first = 0, end = 0; first < words.count; first = ++end) {
         while (end < words.count && !word_is(words, end, ", / | || or"))
             end++;
         Words part = words_slice(words, first, end);
-        Arrow arrow = {from, to, .label = label, .ways = ways_of(part)};
-        unsigned guard = words.count == part.count && (words.count > 1 || !arrow.ways)
-                             ? ways_of_guard(drawing->model, words)
-                             : 0;
-        arrow.is_guard = guard != 0;
-        arrow.ways = guard ? guard : arrow.ways;
+        Arrow arrow = whole;
+        arrow.ways = ways_of(part);
         read_case(drawing, part, &arrow);
-        if (arrow.ways)
-            drawing_add_arrow(drawing, arrow);
+        is_read &= arrow.ways != 0;
+        VECTOR_PUSH(drawing->arena, &parts, arrow);
     }
-    if (drawing->arrows.count == before)
-        drawing_add_arrow(drawing, (Arrow){from, to, .label = words.count ? label : NULL});
+    for (uint32_t i = 0; is_read && i < parts.count; i++)
+        drawing_add_arrow(drawing, parts.items[i]);
+    if (!is_read)
+        drawing_add_arrow(drawing, whole);
+}
+
+static bool is_labelled(const Arrow *arrow, const char *digit)
+{
+    return arrow->label && !arrow->is_exact && strcmp(arrow->label, digit) == 0;
+}
+
+// `1` and `0` on the two edges of a node are true and false, unless the drawing numbers its edges.
+void drawing_read_truth_digits(Drawing *drawing)
+{
+    Arrow *arrows = drawing->arrows.items;
+    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
+        if (is_labelled(&arrows[i], "2") &&
+            table_get(&drawing->model->values, text_of("2")) == NO_INDEX)
+            return;
+    }
+    for (uint32_t n = 0; n < drawing->nodes.count; n++) {
+        const Indexes *out = &drawing->nodes.items[n].out;
+        for (uint32_t i = 0; out->count == 2 && i < 2; i++) {
+            Arrow *one = &arrows[out->items[i]], *zero = &arrows[out->items[1 - i]];
+            if (is_labelled(one, "1") && is_labelled(zero, "0")) {
+                one->ways |= WAY(EDGE_TRUE) | WAY(EDGE_ITEM);
+                zero->ways |= WAY(EDGE_FALSE) | WAY(EDGE_DONE);
+            }
+        }
+    }
 }

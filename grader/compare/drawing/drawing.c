@@ -44,12 +44,10 @@ static void index_claims(Drawing *drawing, uint32_t node)
     claims->count = kept;
 }
 
-void drawing_finish(Drawing *drawing)
+static void link_neighbours(Drawing *drawing)
 {
-    drawing_read_labels(drawing);
     for (uint32_t from = 0; from < drawing->nodes.count; from++) {
         Node *node = &drawing->nodes.items[from];
-        index_claims(drawing, from);
         for (uint32_t i = 0; i < node->out.count; i++) {
             uint32_t to = drawing->arrows.items[node->out.items[i]].to;
             Node *target = &drawing->nodes.items[to];
@@ -57,9 +55,35 @@ void drawing_finish(Drawing *drawing)
                 continue;
             VECTOR_PUSH(drawing->arena, &target->predecessors, from);
             VECTOR_PUSH(drawing->arena, &node->successors, to);
-            target->follows_hollow |= node->is_hollow;
         }
     }
+}
+
+bool arrow_has_special_label(const Arrow *arrow)
+{
+    return arrow->label && !arrow->is_exact && !(arrow->ways & (WAYS_OF_IF | WAYS_OF_LINKS));
+}
+
+const Drawing *drawing_interpret(const Drawing *given, Reading reading)
+{
+    Drawing *drawing = ARENA_NEW(given->arena, Drawing);
+    *drawing = (Drawing){given->arena, given->model, .arrows = given->arrows, .reading = reading,
+                         .is_ambiguous =
+                             given->model->has_negated_test && given->model->form != FORM_SHAPE};
+    for (uint32_t i = 0; i < given->nodes.count; i++)
+        drawing_add_node(drawing, given->nodes.items[i]);
+    link_neighbours(drawing);
+    drawing_read_labels(drawing);
+    drawing_read_truth_digits(drawing);
+    for (uint32_t i = 0; i < drawing->arrows.count; i++)
+        drawing->is_ambiguous |= arrow_has_special_label(&drawing->arrows.items[i]);
+    for (uint32_t n = 0; n < drawing->nodes.count; n++) {
+        const Node *node = &drawing->nodes.items[n];
+        index_claims(drawing, n);
+        for (uint32_t i = 0; i < node->successors.count; i++)
+            drawing->nodes.items[node->successors.items[i]].follows_hollow |= node->is_hollow;
+    }
+    return drawing;
 }
 
 static void read_cluster(Drawing *drawing, const View *view, const ViewCluster *cluster,

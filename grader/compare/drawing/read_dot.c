@@ -58,6 +58,13 @@ static const char *first_row(const Drawing *drawing, const json_t *object, const
     return rows.count ? rows.items[0].text : "";
 }
 
+static bool says_legend(const char *text)
+{
+    while (*text && strncasecmp(text, "legend", strlen("legend")) != 0)
+        text++;
+    return *text != '\0';
+}
+
 // A subgraph inherits the graph's label, which then says nothing about it.
 static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t *root)
 {
@@ -68,8 +75,7 @@ static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t 
     const json_t *members = json_object_get(subgraph, "nodes");
     for (size_t i = 0; i < json_array_size(members); i++) {
         DotNode *node = node_at(graph, json_array_get(members, i));
-        node->is_legend |= function == NO_INDEX &&
-                           (strstr(name, "legend") || strncasecmp(title, "legend", 6) == 0);
+        node->is_legend |= function == NO_INDEX && (says_legend(name) || says_legend(title));
         if (function != NO_INDEX && text_starts_with(text_of(name), "cluster"))
             node->function = function;
     }
@@ -129,15 +135,20 @@ static void read_node(Drawing *drawing, const json_t *object, DotNode *dot)
 static const char *edge_label(const Drawing *drawing, const json_t *edge, const DotNode *tail)
 {
     static const char *const places[] = {"label", "xlabel", "taillabel", "headlabel"};
+    const char *labels = NULL;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *label = first_row(drawing, edge, places[i]);
         if (*label)
-            return label;
+            labels = labels ? arena_format(drawing->arena, "%s, %s", labels, label) : label;
     }
+    if (labels)
+        return labels;
     const char *port = tail_port(drawing->arena, edge);
     for (uint32_t i = 0; *port && i < tail->rows.count; i++) {
         LabelRow row = tail->rows.items[i];
-        if (row.port && strcmp(row.port, port) == 0 && labels_edges(drawing->arena, tail, row))
+        bool may_be_branch = tail->tail_ports.count > 1 && !strpbrk(row.text, "<>=!");
+        if (row.port && strcmp(row.port, port) == 0 &&
+            (may_be_branch || labels_edges(drawing->arena, tail, row)))
             return row.text;
     }
     // The port `n` is the north side.
@@ -152,10 +163,13 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
     if (tail->index == NO_INDEX || head->index == NO_INDEX || is_invisible(edge))
         return;
     const char *label = edge_label(graph->drawing, edge, tail), *dir = attribute(edge, "dir");
-    bool is_back = strcmp(dir, "back") == 0;
+    bool is_both = strcmp(dir, "both") == 0;
+    bool tail_has_tip = is_both && strcmp(attribute(edge, "arrowtail"), "none") != 0;
+    bool is_back = strcmp(dir, "back") == 0 ||
+                   (tail_has_tip && strcmp(attribute(edge, "arrowhead"), "none") == 0);
     if (!is_back)
         drawing_add_labelled(graph->drawing, tail->index, head->index, label);
-    if (is_back || strcmp(dir, "both") == 0)
+    if (is_back || tail_has_tip)
         drawing_add_labelled(graph->drawing, head->index, tail->index, is_back ? label : NULL);
 }
 
@@ -188,19 +202,14 @@ static void read_graph(Drawing *drawing, const json_t *root, bool is_one_of_seve
         read_edge(&graph, json_array_get(edges, i));
 }
 
-// Graphviz copies bytes into its JSON as they come. What is not UTF-8 is taken as Latin-1.
-static Text cleaned(Arena *arena, Text dot)
+// Graphviz knows neither a no-break space nor a lone CR, and copies control characters into its
+// JSON.
+static Text with_plain_spaces(Arena *arena, Text dot)
 {
     Buffer clean = {0};
-    dot = text_without_byte_order_mark(dot);
     for (Text line; text_take_line(&dot, &line); buffer_add_string(&clean, "\n")) {
         for (size_t offset = 0; offset < line.length;) {
-            size_t start = offset;
             int32_t character = utf8_read(line, &offset);
-            if (character == NOT_UTF8) {
-                character = (unsigned char)line.bytes[start];
-                offset = start + 1;
-            }
             bool is_space = is_control_character(character) || character == 0xA0;
             buffer_add_character(&clean, is_space ? ' ' : character);
         }
@@ -225,7 +234,7 @@ static void read_graphs(Drawing *drawing, Text json)
     }
 }
 
-static const char *with_mend(Arena *arena, const char *problem)
+static const char *with_advice(Arena *arena, const char *problem)
 {
     if (!strstr(problem, "bad label format"))
         return problem;
@@ -237,15 +246,11 @@ static const char *with_mend(Arena *arena, const char *problem)
 
 void drawing_read_dot(Drawing *drawing, Text dot)
 {
-    if (dot.length > 0 && memchr(dot.bytes, '\0', dot.length)) {
-        drawing->problem = "it is not plain text; if it is UTF-16, save it as UTF-8";
-        return;
-    }
     GraphvizResult result =
-        graphviz_run(drawing->arena, cleaned(drawing->arena, dot), "osage", "dot_json");
+        graphviz_run(drawing->arena, with_plain_spaces(drawing->arena, dot), "osage", "dot_json");
     drawing->lacks_graphviz = result.end == GRAPHVIZ_MISSING;
     if (result.end == GRAPHVIZ_DONE)
         read_graphs(drawing, text_trim(result.output));
     else
-        drawing->problem = with_mend(drawing->arena, result.problem);
+        drawing->problem = with_advice(drawing->arena, result.problem);
 }

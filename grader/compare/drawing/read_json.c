@@ -146,7 +146,6 @@ static void read_root(Drawing *drawing, const json_t *root)
 
 void drawing_read_json(Drawing *drawing, Text json)
 {
-    json = text_without_byte_order_mark(json);
     json_error_t error;
     json_t *root = json_loadb(json.bytes, json.length, JSON_ALLOW_NUL, &error);
     if (root)

@@ -15,6 +15,9 @@
     "loop header head dead unreachable code implicit block bb b node if while for "                \
     "switch top main site call part of"
 
+#define CODE_SIGNS ":= = == != < <= > >= += -= *= /= %= ++ + * % && ||"
+#define CODE_PREFIXES "if else elif while switch return var yield not new"
+
 enum { LONGEST_PIECE = 120 }; // in words, unless it is the whole row
 
 typedef struct {
@@ -125,6 +128,10 @@ static uint32_t key_of_piece(const Reader *reader, uint32_t end)
     Words piece = words_slice(reader->words, reader->next, end);
     bool is_list = piece.count == reader->words.count && word_is(piece, 0, "[") && piece.count > 3;
     uint32_t key = has_name(piece) || is_list ? model_code_key(reader->model, piece) : NO_INDEX;
+    bool is_in_list =
+        word_is(reader->words, end, ",") || word_is(reader->words, reader->next - 1, ",");
+    if (piece.count == 1 && is_in_list && !word_is(piece, 0, "break continue return"))
+        return NO_INDEX; // a list of variables, such as the parameters
     if (key == NO_INDEX || piece.count > 1 || !word_is(reader->words, end, ":"))
         return key;
     const Indexes *steps = &reader->model->keys.items[key].steps;
@@ -161,6 +168,7 @@ static bool is_numbered_name(Word word)
            (word.text.length == 1 || isdigit((unsigned char)word.text.bytes[word.text.length - 1]));
 }
 
+// Such as `join2` or `endif_outer`.
 static bool starts_as_join(Word word)
 {
     Word start = word;
@@ -232,11 +240,23 @@ static bool read_passage(Reader *reader)
     return reader->row.says_nothing = true;
 }
 
+// Whether the next word stands between two of the program's names, as the `-` of `a - b` does.
+static bool is_between_names(const Reader *reader)
+{
+    const Word *words = reader->words.items;
+    uint32_t at = reader->next;
+    return at > 0 && at + 1 < reader->words.count && words[at - 1].kind == WORD_NAME &&
+           table_get(&reader->model->names, words[at - 1].text) != NO_INDEX &&
+           table_get(&reader->model->names, words[at + 1].text) != NO_INDEX;
+}
+
 static bool read_piece(Reader *reader)
 {
     if (read_code(reader) || read_lines(reader) || read_passage(reader) || read_title(reader))
         return true;
-    bool is_punctuation = next_is(reader, PUNCTUATION " - < >");
+    bool is_punctuation = next_is(reader, PUNCTUATION) ||
+                          (next_is(reader, "-") && !is_between_names(reader)) ||
+                          (word_is(reader->words, 0, "<") && next_is(reader, "< >"));
     reader->row.says_nothing |= next_is(reader, "{ }");
     reader->next += is_punctuation;
     return is_punctuation;
@@ -277,6 +297,63 @@ static void read_own_row(Reader *reader)
         claim_code(reader, key, reader->words.count);
 }
 
+// Whether operands and operators take turns, and each name is one of the program's.
+static bool is_well_formed(const Model *model, Words words)
+{
+    bool wants_operand = true;
+    for (uint32_t i = 0; i < words.count; i++) {
+        Word word = words.items[i];
+        if (word.is_quoted) {
+            wants_operand = false;
+        } else if (word_is(words, i, "( ) [ ] { ; ?") ||
+                   (wants_operand && word_is(words, i, "- ! " CODE_PREFIXES))) {
+            wants_operand |=
+                word_is(words, i, "( [ ;") && i + 1 < words.count && !word_is(words, i + 1, ") ]");
+        } else if (word.kind == WORD_SIGN) {
+            if (wants_operand || !word_is(words, i, CODE_SIGNS " - / , . --"))
+                return false;
+            wants_operand = !word_is(words, i, "++ --");
+        } else {
+            bool is_foreign =
+                word.kind == WORD_NAME && table_get(&model->names, word.text) == NO_INDEX;
+            if (!wants_operand || is_foreign)
+                return false;
+            wants_operand = false;
+        }
+    }
+    return !wants_operand;
+}
+
+// `a = b = 0` and `a, b := b, a` are not Ite, but may well say what several statements do.
+static bool stores_several(Words words)
+{
+    uint32_t stores = 0;
+    bool has_comma = false;
+    for (uint32_t i = 0; i < words.count; i++) {
+        has_comma |= stores == 0 && word_is(words, i, ",");
+        stores += word_is(words, i, ":= =");
+    }
+    return stores > 1 || (stores == 1 && has_comma);
+}
+
+// Sorts text that the program does not have into invented code, unclear text and prose.
+static Row classify_unread(const Model *model, Words words)
+{
+    uint32_t end = 0;
+    bool has_sign = false, has_dash = false; // a dash or a slash also occurs in prose
+    for (; end < words.count && !word_is(words, end, "goto //"); end++) {
+        has_sign |= word_is(words, end, CODE_SIGNS);
+        has_dash |= word_is(words, end, "- -- /");
+    }
+    words = words_slice(words, 0, end);
+    bool is_call = word_is(words, 1, "(") && words.items[0].end == words.items[1].start;
+    bool is_plain_code = has_sign || is_call || word_is(words, 0, "return");
+    bool is_code = (is_plain_code || has_dash) && is_well_formed(model, words);
+    bool is_invented =
+        is_code && is_plain_code && !stores_several(words) && !model_has_anagram(model, words);
+    return (Row){.is_invented = is_invented, .is_unclear = !is_invented && (is_code || has_sign)};
+}
+
 static void read_pieces(Reader *reader)
 {
     Words words = reader->words;
@@ -285,11 +362,20 @@ static void read_pieces(Reader *reader)
         return;
     }
     bool is_branch = words.count == 1 && names_a_branch(words) && !next_is(reader, "else default");
-    while (reader->next < words.count && reader->row.is_readable)
+    uint32_t statement = 0; // where the last one starts
+    while (reader->next < words.count && reader->row.is_readable) {
+        statement = next_is(reader, ": ;") ? reader->next + 1 : statement;
         reader->row.is_readable = read_piece(reader);
+    }
     reader->row.is_readable |= is_branch;
-    if (!reader->row.is_readable)
-        reader->row = (Row){.claims = reader->certain};
+    if (!reader->row.is_readable) {
+        reader->row = classify_unread(reader->model, words_slice(words, statement, words.count));
+        reader->row.claims = reader->certain;
+        // What stands before the prose is lost with it, and may have been code.
+        Row whole = classify_unread(reader->model, words);
+        reader->row.is_unclear |=
+            !reader->row.is_invented && (whole.is_unclear || whole.is_invented);
+    }
     drop_numbering(reader);
 }
 
@@ -300,8 +386,17 @@ static Row read_words(const Drawing *drawing, const Node *node, Words words)
         read_own_row(&reader);
     else
         read_pieces(&reader);
-    reader.row.is_bare = words.count == 1 || (words.count == 2 && word_is(words, 1, ": ."));
-    reader.row.number = reader.row.is_bare ? line_in(words, 0) : NO_INDEX;
+    // `[2]` and `2) body` say no more than `2` does.
+    uint32_t first = word_is(words, 0, "( [");
+    bool is_numbered = word_is(words, first + 1, ") ]") && line_in(words, first) != NO_INDEX &&
+                       !reader.row.is_unclear && !reader.row.is_invented &&
+                       reader.row.claims.count <= 1 && !reader.row.has_code;
+    reader.row.is_bare =
+        words.count == 1 || (words.count == 2 && word_is(words, 1, ": .")) || is_numbered;
+    reader.row.number = reader.row.is_bare ? line_in(words, is_numbered ? first : 0) : NO_INDEX;
+    reader.row.is_jump_label = reader.row.number != NO_INDEX && word_is(words, 1, ":") &&
+                               words.items[0].kind == WORD_NAME &&
+                               isdigit((unsigned char)words.items[0].text.bytes[1]);
     return reader.row;
 }
 

@@ -7,10 +7,12 @@
 typedef struct {
     Claims claims;
     bool is_readable;
-    bool is_bare;    // one word or number, which may just be a name for the node
-    uint32_t number; // if it is bare and a number; else NO_INDEX
-    bool has_code;   // that the model requires
-    bool has_prose;  // such as `loop body`
+    bool is_unclear, is_invented; // as in a Node; a row that is none of the three is prose
+    bool is_jump_label;           // `L1:`, which may also be line 1
+    bool is_bare;                 // one word or number, which may just be a name for the node
+    uint32_t number;              // if it is bare and a number; else NO_INDEX
+    bool has_code;                // that the model requires
+    bool has_prose;               // such as `loop body`
     bool says_exit;
     bool says_nothing; // `endif`, `else`, or a line that holds no code
 } Row;

@@ -34,21 +34,21 @@ static const char *right_label(const Lack *lack)
 }
 
 // The cases of one arm are one edge, and so are the branches in one label.
-static void settle(Pairing *pairing, Mistake *mistake, const Lack *lack, const Surplus *surplus)
+static void attach(Pairing *pairing, Mistake *mistake, const Lack *lack, const Surplus *surplus)
 {
     Judge *judge = pairing->judge;
     for (uint32_t i = 0; surplus && i < pairing->surpluses.count; i++) {
         Surplus *other = &pairing->surpluses.items[i];
         if (other == surplus ||
-            (!other->is_settled && other->from == surplus->from && other->to == surplus->to)) {
-            other->is_settled = true;
+            (!other->is_paired && other->from == surplus->from && other->to == surplus->to)) {
+            other->is_paired = true;
             VECTOR_PUSH(judge->arena, &mistake->wrong_arrows, other->arrow);
             name_nodes(judge, mistake, other->from, arrow_of(judge, other)->to);
         }
     }
     for (uint32_t i = 0; lack && i < pairing->lacks.count; i++) {
         Lack *other = &pairing->lacks.items[i];
-        other->is_settled |= other->from == lack->from && other->to == lack->to;
+        other->is_paired |= other->from == lack->from && other->to == lack->to;
     }
     if (lack)
         name_nodes(judge, mistake, lack->from, lack->to);
@@ -64,7 +64,7 @@ static void show_lack(Mistake *mistake, const Lack *lack)
 
 static bool is_slip(const Judge *judge, Slip slip, const Lack *lack, const Surplus *surplus)
 {
-    if (lack->is_settled || surplus->is_settled)
+    if (lack->is_paired || surplus->is_paired)
         return false;
     bool same_tail = lack->from == surplus->from, same_head = lack->to == surplus->to;
     switch (slip) {
@@ -113,22 +113,22 @@ static void report_label(Pairing *pairing, const Lack *lack, const Surplus *surp
         mistake = add_mistake(judge, "edge-label", lack->route.from,
                               "the edge %s is labelled `%s`, but %s", arrow_text(judge, surplus),
                               arrow_of(judge, surplus)->label, rule);
-    settle(pairing, mistake, lack, surplus);
+    attach(pairing, mistake, lack, surplus);
     if (other)
-        settle(pairing, mistake, other_lack, other);
+        attach(pairing, mistake, other_lack, other);
 }
 
 static void report_slip(Pairing *pairing, Slip slip, const Lack *lack, const Surplus *surplus)
 {
     Judge *judge = pairing->judge;
-    const char *mend = "the other way";
+    const char *correction = "the other way";
     if (slip != SLIP_REVERSED)
-        mend = node_name(judge, slip == SLIP_HEAD ? lack->to : lack->from);
+        correction = node_name(judge, slip == SLIP_HEAD ? lack->to : lack->from);
     const char *verb = slip == SLIP_HEAD ? "lead to" : slip == SLIP_TAIL ? "start at" : "point";
-    Mistake *mistake = add_mistake(judge, "misdirected-edge", route_subject(judge, &lack->route),
+    Mistake *mistake = add_mistake(judge, "misdirected-edge", route_cause(judge, &lack->route),
                                    "the edge %s should %s %s: %s", arrow_text(judge, surplus), verb,
-                                   mend, route_rule(judge, &lack->route));
-    settle(pairing, mistake, lack, surplus);
+                                   correction, route_rule(judge, &lack->route));
+    attach(pairing, mistake, lack, surplus);
     show_lack(mistake, lack);
 }
 
@@ -153,9 +153,9 @@ static void report_missing(Pairing *pairing, const Lack *lack)
 {
     Judge *judge = pairing->judge;
     Mistake *mistake = add_mistake(
-        judge, "missing-edge", route_subject(judge, &lack->route), "the edge %s is missing: %s",
+        judge, "missing-edge", route_cause(judge, &lack->route), "the edge %s is missing: %s",
         edge_text(judge, lack->from, lack->to), route_rule(judge, &lack->route));
-    settle(pairing, mistake, lack, NULL);
+    attach(pairing, mistake, lack, NULL);
     show_lack(mistake, lack);
 }
 
@@ -174,7 +174,7 @@ static void report_extra(Pairing *pairing, const Surplus *surplus)
 {
     Judge *judge = pairing->judge;
     uint32_t last = VECTOR_LAST(&judge->steps[surplus->from]);
-    settle(pairing,
+    attach(pairing,
            add_mistake(judge, "extra-edge", last, "the edge %s should not be there: %s",
                        arrow_text(judge, surplus), why_no_more(judge, last)),
            NULL, surplus);
@@ -188,11 +188,11 @@ void report_edges(Judge *judge, Lacks lacks, Surpluses surpluses)
         pair_off(&pairing, slip, true);
     }
     for (uint32_t i = 0; i < lacks.count; i++) {
-        if (!lacks.items[i].is_settled && !lacks.items[i].route.is_optional)
+        if (!lacks.items[i].is_paired && !lacks.items[i].route.is_optional)
             report_missing(&pairing, &lacks.items[i]);
     }
     for (uint32_t i = 0; i < surpluses.count; i++) {
-        if (!surpluses.items[i].is_settled)
+        if (!surpluses.items[i].is_paired)
             report_extra(&pairing, &surpluses.items[i]);
     }
 }

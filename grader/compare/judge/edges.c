@@ -20,6 +20,11 @@ static uint32_t pass_empty_nodes(Judge *judge, uint32_t start, bool *passes_stra
         end = nodes[end].successors.items[0];
     }
     for (; start != end; start = nodes[start].successors.items[0]) {
+        if (!judge->is_passed[start] && nodes[start].may_be_join && nodes[start].is_hollow)
+            add_doubt(judge,
+                      "cannot tell whether `%.200s` in %s stands for code; list the node's lines, "
+                      "or label it `join` if it has none",
+                      nodes[start].prose, node_name(judge, start));
         judge->is_passed[start] = true;
         *passes_stray |= !nodes[start].is_hollow;
     }
@@ -35,18 +40,26 @@ static bool fits(const Judge *judge, const Surplus *surplus, const Lack *lack)
 // Where `T` could mean either, the reading under which more labels are right.
 static bool is_flipped(const Tally *tally, uint32_t node, uint32_t step, uint32_t first_lack)
 {
-    Polarity polarity = polarity_of(tally->judge->drawing, node, step);
+    const Drawing *drawing = tally->judge->drawing;
+    Polarity polarity = polarity_of(drawing, node, step, drawing->reading);
     int lead = 0;
     for (uint32_t i = first_lack; polarity == POLARITY_UNKNOWN && i < tally->expected.count; i++) {
         const Lack *lack = &tally->expected.items[i];
         for (uint32_t d = 0; d < tally->drawn.count; d++) {
-            const Arrow *arrow = &tally->judge->drawing->arrows.items[tally->drawn.items[d].arrow];
+            const Arrow *arrow = &drawing->arrows.items[tally->drawn.items[d].arrow];
             if (tally->drawn.items[d].to == lack->to)
                 lead +=
                     label_fits(arrow, &lack->route, true) - label_fits(arrow, &lack->route, false);
         }
     }
-    return polarity == POLARITY_FLIPPED || lead > 0;
+    bool is_strictly_flipped = polarity_of(drawing, node, step, READING_STRICT) == POLARITY_FLIPPED;
+    if (lead == 0 || (lead > 0) == is_strictly_flipped)
+        return is_strictly_flipped;
+    add_doubt(tally->judge,
+              "cannot tell which condition the labels on the edges of %s refer to; copy the "
+              "condition into the node as code, as in `label=\"if !done\"`",
+              node_name(tally->judge, node));
+    return !is_strictly_flipped;
 }
 
 // The other edge of a constant test must end one block and start another, like any edge.
@@ -94,14 +107,14 @@ static void list_arrows(Tally *tally, uint32_t node)
     }
 }
 
-static void settle_exact(Tally *tally)
+static void pair_fitting(Tally *tally)
 {
     for (uint32_t e = 0; e < tally->expected.count; e++) {
         Lack *lack = &tally->expected.items[e];
         for (uint32_t d = 0; lack->to != NO_INDEX && d < tally->drawn.count; d++) {
             Surplus *surplus = &tally->drawn.items[d];
             if (surplus->to == lack->to && fits(tally->judge, surplus, lack))
-                surplus->is_settled = lack->is_settled = true;
+                surplus->is_paired = lack->is_paired = true;
         }
     }
 }
@@ -123,20 +136,60 @@ static bool may_come_out_at(Tally *tally, uint32_t step, uint32_t node)
 
 // A route into missing code excuses the arrows that go on from there, and an arrow into an extra
 // node the route that it should have been.
-static void settle_excused(Tally *tally)
+static void pair_excused(Tally *tally)
 {
     for (uint32_t d = 0; d < tally->drawn.count; d++) {
         Surplus *surplus = &tally->drawn.items[d];
-        for (uint32_t e = 0; e < tally->expected.count && !surplus->is_settled; e++) {
+        for (uint32_t e = 0; e < tally->expected.count && !surplus->is_paired; e++) {
             Lack *lack = &tally->expected.items[e];
             bool is_excuse = lack->to == NO_INDEX
                                  ? may_come_out_at(tally, lack->route.to, surplus->to)
-                                 : surplus->to == NO_INDEX && !lack->is_settled &&
+                                 : surplus->to == NO_INDEX && !lack->is_paired &&
                                        fits(tally->judge, surplus, lack);
             tally->judge->judgement.excuses += is_excuse;
             if (is_excuse)
-                surplus->is_settled = lack->is_settled = true;
+                surplus->is_paired = lack->is_paired = true;
         }
+    }
+}
+
+// What is written on an empty node that only one edge leads to, or on the edge that leaves it, if
+// that may name a branch. Else NULL.
+static const char *label_further_on(const Judge *judge, uint32_t index)
+{
+    const Node *node = &judge->drawing->nodes.items[index];
+    if (judge->steps[index].count > 0 || node->predecessors.count != 1 || node->out.count != 1)
+        return NULL;
+    if (node->rows.count > 0 &&
+        names_a_branch(words_of_label(judge->arena, text_of(node->rows.items[0]))))
+        return node->rows.items[0];
+    return judge->drawing->arrows.items[node->out.items[0]].label;
+}
+
+// A word that we do not know may well mean `true`, and stand on the false edge.
+static void doubt_unknown_labels(Tally *tally, uint32_t node)
+{
+    Judge *judge = tally->judge;
+    const Route *branch = NULL;
+    for (uint32_t i = 0; i < tally->expected.count; i++) {
+        const Route *route = &tally->expected.items[i].route;
+        if (route->first->ways & WAYS_OF_TESTS)
+            branch = route;
+    }
+    for (uint32_t i = 0; branch && i < tally->drawn.count; i++) {
+        const Arrow *arrow = &judge->drawing->arrows.items[tally->drawn.items[i].arrow];
+        bool is_link = judge->model->options.icfg && (arrow->ways & WAYS_OF_LINKS);
+        const char *further = arrow->label ? NULL : label_further_on(judge, arrow->to);
+        if (further)
+            add_doubt(judge,
+                      "cannot tell whether `%.200s` labels the edge %s -> %s; put the label on "
+                      "that edge itself",
+                      further, node_name(judge, node), node_name(judge, arrow->to));
+        if (arrow->label && !is_link && !label_speaks_of(arrow, branch))
+            add_doubt(judge,
+                      "cannot read the label `%.200s` on the edge %s -> %s; write `T` or `F`, or "
+                      "after a switch `case 1` or `default`",
+                      arrow->label, node_name(judge, node), node_name(judge, arrow->to));
     }
 }
 
@@ -147,14 +200,15 @@ static void tally_node(Tally *tally, uint32_t node)
     list_arrows(tally, node);
     for (uint32_t i = 0; i < judge->steps[node].count; i++)
         expect_routes(tally, node, judge->steps[node].items[i]);
-    settle_exact(tally);
-    settle_excused(tally);
+    doubt_unknown_labels(tally, node);
+    pair_fitting(tally);
+    pair_excused(tally);
     for (uint32_t i = 0; i < tally->expected.count; i++) {
-        if (!tally->expected.items[i].is_settled && tally->expected.items[i].to != NO_INDEX)
+        if (!tally->expected.items[i].is_paired && tally->expected.items[i].to != NO_INDEX)
             VECTOR_PUSH(judge->arena, &tally->lacks, tally->expected.items[i]);
     }
     for (uint32_t i = 0; i < tally->drawn.count; i++) {
-        if (!tally->drawn.items[i].is_settled && tally->drawn.items[i].to != NO_INDEX)
+        if (!tally->drawn.items[i].is_paired && tally->drawn.items[i].to != NO_INDEX)
             VECTOR_PUSH(judge->arena, &tally->surpluses, tally->drawn.items[i]);
     }
 }

@@ -8,13 +8,13 @@ typedef struct {
     uint32_t from, to; // nodes; `to` is NO_INDEX where the route ends in missing code
     Route route;
     bool is_flipped; // the node tests the opposite condition
-    bool is_settled;
+    bool is_paired;
 } Lack;
 
 typedef struct {
     uint32_t from, to; // `to` lies beyond the nodes that hold nothing; NO_INDEX if it ends in one
     uint32_t arrow;
-    bool is_settled;
+    bool is_paired;
 } Surplus;
 
 typedef VECTOR(Lack) Lacks;

@@ -35,6 +35,9 @@ bool step_is_missing(const Judge *judge, uint32_t index);
 // next one is added.
 Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
     PRINTF_LIKE(4);
+// Says what was not understood, and how to write it. The message must give no answer away.
+void add_doubt(Judge *judge, const char *format, ...) PRINTF_LIKE(2);
+
 void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second);
 
 const char *node_name(const Judge *judge, uint32_t index);
@@ -44,4 +47,4 @@ const char *step_text(const Judge *judge, uint32_t index);
 
 // The rule by which control takes the route, and the step that it is about.
 const char *route_rule(const Judge *judge, const Route *route);
-uint32_t route_subject(const Judge *judge, const Route *route);
+uint32_t route_cause(const Judge *judge, const Route *route);

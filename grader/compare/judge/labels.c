@@ -98,13 +98,13 @@ static uint32_t main_step(const Judge *judge, uint32_t node)
 static void report_misplaced(Judge *judge, uint32_t node, const Claim *claim, uint32_t step)
 {
     uint32_t owner = judge->placement.owners[step];
-    const char *home = owner == NO_INDEX
-                           ? "elsewhere"
-                           : arena_format(judge->arena, "in %s", node_name(judge, owner));
+    const char *place = owner == NO_INDEX
+                            ? "elsewhere"
+                            : arena_format(judge->arena, "in %s", node_name(judge, owner));
     blame(judge,
           add_mistake(judge, "label", step,
                       "%s lists %s, which belongs %s: by its edges, %s is the block of %s",
-                      node_name(judge, node), claim->text, home, node_name(judge, node),
+                      node_name(judge, node), claim->text, place, node_name(judge, node),
                       step_text(judge, main_step(judge, node))),
           node);
 }
@@ -184,19 +184,39 @@ static bool judge_order(Checking *checking, uint32_t node)
     return false;
 }
 
-static bool judge_readable(Judge *judge, uint32_t node)
+static bool judge_invented(Judge *judge, uint32_t node)
 {
-    const char *row = judge->drawing->nodes.items[node].unreadable;
-    if (!row || !judge->model->options.lines)
-        return false;
-    blame(
-        judge,
-        add_mistake(judge, "unreadable-label", main_step(judge, node),
-                    "cannot read `%.200s` in the label of %s: it is neither lines of the program, "
-                    "such as `3, 5-7`, nor its code",
-                    row, node_name(judge, node)),
-        node);
-    return true;
+    const char *row = judge->drawing->nodes.items[node].invented;
+    if (row)
+        blame(judge,
+              add_mistake(judge, "label", main_step(judge, node),
+                          "%s lists `%.200s`, which is not in the program: by its edges, %s is the "
+                          "block of %s",
+                          node_name(judge, node), row, node_name(judge, node),
+                          step_text(judge, main_step(judge, node))),
+              node);
+    return row != NULL;
+}
+
+// Gives whether the label was read well enough to say what it leaves out.
+static bool is_understood(Judge *judge, uint32_t index)
+{
+    const Node *node = &judge->drawing->nodes.items[index];
+    const char *row = node->unclear ? node->unclear : node->prose;
+    if (node->unclear || (row && judge->model->options.lines)) {
+        add_doubt(judge,
+                  "cannot read `%.200s` in the label of %s; list lines, as in `3, 5-7`, or copy "
+                  "the code from the program",
+                  row, node_name(judge, index));
+    } else if (row && !judge->judgement.note) {
+        Buffer note = {0};
+        buffer_add_visible(
+            &note,
+            text_of(arena_format(
+                judge->arena, "note: prose in the nodes, such as `%.200s`, was not checked", row)));
+        judge->judgement.note = buffer_finish(&note, judge->arena).bytes;
+    }
+    return !row;
 }
 
 static bool is_accounted_for(const Checking *checking, uint32_t node, const Step *step)
@@ -254,8 +274,8 @@ void judge_labels(Judge *judge)
             meet_neighbours(&checking, node, true);
             meet_neighbours(&checking, node, false);
         }
-        if (!judge_readable(judge, node) && !judge_claims(&checking, node) &&
-            !judge_order(&checking, node))
+        if (!judge_invented(judge, node) && !judge_claims(&checking, node) &&
+            !judge_order(&checking, node) && is_understood(judge, node))
             VECTOR_PUSH(arena, &blameless, node);
     }
     for (uint32_t i = 0; judge->model->options.lines && i < blameless.count; i++)

@@ -3,7 +3,7 @@
 
 #include "grader/compare/judge/judge.h"
 
-enum { LONGEST_QUOTE = 40 };
+enum { LONGEST_QUOTE = 40, MOST_DOUBTS = 10 };
 
 Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
 {
@@ -21,6 +21,19 @@ Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char 
     mistake.message = buffer_finish(&message, judge->arena).bytes;
     VECTOR_PUSH(judge->arena, &judge->judgement.mistakes, mistake);
     return &VECTOR_LAST(&judge->judgement.mistakes);
+}
+
+void add_doubt(Judge *judge, const char *format, ...)
+{
+    if (judge->judgement.doubts.count == MOST_DOUBTS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    Buffer message = {0};
+    buffer_add_visible(&message, text_of(arena_vformat(judge->arena, format, arguments)));
+    va_end(arguments);
+    VECTOR_PUSH(judge->arena, &judge->judgement.doubts,
+                buffer_finish(&message, judge->arena).bytes);
 }
 
 void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second)
@@ -100,18 +113,18 @@ static const char *link_rule(unsigned ways)
 
 static const char *occasion(const Judge *judge, const Route *route)
 {
-    const char *subject = step_text(judge, route->from);
+    const char *code = step_text(judge, route->from);
     unsigned ways = route->first->ways;
     if (ways & WAYS_OF_IF)
-        return arena_format(judge->arena, "when %s is %s", subject, route->first->name);
+        return arena_format(judge->arena, "when %s is %s", code, route->first->name);
     if (ways & WAYS_OF_FOR)
-        return arena_format(judge->arena, "when %s has %s", subject,
+        return arena_format(judge->arena, "when %s has %s", code,
                             ways & WAY(EDGE_ITEM) ? "an item" : "no more items");
     if (ways & WAY(EDGE_CASE))
         return arena_format(judge->arena, "in `%s`", route->first->name);
     if (ways & WAY(EDGE_DEFAULT))
-        return arena_format(judge->arena, "when no case of %s fits", subject);
-    return arena_format(judge->arena, "after %s", subject);
+        return arena_format(judge->arena, "when no case of %s fits", code);
+    return arena_format(judge->arena, "after %s", code);
 }
 
 const char *route_rule(const Judge *judge, const Route *route)
@@ -131,7 +144,7 @@ const char *route_rule(const Judge *judge, const Route *route)
                         destination(judge, route->to));
 }
 
-uint32_t route_subject(const Judge *judge, const Route *route)
+uint32_t route_cause(const Judge *judge, const Route *route)
 {
     if (route->jump != NO_INDEX)
         return route->jump;

@@ -12,13 +12,6 @@ typedef struct {
     Indexes overdue; // ready steps that the scan has passed
 } Ordering;
 
-static bool may_be_absent(const Model *model, const Step *step)
-{
-    const ModelFunction *function = &model->functions.items[step->function];
-    return step->is_dead || function->is_excluded ||
-           (function->is_omissible && model->options.icfg);
-}
-
 static void order_step(Ordering *ordering, uint32_t index, uint32_t scanned)
 {
     const Model *model = ordering->guide->model;
@@ -29,7 +22,7 @@ static void order_step(Ordering *ordering, uint32_t index, uint32_t scanned)
         const Arc *arc = &model->arcs.items[step->out.items[i]];
         ordering->guide->bounds[arc->to].heads_loop |= ordering->is_ordered[arc->to];
         if (arc->is_optional || ordering->is_ready[arc->to] ||
-            may_be_absent(model, &model->steps.items[arc->to]))
+            step_may_be_absent(model, &model->steps.items[arc->to]))
             continue;
         ordering->is_ready[arc->to] = true;
         if (arc->to < scanned)
@@ -45,9 +38,9 @@ static void order_rest(Ordering *ordering, const ModelFunction *function, bool i
     }
 }
 
-// The order of the source, in which a choice between two arms is soon put to the test. A step waits
-// until one that leads to it has had its turn, and those that may be absent come last. Dead code
-// never comes between two live steps, which may share a node.
+// Steps are placed in the order of the source, so that a wrong choice between two arms shows soon.
+// A step waits until one of its predecessors is placed, whose arrows then say which nodes to try.
+// Steps that may be absent come last, lest they separate two live steps that share a node.
 static void order_part(Ordering *ordering, Part part)
 {
     const Model *model = ordering->guide->model;
@@ -55,7 +48,7 @@ static void order_part(Ordering *ordering, Part part)
     for (int round = 0; round < 2; round++) {
         for (uint32_t i = part.first; i < part.end; i++) {
             bool is_due =
-                (round == 1 || !has_start) && !may_be_absent(model, &model->steps.items[i]);
+                (round == 1 || !has_start) && !step_may_be_absent(model, &model->steps.items[i]);
             if (ordering->is_ordered[i] || !(ordering->is_ready[i] || is_due))
                 continue;
             has_start = ordering->is_ready[i] = true;
@@ -84,8 +77,9 @@ static void order_steps(Arena *arena, Guide *guide)
                    (Part){model->functions.items[i].entry, model->functions.items[i].end});
 }
 
-// How many different required steps lie at the far ends. Routes that fork at an optional step count
-// once, since a node may hold that step.
+// Counts the neighbours that the node is sure to have: the distinct required steps at the other
+// ends of the routes. Routes that fork at an optional step are not sure, since one node may hold
+// that step.
 static uint32_t count_certain(Walker *walker, const Routes *routes, bool is_forward)
 {
     uint32_t count = 0;
@@ -96,7 +90,7 @@ static uint32_t count_certain(Walker *walker, const Routes *routes, bool is_forw
         bool is_alone =
             is_forward ? i == 0 || route[-1].first != route->first : route->first == route->last;
         bool is_certain = !route->is_optional && is_alone &&
-                          !may_be_absent(walker->model, &walker->model->steps.items[far]);
+                          !step_may_be_absent(walker->model, &walker->model->steps.items[far]);
         count += is_certain && walker->visits[far] != walker->visit;
         walker->visits[far] = is_certain ? walker->visit : walker->visits[far];
     }
@@ -143,7 +137,7 @@ static void bound_steps(Arena *arena, Guide *guide)
     }
 }
 
-// Where an optional step heads a loop, the one after it may have to.
+// If an optional step starts a loop and is not drawn, the back edge leads to the step after it.
 static void spread_loop_heads(Guide *guide)
 {
     const Model *model = guide->model;
@@ -179,9 +173,10 @@ static void add_hops(Arena *arena, Guide *guide, const Arrow *arrow)
     }
 }
 
-// Marks what can be reached from `start` and has no mark yet, and lists it if there is a list.
-static void flood(Arena *arena, const Drawing *drawing, uint32_t start, bool *is_marked,
-                  Indexes *ancestors)
+// Marks the unmarked nodes that `start` reaches. Given a list, it follows the arrows backwards
+// instead, and adds those nodes to it.
+static void traverse(Arena *arena, const Drawing *drawing, uint32_t start, bool *is_marked,
+                     Indexes *ancestors)
 {
     Indexes waiting = {0};
     VECTOR_PUSH(arena, &waiting, start);
@@ -197,8 +192,8 @@ static void flood(Arena *arena, const Drawing *drawing, uint32_t start, bool *is
     }
 }
 
-// Of the nodes that start a flood, the last has no ancestor outside its own cycles; and so on for
-// those that it does not reach.
+// Finds the strongly connected components that no arrow enters, as in Kosaraju's algorithm: the
+// last node to start a traversal lies in one. A function's entry is among their nodes.
 static void find_sources(Arena *arena, Guide *guide)
 {
     const Drawing *drawing = guide->drawing;
@@ -209,13 +204,13 @@ static void find_sources(Arena *arena, Guide *guide)
     for (uint32_t i = 0; i < count; i++) {
         if (!is_seen[i])
             VECTOR_PUSH(arena, &starts, i);
-        flood(arena, drawing, i, is_seen, NULL);
+        traverse(arena, drawing, i, is_seen, NULL);
     }
     while (starts.count > 0) {
         uint32_t start = VECTOR_POP(&starts);
         if (!is_reached[start])
-            flood(arena, drawing, start, is_source, &guide->sources);
-        flood(arena, drawing, start, is_reached, NULL);
+            traverse(arena, drawing, start, is_source, &guide->sources);
+        traverse(arena, drawing, start, is_reached, NULL);
     }
 }
 
@@ -235,7 +230,7 @@ static uint32_t count_reached(const Drawing *drawing, uint32_t start)
 {
     Arena scratch = {0};
     bool *is_reached = ARENA_ARRAY(&scratch, bool, drawing->nodes.count);
-    flood(&scratch, drawing, start, is_reached, NULL);
+    traverse(&scratch, drawing, start, is_reached, NULL);
     uint32_t count = 0;
     for (uint32_t i = 0; i < drawing->nodes.count; i++)
         count += is_reached[i];
@@ -243,7 +238,8 @@ static uint32_t count_reached(const Drawing *drawing, uint32_t start)
     return count;
 }
 
-// A missing edge leaves a second source, which looks like the entry but for what it reaches.
+// A missing edge leaves a second node without predecessors. The true entry usually reaches more
+// nodes, so it is tried first.
 static void rank_roots(Arena *arena, Guide *guide)
 {
     uint32_t count = guide->drawing->nodes.count;
@@ -264,6 +260,7 @@ const Guide *guide_build(Arena *arena, const Drawing *drawing)
     Guide *guide = ARENA_NEW(arena, Guide);
     *guide = (Guide){.model = model,
                      .drawing = drawing,
+                     .surroundings = surroundings_build(arena, drawing),
                      .bounds = ARENA_ARRAY(arena, Bounds, model->steps.count),
                      .hops = ARENA_ARRAY(arena, Hops, drawing->nodes.count),
                      .claimers = ARENA_ARRAY(arena, Indexes, model->keys.count)};

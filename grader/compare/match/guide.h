@@ -1,10 +1,11 @@
-// What guides the search: the order of the steps, how many neighbours a step's node can have, and
-// quick ways round the drawing.
+// What the search works out once for a drawing: the order in which to place the steps, how many
+// neighbours the node of each step can have, and tables for finding nodes quickly.
 #pragma once
 
 #include "grader/compare/match/match.h"
+#include "grader/compare/match/surroundings.h"
 
-// An arrow, and then perhaps on through hollow nodes.
+// A way from one node to another: an arrow, perhaps followed by empty nodes such as joins.
 typedef struct {
     uint32_t to;
     const Arrow *arrow;
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef VECTOR(Hop) Hops;
 
+// Limits on the predecessors and successors of a node that starts or ends with a step.
 typedef struct {
     uint32_t fewest_in, most_in, fewest_out, most_out;
     bool ends_node;
@@ -22,11 +24,12 @@ typedef struct {
 struct Guide {
     const Model *model;
     const Drawing *drawing;
+    Surroundings *surroundings;
     Indexes order;  // a step after one that leads to it; each part keeps its own range
     Bounds *bounds; // by step
     Hops *hops;     // by node
     Table first_hops;
-    Indexes *claimers;   // the nodes, by key
+    Indexes *claimers;   // by key: the nodes whose labels list it
     Indexes sources;     // the nodes that only their own descendants lead to
     Indexes roots_first; // every node: first the sources, those that reach most before the others
     uint32_t end_count;  // of nodes that may be an exit

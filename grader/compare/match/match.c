@@ -1,5 +1,5 @@
 // Shares the drawing's nodes out among the functions. Those that are drawn without a mistake take
-// their nodes first, and the others then explain what is left as well as they can.
+// their nodes first, and each of the others then takes the free nodes that suit it best.
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,10 +15,14 @@ enum {
     FEW_PARTS = 6,
 };
 
+typedef enum { FOUND, IMPOSSIBLE, OUT_OF_BUDGET } Outcome;
+
+// One function of a CFG, or the whole of an ICFG.
 typedef struct {
     Part part;
     uint32_t blocks;
-    bool is_omissible, is_settled;
+    bool is_omissible, is_placed;
+    Outcome outcome; // of the exact search among the nodes that were free
 } Task;
 
 typedef struct {
@@ -27,7 +31,6 @@ typedef struct {
     const Guide *guide;
     Placement placement;
     VECTOR(Task) tasks;
-    bool gave_up; // on reading the whole drawing without a mistake
 } Matching;
 
 typedef struct {
@@ -73,7 +76,8 @@ static const bool *taken_by_others(Arena *arena, const Matching *matching, Part 
     return is_taken;
 }
 
-// Keeps the part's placement unless the search finds one that beats `best`.
+// Searches for placements of one part, and adopts the one that the judge ranks highest, provided
+// that it beats `best`. Gives the rank of what is then in place.
 static Rank improve(Matching *matching, Search search, Rank best, bool is_final, bool *was_narrow)
 {
     Arena scratch = {0};
@@ -84,6 +88,7 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
     search.is_taken = taken_by_others(&scratch, matching, part);
     Placements found = search_placements(&scratch, matching->guide, search, was_narrow);
     uint32_t most = FIRST_WIDTH + MOST_JUDGED / (matching->drawing->model->steps.count + 1);
+    *was_narrow |= found.count > most;
     for (uint32_t i = 0; i < found.count && i < most && (best.weight || best.strays); i++) {
         place(matching, part, &found.items[i]);
         Rank rank = rank_placement(matching, part, is_final);
@@ -97,21 +102,21 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
     return best;
 }
 
-static bool match_exactly(Matching *matching, Part part, bool is_final)
+// Tries every placement that shows no fault. Most drawings leave only a few open at a time, so it
+// starts narrow, and widens whenever it had to drop one.
+static Outcome match_exactly(Matching *matching, Part part, bool is_final)
 {
     static const Rank faultless = {0, NO_INDEX, NO_INDEX};
     bool was_narrow = true;
     for (uint32_t width = FIRST_WIDTH; was_narrow; width *= FIRST_WIDTH) {
         if (width > FIRST_WIDTH &&
-            (width > WIDEST || (uint64_t)width * (part.end - part.first) > MOST_STATES)) {
-            matching->gave_up = is_final;
-            break;
-        }
+            (width > WIDEST || (uint64_t)width * (part.end - part.first) > MOST_STATES))
+            return OUT_OF_BUDGET;
         Search search = {.part = part, .width = width};
         if (improve(matching, search, faultless, is_final, &was_narrow).strays != NO_INDEX)
-            return true;
+            return FOUND;
     }
-    return false;
+    return IMPOSSIBLE;
 }
 
 static Rank match_tolerantly(Matching *matching, Part part, Rank best, bool is_final)
@@ -124,7 +129,7 @@ static Rank match_tolerantly(Matching *matching, Part part, Rank best, bool is_f
 }
 
 // Whether a node of the part says that it belongs there.
-static bool is_vouched_for(const Matching *matching, Part part)
+static bool is_named_by_a_node(const Matching *matching, Part part)
 {
     const Drawing *drawing = matching->drawing;
     for (uint32_t i = part.first; i < part.end; i++) {
@@ -142,27 +147,32 @@ static bool is_vouched_for(const Matching *matching, Part part)
     return false;
 }
 
-// A function of one block fits any loose node, so at first it takes only one that names it.
-static void settle_exact(Matching *matching, bool trusts_loose_nodes)
+// A function of one block fits any unconnected node, which another function may need. So without
+// `trusts_loose_nodes` it takes only a node whose label or cluster names it.
+static void place_right_functions(Matching *matching, bool trusts_loose_nodes)
 {
     for (uint32_t i = 0; i < matching->tasks.count; i++) {
         Task *task = &matching->tasks.items[i];
-        if (task->is_settled || !match_exactly(matching, task->part, matching->tasks.count == 1))
+        if (task->is_placed)
             continue;
-        task->is_settled =
-            !task->is_omissible || trusts_loose_nodes || is_vouched_for(matching, task->part);
-        if (!task->is_settled)
+        task->outcome = match_exactly(matching, task->part, matching->tasks.count == 1);
+        if (task->outcome != FOUND)
+            continue;
+        task->is_placed =
+            !task->is_omissible || trusts_loose_nodes || is_named_by_a_node(matching, task->part);
+        if (!task->is_placed)
             place(matching, task->part, NULL);
     }
 }
 
-// Of the first few functions that wait, the one that the free nodes resemble most.
+// Chooses which of the functions with mistakes to place next: the one that the free nodes match
+// with the fewest. Trying each is too slow for more than a few.
 static Task *likeliest_task(Matching *matching)
 {
     Task *waiting[FEW_PARTS + 1];
     uint32_t count = 0;
     for (uint32_t i = 0; i < matching->tasks.count && count <= FEW_PARTS; i++) {
-        if (!matching->tasks.items[i].is_settled && !matching->tasks.items[i].is_omissible)
+        if (!matching->tasks.items[i].is_placed && !matching->tasks.items[i].is_omissible)
             waiting[count++] = &matching->tasks.items[i];
     }
     Task *likeliest = count ? waiting[0] : NULL;
@@ -178,7 +188,8 @@ static Task *likeliest_task(Matching *matching)
     return likeliest;
 }
 
-// A loose node may yet be a block that lacks its edges, or dead code with a mistake.
+// A node that is left over may be a block that lacks its edges, or dead code with a mistake. Saying
+// so helps more than calling it an extra node.
 static void explain_strays(Matching *matching)
 {
     for (uint32_t i = 0; i < matching->tasks.count && i < 4 * FEW_PARTS; i++) {
@@ -197,7 +208,8 @@ static int compare_tasks(const void *first, const void *second)
     return a->part.first < b->part.first ? -1 : 1;
 }
 
-// The big functions choose first: with an entry and an exit, a small one can pass for them.
+// Large functions choose first, because a small one with an entry and an exit node could take the
+// nodes of a larger one.
 static void list_tasks(Matching *matching, Part whole)
 {
     const Model *model = matching->drawing->model;
@@ -215,6 +227,28 @@ static void list_tasks(Matching *matching, Part whole)
         qsort(matching->tasks.items, matching->tasks.count, sizeof(Task), compare_tasks);
 }
 
+// Whether the drawing is wrong however its nodes are shared out: it has invented code, or some
+// function fits nowhere although all the nodes are free.
+static bool is_surely_wrong(const Matching *matching, Part whole)
+{
+    Matching empty = *matching;
+    empty.placement = (Placement){ARENA_ARRAY(matching->arena, uint32_t, whole.end),
+                                  ARENA_ARRAY(matching->arena, uint32_t, whole.end)};
+    for (uint32_t i = 0; i < whole.end; i++) {
+        uint32_t owner = matching->placement.owners[i];
+        if (owner != NO_INDEX && matching->drawing->nodes.items[owner].invented)
+            return true;
+    }
+    for (uint32_t i = 0; matching->tasks.count > 1 && i < matching->tasks.count; i++) {
+        const Task *task = &matching->tasks.items[i];
+        place(&empty, whole, NULL);
+        if (!task->is_omissible && task->outcome != FOUND &&
+            match_exactly(&empty, task->part, false) == IMPOSSIBLE)
+            return true;
+    }
+    return false;
+}
+
 Judgement match_drawing(Arena *arena, const Drawing *drawing)
 {
     Part whole = {0, drawing->model->steps.count};
@@ -223,16 +257,18 @@ Judgement match_drawing(Arena *arena, const Drawing *drawing)
                                        ARENA_ARRAY(arena, uint32_t, whole.end)}};
     place(&matching, whole, NULL);
     list_tasks(&matching, whole);
-    settle_exact(&matching, false);
-    for (Task *task; (task = likeliest_task(&matching)); task->is_settled = true)
+    place_right_functions(&matching, false);
+    for (Task *task; (task = likeliest_task(&matching)); task->is_placed = true)
         match_tolerantly(&matching, task->part, worst, false);
-    settle_exact(&matching, true);
+    place_right_functions(&matching, true);
     explain_strays(&matching);
-    // One function may have taken the nodes that another needs, where it could have done with
-    // others.
-    if (matching.tasks.count > 1 && rank_placement(&matching, whole, true).weight > 0)
-        match_exactly(&matching, whole, true);
+    bool is_open =
+        rank_placement(&matching, whole, true).weight > 0 && !is_surely_wrong(&matching, whole);
+    // One function may have taken nodes that another needs, so search for all of them together.
+    Outcome outcome = matching.tasks.count == 1 ? matching.tasks.items[0].outcome
+                      : is_open                 ? match_exactly(&matching, whole, true)
+                                                : IMPOSSIBLE;
     Judgement judgement = judge(arena, drawing, matching.placement, whole, true);
-    judgement.is_unsure = matching.gave_up && judgement.weight > 0;
+    judgement.is_undecided = is_open && outcome == OUT_OF_BUDGET;
     return judgement;
 }

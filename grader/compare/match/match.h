@@ -1,6 +1,8 @@
-// Matching has two halves. The search proposes placements, which say what node holds each step,
-// and may use any guess. The judge lists the mistakes of one placement, and guesses nothing. So a
-// poor search could fail a right drawing, but nothing can pass a wrong one.
+// Matching has two halves. A search proposes placements, which say what node holds each step, and
+// the judge lists the mistakes of one placement. A drawing is right if the judge accepts some
+// placement, and wrong if the exact search has shown that there is none. Only then does the
+// tolerant search matter: it finds the placement that explains the drawing with the fewest
+// mistakes.
 #pragma once
 
 #include "grader/compare/match/routes.h"
@@ -26,7 +28,7 @@ const Guide *guide_build(Arena *arena, const Drawing *drawing);
 typedef struct {
     Part part;
     const bool *is_taken; // for each node: by another part
-    uint32_t width;       // how many equally good beginnings to keep
+    uint32_t width;       // how many states with the same number of faults to keep
     bool is_tolerant;     // else only placements without any sign of a mistake
 } Search;
 
@@ -39,7 +41,9 @@ typedef struct {
     uint32_t strays;   // nodes anywhere in the drawing that stand for nothing
     uint32_t excuses;  // edges that were let off because they touch a missing or extra block
     Indexes functions; // that were judged, and not left out
-    bool is_unsure;    // the search for a placement without mistakes ended at its limit
+    Names doubts;      // messages about what was not understood, and could hide a mistake
+    const char *note;  // about prose that was not checked; or NULL
+    bool is_undecided; // the exact search ran out of budget
 } Judgement;
 
 // Judges the nodes that hold steps of the part, and those that hang on to them. A final judgement

@@ -1,27 +1,28 @@
-// The ways to decide one step: it starts a node, it goes on in the node of the step before, or no
-// node holds it. The nodes to try are those that the drawing's edges lead to. A wrong drawing may
-// lack just that edge, so a tolerant search also tries some long shots.
+// The ways to place one step: it starts a node, it continues the node of the step before, or no
+// node holds it. The nodes to try are those that the arrows of its predecessors lead to. A wrong
+// drawing may lack just that arrow, so the tolerant search also tries some others, the long shots.
 #include "grader/compare/match/beam.h"
 
 enum { FEW_NODES = 48, FEW_CLAIMERS = 8, FEW_ARRIVALS = 4 };
 
-static const Step *step_at_hand(const Beam *beam)
+static const Step *current_step(const Beam *beam)
 {
     return &beam->model->steps.items[beam->step];
 }
 
-// A drawing tends to show all entry nodes or none, and so with exits, dead code and functions that
-// may be left out. Without this lead, the ways to share loose nodes among them are too many.
-static void weigh_habit(const Beam *beam, Score *score, uint32_t node)
+// A drawing usually shows all entry nodes or none, and likewise exits, dead code and functions that
+// may be left out. Preferring consistent states finds the right one early, among the very many ways
+// to share unconnected nodes out.
+static void prefer_consistency(const Beam *beam, Score *score, uint32_t node)
 {
-    const Step *step = step_at_hand(beam);
+    const Step *step = current_step(beam);
     bool is_loose = step->is_dead || beam->model->functions.items[step->function].is_omissible;
     if (step->is_optional ? !step_is_border(step) || step->is_dead : !is_loose)
         return;
     uint8_t bit = 1U << (step->is_optional ? step->kind : step->is_dead);
     uint8_t *same = node == NO_INDEX ? &score->omits : &score->draws;
     uint8_t *other = node == NO_INDEX ? &score->draws : &score->omits;
-    score->doubts += (*other & bit) != 0;
+    score->oddities += (*other & bit) != 0;
     *other &= ~bit;
     *same |= bit;
 }
@@ -29,7 +30,7 @@ static void weigh_habit(const Beam *beam, Score *score, uint32_t node)
 static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
 {
     if (!beam->search.is_tolerant)
-        weigh_habit(beam, &score, node);
+        prefer_consistency(beam, &score, node);
     if (beam->search.is_tolerant || (score.faults == 0 && !leaves_spare_arrow(beam, node, after)))
         VECTOR_PUSH(beam->arena, &beam->moves,
                     (Move){score, beam->parent, beam->moves.count, node, after,
@@ -39,7 +40,7 @@ static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
 static bool may_start(Beam *beam, uint32_t index)
 {
     const Node *node = &beam->drawing->nodes.items[index];
-    const Step *step = step_at_hand(beam);
+    const Step *step = current_step(beam);
     if (beam->search.is_taken[index] ||
         (node->function != NO_INDEX && node->function != step->function))
         return false;
@@ -58,11 +59,19 @@ static bool may_start(Beam *beam, uint32_t index)
     return !(step_is_border(step) && node->is_block);
 }
 
+static bool surroundings_allow(const Beam *beam, uint32_t node)
+{
+    return beam->search.is_tolerant ||
+           surroundings_may_hold(beam->guide->surroundings, beam->step, node);
+}
+
 static void try_start(Beam *beam, uint32_t node)
 {
-    if (beam->offers[node] == beam->offer || beam->state->is_used[node] || !may_start(beam, node))
+    uint32_t *offer = &beam->offers[surroundings_first_twin(beam->guide->surroundings, node)];
+    if (*offer == beam->offer || beam->state->is_used[node] || !may_start(beam, node) ||
+        !surroundings_allow(beam, node))
         return;
-    beam->offers[node] = beam->offer;
+    *offer = beam->offer;
     add_move(beam, score_of_holding(beam, node, NULL), node, NO_INDEX);
 }
 
@@ -74,7 +83,8 @@ static void try_starts(Beam *beam, const Indexes *nodes, uint32_t most)
     }
 }
 
-// Past an extra node, or before the node that a misdirected edge hits.
+// Tries the nodes two arrows away, in case the one between is extra, and the other predecessors of
+// each successor, in case the arrow skips a block.
 static void try_neighbours(Beam *beam, uint32_t from)
 {
     const Node *nodes = beam->drawing->nodes.items;
@@ -87,7 +97,8 @@ static void try_neighbours(Beam *beam, uint32_t from)
     }
 }
 
-// Gives whether an edge must lead to the step's node.
+// Tries the nodes that the arrows of the step's predecessors lead to. Gives whether a right drawing
+// must have such an arrow.
 static bool try_successors(Beam *beam)
 {
     uint32_t certain = 0;
@@ -129,10 +140,11 @@ static void add_long_shots(Beam *beam, const Indexes *nodes)
     }
 }
 
-// Nodes that claim the step, and nodes that nothing leads to; in a small drawing, any.
+// The long shots are the nodes whose labels list the step, and those that nothing leads to. In a
+// small drawing, every node is one.
 static void find_long_shots(Beam *beam)
 {
-    const Step *step = step_at_hand(beam);
+    const Step *step = current_step(beam);
     for (uint32_t i = 0; i < step->mentions.count; i++) {
         const Indexes *claimers = &beam->guide->claimers[step->mentions.items[i].key];
         if (claimers->count <= FEW_CLAIMERS)
@@ -147,7 +159,7 @@ static void find_long_shots(Beam *beam)
 
 static void try_new_nodes(Beam *beam, const Route *straight)
 {
-    if (!try_successors(beam) && step_at_hand(beam)->kind != STEP_END)
+    if (!try_successors(beam) && current_step(beam)->kind != STEP_END)
         try_pool(beam);
     bool is_inside_block =
         straight && !straight->may_cut && beam->model->options.blocks == COMPARE_MAXIMAL;
@@ -158,18 +170,19 @@ static void try_new_nodes(Beam *beam, const Route *straight)
     try_starts(beam, &beam->long_shots, NO_INDEX);
 }
 
-// An optional step that a node passes in silence may as well be left out. And a label must bear
-// it out that its node runs on past the end of a block.
-static void try_going_on(Beam *beam, const Route *route)
+// Tries to add the step to the node before it. For an optional step, that differs from leaving it
+// out only if the label lists it. A node that runs on past the end of a block is a mistake, which
+// is likely only if the label, where there is one, lists the step.
+static void try_continuing(Beam *beam, const Route *route)
 {
-    const Step *step = step_at_hand(beam), *before = &beam->model->steps.items[route->from];
+    const Step *step = current_step(beam), *before = &beam->model->steps.items[route->from];
     uint32_t node = beam_owner(beam, route->from);
     if (node >= UNDECIDED || step_is_border(step) || step_is_border(before) ||
         step->function != before->function || (!route->is_straight && step->is_optional))
         return;
     bool needs_mention = route->is_straight ? step->is_optional && step->kind != STEP_CONSTANT_TEST
                                             : beam->drawing->nodes.items[node].claims.count > 0;
-    if (!needs_mention || beam_memo(beam, node)->is_mentioned)
+    if ((!needs_mention || beam_memo(beam, node)->is_mentioned) && surroundings_allow(beam, node))
         add_move(beam, score_of_holding(beam, node, route), node, route->from);
 }
 
@@ -179,7 +192,7 @@ typedef enum { FUNCTION_OPEN, FUNCTION_WANTED, FUNCTION_ABSENT } Presence;
 
 static Presence presence_of_function(const Beam *beam)
 {
-    const Step *step = step_at_hand(beam);
+    const Step *step = current_step(beam);
     const ModelFunction *function = &beam->model->functions.items[step->function];
     if (function->is_excluded)
         return FUNCTION_ABSENT;
@@ -198,7 +211,7 @@ static Presence presence_of_function(const Beam *beam)
 
 static void try_leaving_out(Beam *beam, const Route *straight, Presence presence)
 {
-    const Step *step = step_at_hand(beam);
+    const Step *step = current_step(beam);
     bool is_free = !step_is_needed(step) || presence != FUNCTION_WANTED;
     bool follows_node = straight && beam_owner(beam, straight->from) != NO_INDEX;
     bool is_bound = follows_node && !straight->may_cut &&
@@ -208,16 +221,18 @@ static void try_leaving_out(Beam *beam, const Route *straight, Presence presence
         return;
     Score score = score_of_leaving_out(beam);
     if (!is_free && (!straight || follows_node)) {
-        // A node that claims the missing step is part of the same mistake.
+        // If the current node lists the missing step, that is no second mistake.
         score.owed &= score.owed ? ~beam_memo(beam, score.current)->met : 0;
         score.faults += FAULT + HINT;
-        // The judge lets a missing block's edges off, so it must get to see this state too.
-        score.future += mix(NO_INDEX, beam->step);
+        // The judge excuses the edges of a missing block, so this state may turn out cheaper than
+        // one with the same open edges. Keep the two apart.
+        score.future += hash_pair(NO_INDEX, beam->step);
     }
     add_move(beam, score, NO_INDEX, NO_INDEX);
 }
 
-// The route by which the step can go on in a block; it has at most one, outside dead code.
+// The route on which the step could share a block with its predecessor. Outside dead code there is
+// at most one.
 static const Route *straight_arrival(const Beam *beam)
 {
     const Route *found = NULL;
@@ -244,8 +259,10 @@ void beam_add_moves(Beam *beam)
     Presence presence = presence_of_function(beam);
     if (presence != FUNCTION_ABSENT && !is_in_missing_block) {
         try_new_nodes(beam, straight);
-        for (uint32_t i = 0; i < beam->arrivals.count && i < FEW_CLAIMERS; i++)
-            try_going_on(beam, &beam->arrivals.items[i]);
+        for (uint32_t i = 0; i < beam->arrivals.count; i++) {
+            if (i < FEW_CLAIMERS || beam->arrivals.items[i].is_straight)
+                try_continuing(beam, &beam->arrivals.items[i]);
+        }
     }
     try_leaving_out(beam, straight, presence);
 }

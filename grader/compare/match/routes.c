@@ -13,6 +13,7 @@ static Route route_of(const Model *model, uint32_t arc_index)
     const Step *from = &model->steps.items[arc->from], *to = &model->steps.items[arc->to];
     return (Route){.from = arc->from,
                    .to = arc->to,
+                   .source = from,
                    .first = arc,
                    .last = arc,
                    .ways = arc->ways,
@@ -102,41 +103,47 @@ void routes_into(Walker *walker, uint32_t step, Routes *routes)
     walk_all(walker, &walker->model->steps.items[step].in, false, routes);
 }
 
-// A `for ... in` may be drawn as the test `x == done`, whose `T` leaves the loop.
-static Polarity polarity_of_next(const Node *node)
-{
-    for (uint32_t i = 0; i < node->rows.count; i++) {
-        const char *row = node->rows.items[i];
-        if (strstr(row, "done") &&
-            (strchr(row, '?') || strstr(row, "= done") || strstr(row, "=done")))
-            return strchr(row, '!') || strstr(row, "not") ? POLARITY_SAME : POLARITY_FLIPPED;
-    }
-    return POLARITY_SAME;
-}
-
-Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test)
+Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test, Reading reading)
 {
     const Step *step = &drawing->model->steps.items[test];
-    if (step_does(step, OP_NEXT))
-        return polarity_of_next(&drawing->nodes.items[node]);
-    if (!step->operation || step->operation->kind != OP_IF)
+    const Node *drawn = &drawing->nodes.items[node];
+    bool is_two_way =
+        step->operation && (step->operation->kind == OP_IF || step_does(step, OP_NEXT));
+    if (!is_two_way || drawn->is_ours || position_compare(drawn->test_at, step->range.start) == 0)
         return POLARITY_SAME;
-    bool is_same = false, is_flipped = false;
-    for (uint32_t i = 0; i < step->mentions.count; i++) {
+    // The test is the last code in its node, so the last quotation counts.
+    Polarity shown = POLARITY_UNKNOWN;
+    for (uint32_t i = 0, latest = 0; i < step->mentions.count; i++) {
         Mention mention = step->mentions.items[i];
-        if (mention.polarity && drawing_find_claim(drawing, node, mention.key) != NO_INDEX) {
-            is_same |= mention.polarity == POLARITY_SAME;
-            is_flipped |= mention.polarity == POLARITY_FLIPPED;
+        uint32_t claim = mention.polarity && step->operation->kind == OP_IF
+                             ? drawing_find_claim(drawing, node, mention.key)
+                             : NO_INDEX;
+        if (claim != NO_INDEX && (!shown || claim > latest)) {
+            shown = mention.polarity;
+            latest = claim;
         }
     }
-    if (is_same != is_flipped)
-        return is_same ? POLARITY_SAME : POLARITY_FLIPPED;
-    bool points_at_it =
-        position_compare(drawing->nodes.items[node].test_at, step->range.start) == 0;
-    // A condition that cannot be read may well be the opposite one.
-    const char *unread = drawing->nodes.items[node].unreadable;
-    bool is_unclear = is_same || (unread && strpbrk(unread, "<>=!"));
-    return is_unclear || (step->is_negated && !points_at_it) ? POLARITY_UNKNOWN : POLARITY_SAME;
+    if (shown != POLARITY_UNKNOWN)
+        return shown;
+    if (reading == READING_LENIENT && (step->is_negated || drawn->prose || drawn->unclear))
+        return POLARITY_UNKNOWN;
+    // A computed graph has the kinds of edge that Ite's own has.
+    bool is_drawn = drawing->model->form == FORM_DRAWN;
+    return step->is_inverted && is_drawn ? POLARITY_FLIPPED : POLARITY_SAME;
+}
+
+// The way out of the route's test on which the label holds, as `i >= n` does on the false edge of
+// `i < n`. Gives 0 for any other label.
+static unsigned way_of_guard(const Arrow *arrow, const Route *route)
+{
+    const Step *step = route->source;
+    for (uint32_t i = 0; arrow->has_guard && step_does(step, OP_IF) && i < step->mentions.count;
+         i++) {
+        Mention mention = step->mentions.items[i];
+        if (mention.key == arrow->guard && mention.polarity != POLARITY_UNKNOWN)
+            return WAY(mention.polarity == POLARITY_SAME ? EDGE_TRUE : EDGE_FALSE);
+    }
+    return 0;
 }
 
 bool label_speaks_of(const Arrow *arrow, const Route *route)
@@ -145,15 +152,15 @@ bool label_speaks_of(const Arrow *arrow, const Route *route)
     unsigned telling = route->ways & WAY(EDGE_NEXT) ? WAYS_OF_IF : 0;
     for (size_t i = 0; i < COUNT_OF(families); i++)
         telling |= route->ways & families[i] ? families[i] : 0;
-    if (arrow->is_guard && !(route->ways & WAYS_OF_IF))
-        telling &= ~WAYS_OF_IF;
-    return arrow->is_exact || (arrow->ways & telling);
+    return arrow->is_exact || (arrow->ways & telling) || way_of_guard(arrow, route);
 }
 
 bool label_fits(const Arrow *arrow, const Route *route, bool is_flipped)
 {
-    unsigned ways = route->ways;
-    if (is_flipped && !arrow->is_guard && (ways & WAYS_OF_IF))
+    unsigned ways = route->ways, guarded = way_of_guard(arrow, route);
+    if (guarded)
+        return guarded & ways;
+    if (is_flipped && (ways & WAYS_OF_IF))
         ways ^= WAYS_OF_IF;
     else if (is_flipped && (arrow->ways & WAYS_OF_IF) && (ways & WAYS_OF_FOR))
         ways ^= WAYS_OF_FOR;

@@ -1,5 +1,6 @@
-// A route is what one edge of a drawing stands for: an arc of the model, and further arcs past the
-// optional steps that no node holds.
+// A route is what one arrow of a drawing stands for: an arc of the model, extended through any
+// optional steps that no node holds. If `break` has no node, the route from the test before it
+// leads straight to the code after the loop.
 #pragma once
 
 #include "grader/compare/drawing/drawing.h"
@@ -9,6 +10,7 @@
 
 typedef struct {
     uint32_t from, to;
+    const Step *source; // the step `from`
     const Arc *first, *last;
     unsigned ways;
     uint32_t jump; // the first written one on the way, or NO_INDEX
@@ -41,10 +43,12 @@ void routes_into(Walker *walker, uint32_t step, Routes *routes);
 
 Route route_joined(Route first, Route second);
 
-// What `T` means on the edges of a test in this node. It is open where the test stands under `!`,
-// unless the label shows which of the two conditions is meant.
-Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test);
+// What `T` means on the edges of a test in this node: the condition that the node shows, or else
+// the one in the source. It is unknown only to the lenient reading.
+Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test, Reading reading);
 
 // Whether the arrow's label is of a kind that tells this step's routes apart.
 bool label_speaks_of(const Arrow *arrow, const Route *route);
+
+// A label that says nothing about the route fits it. With `is_flipped`, `T` means false.
 bool label_fits(const Arrow *arrow, const Route *route, bool is_flipped);

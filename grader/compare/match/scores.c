@@ -1,16 +1,9 @@
-// Estimates what a move costs. The estimate is nothing for a right drawing, and otherwise near
-// enough to the judge's count that the best explanation stays in the beam.
+// Estimates what a move costs, from the edges and labels that it touches. No move towards a right
+// placement costs anything. For other placements the estimate is close enough to the judge's count
+// that the best explanation stays in the beam.
 #include "grader/compare/match/beam.h"
 
 enum { USED = 1, LOOP_HEAD, OPEN_EDGE };
-
-uint64_t mix(uint64_t a, uint64_t b)
-{
-    uint64_t bits = (a + 1) * 0x9E3779B97F4A7C15U + b;
-    bits = (bits ^ (bits >> 31)) * 0xD6E8FEB86659FD93U;
-    bits = (bits ^ (bits >> 29)) * 0xD6E8FEB86659FD93U;
-    return bits ^ (bits >> 32);
-}
 
 uint32_t beam_owner(const Beam *beam, uint32_t step)
 {
@@ -67,14 +60,19 @@ uint32_t beam_degree_faults(const Beam *beam, uint32_t node)
 
 bool beam_hop_fits(const Beam *beam, const Hop *hop, const Route *route)
 {
+    // The strict reading wants a placement under which each label of a test makes sense.
+    bool is_strict = !beam->search.is_tolerant && beam->drawing->reading == READING_STRICT;
     if (!label_speaks_of(hop->arrow, route))
-        return true;
-    Polarity polarity = polarity_of(beam->drawing, hop->arrow->from, route->from);
+        return !(is_strict && (route->first->ways & WAYS_OF_TESTS) &&
+                 arrow_has_special_label(hop->arrow));
+    Polarity polarity =
+        polarity_of(beam->drawing, hop->arrow->from, route->from, beam->drawing->reading);
     return (polarity != POLARITY_FLIPPED && label_fits(hop->arrow, route, false)) ||
            (polarity != POLARITY_SAME && label_fits(hop->arrow, route, true));
 }
 
-// An edge with the wrong label is half of a swap, if there is another.
+// The cost of a route between two nodes, given the arrows between them. A wrong label on one of
+// several arrows is usually half of a swap, and so costs half.
 static uint32_t edge_faults(const Beam *beam, const Route *route, uint32_t from, uint32_t to)
 {
     const Hops *hops = &beam->guide->hops[from];
@@ -92,7 +90,7 @@ static uint32_t edge_faults(const Beam *beam, const Route *route, uint32_t from,
     return successors > 1 ? HINT : FAULT + HINT;
 }
 
-// Of a route whose two ends are decided now.
+// The cost of a route, which is counted as soon as both of its ends are placed.
 static uint32_t route_faults(const Beam *beam, const Route *route, uint32_t from, uint32_t to)
 {
     if (from >= UNDECIDED || to >= UNDECIDED)
@@ -107,7 +105,9 @@ static uint32_t route_faults(const Beam *beam, const Route *route, uint32_t from
 
 static uint64_t open_edge(uint32_t node, const Route *route, uint32_t to)
 {
-    return node >= UNDECIDED ? 0 : mix(mix(OPEN_EDGE, node), mix(to, route->first->ways));
+    return node >= UNDECIDED
+               ? 0
+               : hash_pair(hash_pair(OPEN_EDGE, node), hash_pair(to, route->first->ways));
 }
 
 static uint32_t inside_faults(const Beam *beam, const Route *route)
@@ -139,9 +139,11 @@ static void score_label(Beam *beam, Score *score, uint32_t node, bool starts)
     const Step *step = &beam->model->steps.items[beam->step];
     if (memo->is_mentioned)
         return;
-    bool has_claims = beam->drawing->nodes.items[node].claims.count > 0;
-    score->doubts += has_claims;
-    if (beam->model->options.lines && !has_claims && !step->is_optional)
+    const Node *drawn = &beam->drawing->nodes.items[node];
+    bool has_claims = drawn->claims.count > 0;
+    bool is_unread = drawn->prose || drawn->unclear;
+    score->oddities += has_claims;
+    if (beam->model->options.lines && !has_claims && !is_unread && !step->is_optional)
         blame_label(score);
 }
 
@@ -154,9 +156,13 @@ Score score_of_holding(Beam *beam, uint32_t node, const Route *inside)
         inside ? inside_faults(beam, inside) : entry_faults(beam, node, beam->absent_arrivals);
     if (beam->guide->bounds[beam->step].ends_node && !score.is_overfull)
         score.faults += exit_faults(beam, node, beam->step);
-    score.future += inside ? 0 : mix(USED, node);
+    score.future += inside ? 0 : hash_pair(USED, node);
+    // The judge finds faults in labels that no score shows, so it must see each way to place them.
+    if (!beam->search.is_tolerant && beam->drawing->nodes.items[node].claims.count > 0)
+        score.future +=
+            hash_pair(surroundings_label_hash(beam->guide->surroundings, node), beam->step);
     if (beam->guide->bounds[beam->step].heads_loop)
-        score.future += mix(mix(LOOP_HEAD, node), beam->step);
+        score.future += hash_pair(hash_pair(LOOP_HEAD, node), beam->step);
 
     for (uint32_t i = 0; i < beam->arrivals.count; i++) {
         const Route *route = &beam->arrivals.items[i];

@@ -4,7 +4,7 @@
 
 #include "grader/compare/match/beam.h"
 
-// A state may fall so far behind the best before it is given up. One mistake can look like three.
+// A state is dropped once it is four faults behind the best, since one mistake can show as three.
 enum { LEVELS = 4 * FAULT + 1, MOVES_OF_A_STATE = 64, SPARE_MOVES = 4096 };
 
 typedef VECTOR(State) States;
@@ -12,7 +12,7 @@ typedef VECTOR(State) States;
 typedef struct {
     Beam beam;
     States states, next, spare;
-    uint32_t *heirs; // for each state, the last of the next ones that comes from it
+    uint32_t *last_moves; // for each state, the last of the next ones that comes from it
     uint64_t *futures;
     uint32_t future_capacity;
     bool was_narrow;
@@ -43,16 +43,16 @@ static State copy_of(Searching *searching, const State *state)
     return copy;
 }
 
-// Among equals, the moves of one state stay together. So a full beam forgets old choices, which
-// have stood the test, and not the newest.
+// Sorts the best moves first. Equally good moves of one state stay together, so a full beam drops
+// the alternatives to old choices, which have proved good, and keeps those to the newest.
 static int compare_moves(const void *first, const void *second)
 {
     const Move *a = first, *b = second;
     if (a->score.faults != b->score.faults)
         return a->score.faults < b->score.faults ? -1 : 1;
 
-    if (a->score.doubts != b->score.doubts)
-        return a->score.doubts < b->score.doubts ? -1 : 1;
+    if (a->score.oddities != b->score.oddities)
+        return a->score.oddities < b->score.oddities ? -1 : 1;
     if (a->adds_faults != b->adds_faults)
         return a->adds_faults ? 1 : -1;
     return a->number < b->number ? -1 : 1;
@@ -60,8 +60,8 @@ static int compare_moves(const void *first, const void *second)
 
 static bool is_new_future(Searching *searching, const Score *score)
 {
-    uint64_t label = mix(score->owed, score->is_mislabelled + 2U * score->is_overfull);
-    uint64_t future = mix(mix(score->future, score->current), label) | 1;
+    uint64_t label = hash_pair(score->owed, score->is_mislabelled + 2U * score->is_overfull);
+    uint64_t future = hash_pair(hash_pair(score->future, score->current), label) | 1;
     uint32_t slot = (uint32_t)((future >> 1) % searching->future_capacity);
     while (searching->futures[slot] && searching->futures[slot] != future)
         slot = (slot + 1) % searching->future_capacity;
@@ -70,8 +70,8 @@ static bool is_new_future(Searching *searching, const Score *score)
     return is_new;
 }
 
-// Every step offers many new mistakes. They have room of their own, lest they crowd out older ones
-// that have explained all since.
+// Moves that add a fault are counted apart from those that add none. There are many at every step,
+// and they would crowd out a state that took its fault early and has fitted ever since.
 static void keep_best_moves(Searching *searching)
 {
     Beam *beam = &searching->beam;
@@ -93,23 +93,25 @@ static void keep_best_moves(Searching *searching)
     beam->moves.count = kept;
 }
 
-// A state's last heir takes over its arrays, and the others copy them before that.
+// Turns the moves into the next states. The last move from each state reuses its arrays, so nothing
+// is copied where there is only one way on.
 static void make_moves(Searching *searching)
 {
     Beam *beam = &searching->beam;
     States *states = &searching->states;
-    memset(searching->heirs, 0xFF, states->count * sizeof(uint32_t));
+    memset(searching->last_moves, 0xFF, states->count * sizeof(uint32_t));
     for (uint32_t i = 0; i < beam->moves.count; i++)
-        searching->heirs[beam->moves.items[i].parent] = i;
+        searching->last_moves[beam->moves.items[i].parent] = i;
     for (uint32_t i = 0; i < states->count; i++) {
-        if (searching->heirs[i] == NO_INDEX)
+        if (searching->last_moves[i] == NO_INDEX)
             VECTOR_PUSH(beam->arena, &searching->spare, states->items[i]);
     }
     searching->next.count = 0;
     for (uint32_t i = 0; i < beam->moves.count; i++) {
         const Move *move = &beam->moves.items[i];
         const State *parent = &states->items[move->parent];
-        State state = searching->heirs[move->parent] == i ? *parent : copy_of(searching, parent);
+        State state =
+            searching->last_moves[move->parent] == i ? *parent : copy_of(searching, parent);
         state.score = move->score;
         state.placement.owners[beam->step - beam->search.part.first] = move->node;
         state.placement.afters[beam->step - beam->search.part.first] = move->after;
@@ -151,7 +153,7 @@ Placements search_placements(Arena *arena, const Guide *guide, Search search, bo
                  .memos = ARENA_ARRAY(arena, Memo, node_count),
                  .offers = ARENA_ARRAY(arena, uint32_t, node_count),
                  .explained = ARENA_ARRAY(arena, uint32_t, node_count)},
-        .heirs = ARENA_ARRAY(arena, uint32_t, most_states),
+        .last_moves = ARENA_ARRAY(arena, uint32_t, most_states),
         .futures = ARENA_ARRAY(arena, uint64_t, 2 * most_states),
         .future_capacity = 2 * most_states};
     searching.beam.walker.passes_dead_code = !search.is_tolerant;

@@ -1,5 +1,5 @@
-// The scores look for an arrow for each route. A search without mistakes must also know that each
-// arrow has a route, or a state that is already wrong could pass for the right one and replace it.
+// The scores check that each route has an arrow. The exact search must also check that each arrow
+// has a route. Otherwise a wrong state could count as equal to the right one, and replace it.
 #include "grader/compare/match/beam.h"
 
 // A wider `switch` is left to the judge. Each case has a move for each arrow, so walking all routes

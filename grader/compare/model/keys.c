@@ -39,6 +39,29 @@ uint32_t model_line_key(const Model *model, uint32_t line)
     return table_get(&model->key_indexes, (Text){(const char *)&key, sizeof key});
 }
 
+// A hash that ignores the order of the words. It also ignores which way a comparison points, and
+// how `=` is spelled.
+static uint64_t anagram_of(Text code)
+{
+    uint64_t sum = 0;
+    for (size_t start = 0, end = 0; start < code.length; start = ++end) {
+        while (end < code.length && code.bytes[end] != ' ')
+            end++;
+        if (!strchr("<>=!:", code.bytes[start]))
+            sum += text_hash(text_slice(code, start, end));
+    }
+    return sum;
+}
+
+bool model_has_anagram(const Model *model, Words words)
+{
+    Buffer code = {0};
+    words_write_code(&code, words, &model->names, EQUALS_AS_WRITTEN);
+    uint64_t anagram = anagram_of(buffer_text(&code));
+    buffer_free(&code);
+    return table_get(&model->anagrams, (Text){(const char *)&anagram, sizeof anagram}) != NO_INDEX;
+}
+
 // `polarity` is for the step `test` alone.
 void model_add_code_key(Model *model, const Indexes *steps, Text code, uint32_t test,
                         Polarity polarity)
@@ -48,12 +71,17 @@ void model_add_code_key(Model *model, const Indexes *steps, Text code, uint32_t 
     Buffer key = {0};
     for (Equals equals = 0; equals < EQUALS_COUNT; equals++) {
         words_write_code(&key, words, &model->names, equals);
+        // `k = 0` is far more likely a store to a renamed variable than a test of a temporary.
+        if (equals == EQUALS_ALSO_COMPARES && text_starts_with(buffer_text(&key), "_ = "))
+            break;
         for (uint32_t i = 0; key.length > 0 && i < steps->count; i++)
             mention(model, steps->items[i], buffer_text(&key),
                     steps->items[i] == test ? polarity : POLARITY_UNKNOWN);
         if (!strchr(buffer_string(&key), '='))
             break;
     }
+    uint64_t anagram = anagram_of(buffer_text(&key));
+    *table_at(model->arena, &model->anagrams, (Text){(const char *)&anagram, sizeof anagram}) = 1;
     buffer_free(&key);
     arena_free(&scratch);
 }

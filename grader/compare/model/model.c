@@ -8,6 +8,13 @@ bool step_is_needed(const Step *step)
     return !step->is_optional && !step->is_dead;
 }
 
+bool step_may_be_absent(const Model *model, const Step *step)
+{
+    const ModelFunction *function = &model->functions.items[step->function];
+    return step->is_dead || function->is_excluded ||
+           (function->is_omissible && model->options.icfg);
+}
+
 bool step_is_border(const Step *step)
 {
     return step->kind == STEP_ENTRY || step->kind == STEP_END || step->kind == STEP_EXIT;
@@ -131,7 +138,7 @@ static void mark_live(Model *model, uint32_t entry)
 }
 
 // Only live arrivals make a join. Where dead code arrives, books differ on whether a block starts.
-static void settle_arrivals(Model *model, Step *step)
+static void mark_join(Model *model, Step *step)
 {
     uint32_t live = 0;
     for (uint32_t i = 0; i < step->in.count; i++) {
@@ -214,7 +221,7 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
         model->functions.items[i].is_omissible &= function == NO_INDEX;
     }
     for (uint32_t i = 0; i < model->steps.count; i++)
-        settle_arrivals(model, &model->steps.items[i]);
+        mark_join(model, &model->steps.items[i]);
     if (options->icfg)
         model_add_links(model, cfg, first_steps, function);
     model_add_phrases(model, reference.ast);

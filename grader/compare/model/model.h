@@ -26,6 +26,7 @@ typedef enum {
 #define WAYS_OF_IF (WAY(EDGE_TRUE) | WAY(EDGE_FALSE))
 #define WAYS_OF_FOR (WAY(EDGE_ITEM) | WAY(EDGE_DONE))
 #define WAYS_OF_SWITCH (WAY(EDGE_CASE) | WAY(EDGE_DEFAULT))
+#define WAYS_OF_TESTS (WAYS_OF_IF | WAYS_OF_FOR | WAYS_OF_SWITCH)
 #define WAYS_OF_LINKS (WAY_OF_LINK(LINK_COUNT) - WAY_OF_LINK(0))
 
 typedef struct {
@@ -56,7 +57,8 @@ typedef struct {
     bool is_optional;
     bool is_dead;
     bool invites_cut; // a maximal block may start here, though none has to
-    bool is_negated;  // a test under `!`, whose edges the lowering has swapped
+    bool is_negated;  // a test that stands anywhere under `!`
+    bool is_inverted; // the source says `!x`, which lowering made a test of `x` with swapped edges
     Indexes out, in;  // arcs
     VECTOR(Mention) mentions;
 } Step;
@@ -89,8 +91,10 @@ typedef struct {
     VECTOR(Arc) arcs;
     VECTOR(Key) keys;
     Table key_indexes;
-    Table names;  // every word of the program
-    Table values; // of its cases
+    Table names;    // every word of the program
+    Table values;   // of its cases
+    Table anagrams; // of the code that a label may quote
+    bool has_negated_test;
     uint32_t line_count;
 } Model;
 
@@ -103,7 +107,11 @@ uint32_t model_find_function(const Model *model, const char *name);
 uint32_t model_line_key(const Model *model, uint32_t line);
 uint32_t model_code_key(const Model *model, Words words);
 
+// Whether the program has code with the same words in another order, such as `1 + i` for `i + 1`.
+bool model_has_anagram(const Model *model, Words words);
+
 bool step_is_needed(const Step *step);
+bool step_may_be_absent(const Model *model, const Step *step); // though it is not optional
 bool step_is_border(const Step *step);
 bool step_does(const Step *step, OperationKind kind);
 

@@ -109,7 +109,10 @@ static void add_inner_phrase(Phrasing *phrasing, const AstNode *node, bool is_ne
         if (step->operation && step->operation->kind == OP_IF &&
             range_equals(step->range, core->range)) {
             test = steps->items[i];
+            // The outermost `!` comes first, and its phrase is the condition as written.
+            step->is_inverted |= flips && !step->is_negated;
             step->is_negated |= is_negated || core != node;
+            phrasing->model->has_negated_test |= step->is_negated;
         }
     }
     model_add_code_key(phrasing->model, steps, text_in(phrasing, node->range), test,

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "grader/grading/reports/reports.h"
 #include "grader/markup.h"
 
@@ -137,6 +138,16 @@ static void warn_of_wrong_answers(FILE *out, const Question *question, const Ver
         fputs(" passes the test `", out);
         print_name(out, question->name);
         fputs("`\n", out);
+    }
+    bool is_drawing =
+        question->kind == DIRECTIVE_GRAPH && !path_has_extension(question->file, ".json");
+    const char *warning = is_drawing ? compare_task_warning(&arena, question_reference(question),
+                                                            &question->comparing)
+                                     : NULL;
+    if (warning) {
+        fputs("warning: in the test `", out);
+        print_name(out, question->name);
+        fprintf(out, "`, %s\n", warning);
     }
     arena_free(&arena);
 }
