@@ -50,8 +50,8 @@ TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
 # Under `make setup GOAL`, the rest waits for the packages.
 SETUP := $(filter setup,$(MAKECMDGOALS))
 
-PHASES := base lang lexer ast parser cfg codegen vm stepper grader
-FOLDERS := $(wildcard $(PHASES) cli docs examples slides tests .ci)
+PHASES := base lang lexer ast parser cfg codegen vm driver tools
+FOLDERS := $(wildcard $(PHASES) cli web docs editors examples slides tests .ci)
 # Every file whose name make can spell, and every folder.
 TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name '[._]*cache*' \
           -o -name '*[!A-Za-z0-9._+-]*' \) -prune -o -type f -print -o -type d -exec printf '%s/\n' {} +))
@@ -89,7 +89,7 @@ endif
 GRAMMARS := $(wildcard lexer/*.l parser/*.y)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.c,$(basename $(GRAMMARS)))
 EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc, \
-              $(filter-out %/,$(call files,stepper/page grader/package,%)))
+              $(filter-out %/,$(call files,web/stepper tools/grader/package,%)))
 INCLUDED := $(GENERATED) $(EMBEDDED) $(BUILD)/generated/command_list.h
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call files,$(1),%.c))
 LIBRARY := $(call objects,$(PHASES)) $(GENERATED:.c=.o)
@@ -124,7 +124,7 @@ $(BUILD)/generated/%.c: %.y | $(SETUP)
 	$(SHIPPED) || $(BISON) -Wall $(if $(WERROR),-Werror) --defines=$(@:.c=.h) -o $@ $<
 
 # A file's bytes and a NUL, to stand between the braces of a `char` array:
-#   #include "stepper/page/style.css.inc"
+#   #include "web/stepper/style.css.inc"
 $(BUILD)/generated/%.inc: %
 	mkdir -p $(@D)
 	{ od -An -v -to1 $< | sed "s/[0-7]\{3\}/'\\\\&',/g"; echo 0; } >$@

@@ -32,11 +32,11 @@ Diagnostic *report_warning(Diagnostics *diagnostics, Range range, const char *fo
     return report(diagnostics, SEVERITY_WARNING, range, message);
 }
 
-void add_mend(Diagnostics *diagnostics, Diagnostic *diagnostic, const char *format, ...)
+void add_hint(Diagnostics *diagnostics, Diagnostic *diagnostic, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    diagnostic->mend = arena_vformat(diagnostics->arena, format, arguments);
+    diagnostic->hint = arena_vformat(diagnostics->arena, format, arguments);
     va_end(arguments);
 }
 

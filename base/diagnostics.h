@@ -18,7 +18,7 @@ typedef struct {
     Range range; // what is underlined; with line 0 the message is about the whole file
     Position at; // what `FILE:LINE:COL` says; the start of the range unless set otherwise
     const char *message;
-    const char *mend; // or NULL
+    const char *hint; // or NULL
     VECTOR(Note) notes;
 } Diagnostic;
 
@@ -37,7 +37,7 @@ Diagnostic *report_error(Diagnostics *diagnostics, Range range, const char *form
     PRINTF_LIKE(3);
 Diagnostic *report_warning(Diagnostics *diagnostics, Range range, const char *format, ...)
     PRINTF_LIKE(3);
-void add_mend(Diagnostics *diagnostics, Diagnostic *diagnostic, const char *format, ...)
+void add_hint(Diagnostics *diagnostics, Diagnostic *diagnostic, const char *format, ...)
     PRINTF_LIKE(3);
 void add_note(Diagnostics *diagnostics, Diagnostic *diagnostic, Range range, const char *format,
               ...) PRINTF_LIKE(4);

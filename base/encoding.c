@@ -77,7 +77,7 @@ bool check_encoding(Diagnostics *diagnostics, uint32_t file, Text part)
         return true;
     const char *start = diagnostics->sources->items[file]->text.bytes;
     Position fault = position_after((Position){1, 1}, start, (size_t)(part.bytes - start) + length);
-    add_mend(diagnostics, report_error(diagnostics, range_at(file, fault), MESSAGE), SAVE_AS_UTF8);
+    add_hint(diagnostics, report_error(diagnostics, range_at(file, fault), MESSAGE), SAVE_AS_UTF8);
     return false;
 }
 

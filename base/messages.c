@@ -126,9 +126,9 @@ static void print_text(FILE *out, const Sources *sources, const Diagnostic *diag
                    severity_name(diagnostic->severity), coloured ? colour : NULL,
                    diagnostic->message);
     print_excerpt(out, sources, diagnostic->range, diagnostic->at, coloured);
-    if (diagnostic->mend) {
+    if (diagnostic->hint) {
         fputs(coloured ? "  " CYAN "help:" RESET " " : "  help: ", out);
-        print_visible(out, diagnostic->mend);
+        print_visible(out, diagnostic->hint);
         putc('\n', out);
     }
     for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
@@ -159,7 +159,7 @@ static void print_json(FILE *out, const Sources *sources, const Diagnostic *diag
     json_put_string(&json, "severity", severity_name(diagnostic->severity));
     write_place(&json, sources, diagnostic->range, diagnostic->at);
     json_put_string(&json, "message", diagnostic->message);
-    json_put_string(&json, "help", diagnostic->mend);
+    json_put_string(&json, "help", diagnostic->hint);
     json_begin_array(&json, "notes");
     for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
         const Note *note = &diagnostic->notes.items[i];

@@ -165,7 +165,7 @@ const AstNode *order_find_operation(const Ast *ast, Position at, Diagnostics *di
                                      "or `[` at %" PRIu32 ":%" PRIu32,
                                      at.line, at.column);
     if (nearest)
-        add_mend(diagnostics, error, "did you mean %" PRIu32 ":%" PRIu32 "?", at.line,
+        add_hint(diagnostics, error, "did you mean %" PRIu32 ":%" PRIu32 "?", at.line,
                  nearest->at.column);
     return NULL;
 }
@@ -183,7 +183,7 @@ bool order_check(const Order *order, const Ast *ast, Diagnostics *diagnostics)
             choice->operands.count, ordered_operand_count(node));
         error->at = node->at;
         if (node->kind == AST_CALL || node->kind == AST_METHOD_CALL)
-            add_mend(diagnostics, error, "the callee or receiver counts as operand 1");
+            add_hint(diagnostics, error, "the callee or receiver counts as operand 1");
     }
     return diagnostics->error_count == errors;
 }

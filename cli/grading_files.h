@@ -2,6 +2,6 @@
 #pragma once
 
 #include "cli/command.h"
-#include "grader/grading/assignment.h"
+#include "tools/grader/grading/assignment.h"
 
 Status check_grading_files(Invocation *invocation, const Assignment *assignment);

@@ -43,7 +43,7 @@ const char *distribution_path(Invocation *invocation)
     }
     Diagnostic *error = report_error(&invocation->diagnostics, NOWHERE,
                                      "cannot find " TARBALL ", the source of this version of Ite");
-    add_mend(&invocation->diagnostics, error,
+    add_hint(&invocation->diagnostics, error,
              "`make dist` puts it beside build/ite, and `make install` into PREFIX/share/ite");
     return NULL;
 }

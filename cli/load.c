@@ -11,10 +11,10 @@
 #include "base/suggest.h"
 #include "cfg/json/read.h"
 #include "cfg/lower.h"
-#include "codegen/assemble.h"
+#include "codegen/bytecode/assemble.h"
+#include "codegen/bytecode/itb.h"
+#include "codegen/bytecode/itb/format.h"
 #include "codegen/generate.h"
-#include "codegen/itb.h"
-#include "codegen/itb/format.h"
 #include "parser/front_end.h"
 
 // The JSON of a CFG is many times the size of its source.
@@ -104,7 +104,7 @@ static Status check_contents(Invocation *invocation, const char *path, FileKind 
     Diagnostics *diagnostics = &invocation->diagnostics;
     Diagnostic *error = report_error(diagnostics, NOWHERE, "`%s` is read as %s, but looks like %s",
                                      path, kinds[kind].description, kinds[apparent].description);
-    add_mend(diagnostics, error, "save it in a file whose name ends in `%s`",
+    add_hint(diagnostics, error, "save it in a file whose name ends in `%s`",
              kinds[apparent].extension);
     return STATUS_REFUSED;
 }
@@ -201,8 +201,8 @@ Status chosen_function(Invocation *invocation, const Cfg *cfg, uint32_t *functio
     const char *meant = qualified ? qualified : suggestion.best;
     Diagnostic *error = report_error(diagnostics, NOWHERE, "there is no function `%s`", name);
     if (meant)
-        add_mend(diagnostics, error, "did you mean `%s`?", meant);
+        add_hint(diagnostics, error, "did you mean `%s`?", meant);
     else
-        add_mend(diagnostics, error, "names look like `<top>`, `f`, `Class.method`, `outer.inner`");
+        add_hint(diagnostics, error, "names look like `<top>`, `f`, `Class.method`, `outer.inner`");
     return STATUS_USAGE;
 }

@@ -3,7 +3,7 @@
 
 #include "cfg/cfg.h"
 #include "cli/command.h"
-#include "codegen/bytecode.h"
+#include "codegen/bytecode/bytecode.h"
 
 typedef enum { STAGE_TEXT, STAGE_AST, STAGE_CFG, STAGE_BYTECODE } Stage;
 

@@ -10,7 +10,7 @@
 
 #include "base/file.h"
 #include "cli/output.h"
-#include "grader/test_file.h"
+#include "tools/grader/test_file.h"
 
 static const char *key_of(Arena *arena, const struct stat *file, const char *name)
 {
@@ -96,7 +96,7 @@ static Status check_input(Invocation *invocation, const char *key, const char *n
         report_error(diagnostics, NOWHERE, "`%s` is an input; %s would overwrite it", output.path,
                      output.option);
     if (strcmp(name, output.path) != 0)
-        add_mend(diagnostics, error, "it is read through %s; write to another place", name);
+        add_hint(diagnostics, error, "it is read through %s; write to another place", name);
     invocation->outputs_clash = true;
     return STATUS_USAGE;
 }

@@ -1,7 +1,7 @@
 // Dot goes out as it is, so it needs no Graphviz; the other formats of picture go through `dot`.
 #include "cli/picture.h"
 
-#include "base/graphviz.h"
+#include "tools/os/graphviz.h"
 
 bool format_is_picture(const Invocation *invocation)
 {
@@ -18,7 +18,7 @@ Status write_picture(Invocation *invocation, Capture *dot, const char *advice)
             Diagnostics *diagnostics = &invocation->diagnostics;
             Diagnostic *error = report_error(diagnostics, NOWHERE, "%s", result.problem);
             if (result.end == GRAPHVIZ_TIMED_OUT && advice)
-                add_mend(diagnostics, error, "%s", advice);
+                add_hint(diagnostics, error, "%s", advice);
             invocation->output_is_whole = false;
             return result.end == GRAPHVIZ_TIMED_OUT ? STATUS_LIMIT : STATUS_USAGE;
         }

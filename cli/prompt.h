@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "stepper/terminal/terminal.h"
+#include "tools/stepper/terminal/terminal.h"
 
 // Until it is closed, Ctrl-C sets the terminal's flag instead of ending the command.
 Terminal prompt_open(Invocation *invocation);

@@ -39,13 +39,13 @@ static void unknown_option(Scanner *scanner, const char *word, const char *name)
     Diagnostic *error = report_error(diagnostics, NOWHERE, "`ite %s` has no option `%.*s`", command,
                                      (int)strcspn(word, "="), word);
     if (meant && strcmp(meant, "version") == 0)
-        add_mend(diagnostics, error, "did you mean `ite --version`?");
+        add_hint(diagnostics, error, "did you mean `ite --version`?");
     else if (meant)
-        add_mend(diagnostics, error, "did you mean `--%s`?", meant);
+        add_hint(diagnostics, error, "did you mean `--%s`?", meant);
     else if (other)
-        add_mend(diagnostics, error, "`ite %s` has it; see `ite help %s`", other->name, command);
+        add_hint(diagnostics, error, "`ite %s` has it; see `ite help %s`", other->name, command);
     else
-        add_mend(diagnostics, error, "`ite help %s` lists its options", command);
+        add_hint(diagnostics, error, "`ite help %s` lists its options", command);
     scanner->status = STATUS_USAGE;
 }
 

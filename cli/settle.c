@@ -27,7 +27,7 @@ static Status check_choice(Invocation *invocation, GivenOption given)
     Diagnostic *error = report_error(&invocation->diagnostics, NOWHERE, "`--%s` takes %s, not `%s`",
                                      given.option->name, given.option->value, given.value);
     if (suggestion.best)
-        add_mend(&invocation->diagnostics, error, "did you mean `%s`?", suggestion.best);
+        add_hint(&invocation->diagnostics, error, "did you mean `%s`?", suggestion.best);
     return STATUS_USAGE;
 }
 
@@ -73,9 +73,9 @@ static Status too_many_operands(Invocation *invocation, uint32_t most)
     Diagnostic *error = report_error(diagnostics, NOWHERE, "`ite %s %s` has no place for `%s`",
                                      command->name, command->operands, extra);
     if (find_command(first) && !same(command->name, "help"))
-        add_mend(diagnostics, error, "the command comes before its options: `ite %s ...`", first);
+        add_hint(diagnostics, error, "the command comes before its options: `ite %s ...`", first);
     else if (command->takes & TAKES_RUN)
-        add_mend(diagnostics, error, "the program's own arguments come after `--`");
+        add_hint(diagnostics, error, "the program's own arguments come after `--`");
     return STATUS_USAGE;
 }
 
@@ -91,7 +91,7 @@ static Status check_operands(Invocation *invocation)
         const char *missing = wanted.items[lacks_first ? 0 : given];
         Diagnostic *error = report_error(&invocation->diagnostics, NOWHERE, "%.*s is missing",
                                          (int)strcspn(missing, "."), missing);
-        add_mend(&invocation->diagnostics, error, "the form is `ite %s %s`; see `ite help %s`",
+        add_hint(&invocation->diagnostics, error, "the form is `ite %s %s`; see `ite help %s`",
                  command->name, command->operands, command->name);
         return STATUS_USAGE;
     }

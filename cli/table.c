@@ -86,11 +86,11 @@ Status unknown_command(Invocation *invocation, const char *name)
         suggestion_offer(&suggestion, commands[i]->name);
     Diagnostic *error = report_error(diagnostics, NOWHERE, "there is no command `%s`", name);
     if (strcmp(name, "version") == 0)
-        add_mend(diagnostics, error, "did you mean `ite --version`?");
+        add_hint(diagnostics, error, "did you mean `ite --version`?");
     else if (suggestion.best)
-        add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
+        add_hint(diagnostics, error, "did you mean `%s`?", suggestion.best);
     else
-        add_mend(diagnostics, error, "`ite help` lists the commands");
+        add_hint(diagnostics, error, "`ite help` lists the commands");
     return STATUS_USAGE;
 }
 

@@ -2,7 +2,7 @@
 // instruction, each target of a jump, and each instruction behind a jump or a return.
 #include "codegen/recover.h"
 
-#include "codegen/listing.h"
+#include "codegen/bytecode/listing.h"
 
 // The store of a loop's item happens along the `item` edge, as in the source's graph. As a block of
 // its own it would stay apart from a body that starts with another loop.

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cfg/cfg.h"
-#include "codegen/bytecode.h"
+#include "codegen/bytecode/bytecode.h"
 
 // Why a block starts where it does; there can be several reasons.
 enum {

@@ -80,7 +80,7 @@ static void report_conflict(const Merge *merge, const Classes *classes, const Cl
 
     Diagnostic *error = report_error(diagnostics, class->range, "class `%s` has no C3 order: %s",
                                      class->name, buffer_string(&demands));
-    add_mend(diagnostics, error,
+    add_hint(diagnostics, error,
              "list a class before those it inherits from, and bases in the same order everywhere");
     buffer_free(&demands);
 }

@@ -90,7 +90,7 @@ static void report_clash(const Layout *layout, uint32_t index, const Member *fie
     Diagnostic *error =
         report_error(layout->diagnostics, here->owner == index ? here->range : class->range,
                      "`%s` is both a field and a method of class `%s`", field->name, class->name);
-    add_mend(layout->diagnostics, error, "rename one of them");
+    add_hint(layout->diagnostics, error, "rename one of them");
     add_note(layout->diagnostics, error, other->range, "the %s is declared here",
              is_field(other) ? "field" : "method");
 }

@@ -89,15 +89,15 @@ static TokenKind report_character(Scan *scan, size_t offset)
                                      "Ite does not know this character: %s",
                                      describe_character(diagnostics->arena, character));
     if (meaning == NOTHING)
-        add_mend(diagnostics, error,
+        add_hint(diagnostics, error,
                  "it may be invisible in your editor: delete it, or retype the line");
     else if (meaning == TOKEN_STRING)
-        add_mend(diagnostics, error,
+        add_hint(diagnostics, error,
                  "write a string between two straight double quotes: `\"text\"`");
     else if (meaning == TOKEN_STRAY)
-        add_mend(diagnostics, error, "remove it: it may stand only in a string or a comment");
+        add_hint(diagnostics, error, "remove it: it may stand only in a string or a comment");
     else
-        add_mend(diagnostics, error, "type `%s` in its place", token_spelling(meaning));
+        add_hint(diagnostics, error, "type `%s` in its place", token_spelling(meaning));
     return meaning;
 }
 

@@ -51,7 +51,7 @@ void report_too_many_errors(Diagnostics *diagnostics, Range range)
     Diagnostic *error = report_error(
         diagnostics, range, "too many errors: the limit is %d, and the rest of the file is unread",
         MAX_SYNTAX_ERRORS);
-    add_mend(diagnostics, error, "mend those above, and try again");
+    add_hint(diagnostics, error, "mend those above, and try again");
 }
 
 bool scan_must_stop(Scan *scan)

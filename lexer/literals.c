@@ -49,7 +49,7 @@ void report_large_integer(Diagnostics *diagnostics, Range range)
 {
     Diagnostic *error = report_error(
         diagnostics, range, "this integer is too large: the largest is 9223372036854775807");
-    add_mend(diagnostics, error, "add `.0` to make it a float, which is larger but less exact");
+    add_hint(diagnostics, error, "add `.0` to make it a float, which is larger but less exact");
 }
 
 void scan_integer(Scan *scan)
@@ -64,7 +64,7 @@ void scan_integer(Scan *scan)
     }
     Diagnostic *error = report_error(scan->diagnostics, scan->lexeme.range,
                                      "this integer is too large: an int has 64 bits");
-    add_mend(scan->diagnostics, error, "write at most 16 hex digits");
+    add_hint(scan->diagnostics, error, "write at most 16 hex digits");
 }
 
 void scan_float(Scan *scan)
@@ -75,7 +75,7 @@ void scan_float(Scan *scan)
         return;
     Diagnostic *error = report_error(scan->diagnostics, scan->lexeme.range,
                                      "this float is too large: the largest is about 1.8e308");
-    add_mend(scan->diagnostics, error, "for infinity, write `1.0 / 0.0`");
+    add_hint(scan->diagnostics, error, "for infinity, write `1.0 / 0.0`");
 }
 
 enum { UNKNOWN_ESCAPE = -1, MALFORMED_CODE = -2, NO_CHARACTER = -3 };
@@ -120,20 +120,20 @@ static void report_escape(Scan *scan, int32_t fault, size_t from, size_t to)
     Diagnostics *diagnostics = scan->diagnostics;
     Text escape = text_slice(scan->lexeme.text, from, to);
     const char *problem = "is no escape that a string may hold";
-    const char *mend = "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, `\\r`, "
+    const char *hint = "write `\\\\` for a backslash; the other escapes are `\\n`, `\\t`, `\\r`, "
                        "`\\\"` and `\\u{HEX}`";
     if (fault == MALFORMED_CODE) {
         problem = "is an incomplete escape";
-        mend = "put the character's number in hex between braces, as in `\\u{E9}`";
+        hint = "put the character's number in hex between braces, as in `\\u{E9}`";
     } else if (fault == NO_CHARACTER) {
         problem = "is no Unicode character";
-        mend = "characters go up to 10FFFF, without the surrogates D800 to DFFF";
+        hint = "characters go up to 10FFFF, without the surrogates D800 to DFFF";
     } else if (escape.bytes[1] == '\'') {
-        mend = "write `'` without the backslash";
+        hint = "write `'` without the backslash";
     }
     Diagnostic *error = report_error(diagnostics, scan_part(scan, from, to), "`%.*s` %s",
                                      TEXT_ARGUMENTS(escape), problem);
-    add_mend(diagnostics, error, "%s", mend);
+    add_hint(diagnostics, error, "%s", hint);
 }
 
 void scan_string(Scan *scan)

@@ -7,9 +7,9 @@
 
 enum { LONGEST_QUOTATION = 40 };
 
-static void report(Scan *scan, Range range, const char *message, const char *mend)
+static void report(Scan *scan, Range range, const char *message, const char *hint)
 {
-    add_mend(scan->diagnostics, report_error(scan->diagnostics, range, "%s", message), "%s", mend);
+    add_hint(scan->diagnostics, report_error(scan->diagnostics, range, "%s", message), "%s", hint);
 }
 
 // "write `BEFORE TEXT AFTER`", or the same without a text that is too long to repeat.
@@ -53,13 +53,13 @@ static size_t last_character(Text text)
     return offset;
 }
 
-static void report_curly_quote(Scan *scan, Range range, int32_t quote, const char *mend)
+static void report_curly_quote(Scan *scan, Range range, int32_t quote, const char *hint)
 {
     Arena *arena = scan->diagnostics->arena;
     report(scan, range,
            arena_format(arena, "a string needs straight quotes, but this is %s",
                         describe_character(arena, quote)),
-           mend);
+           hint);
 }
 
 // Between single quotes, back quotes or curly quotes.
@@ -68,12 +68,12 @@ void scan_foreign_string(Scan *scan)
     Text text = scan->lexeme.text;
     size_t start = 0;
     int32_t quote = utf8_read(text, &start);
-    const char *mend = rewrite(scan, "\"", text_slice(text, start, last_character(text)), "\"");
+    const char *hint = rewrite(scan, "\"", text_slice(text, start, last_character(text)), "\"");
     if (quote == '\'' || quote == '`')
         report(scan, scan->lexeme.range, "a string, even of one character, needs double quotes",
-               mend);
+               hint);
     else
-        report_curly_quote(scan, scan->lexeme.range, quote, mend);
+        report_curly_quote(scan, scan->lexeme.range, quote, hint);
     scan_emit(scan, TOKEN_STRING);
 }
 

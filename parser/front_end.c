@@ -26,7 +26,7 @@ static void report_too_deep(Diagnostics *diagnostics, Range range)
                              height_limit);
     Diagnostic *error =
         report_error(diagnostics, range, "the syntax tree gets deeper than %s here", limit);
-    add_mend(diagnostics, error,
+    add_hint(diagnostics, error,
              "split it up with variables or functions; each bracket, block, `else if` and operator "
              "in a chain adds a level");
 }

@@ -16,11 +16,11 @@ bool fail(Vm *vm, const char *format, ...)
     return false;
 }
 
-bool mend(Vm *vm, const char *format, ...)
+bool hint(Vm *vm, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vm->mend = arena_vformat(&vm->arena, format, arguments);
+    vm->hint = arena_vformat(&vm->arena, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -39,13 +39,13 @@ static void explain_heap_limit(Vm *vm)
 {
     if (vm->heap.is_exhausted) {
         fail(vm, "out of memory below the heap limit of %s", size_text(vm, vm->options.max_heap));
-        mend(vm,
+        hint(vm,
              "the machine has no more memory to give, or one list, map or string would pass 2G");
         return;
     }
     fail(vm, "the program needs more memory than the heap limit of %s",
          size_text(vm, vm->options.max_heap));
-    mend(vm, "look for data that grows without end, or raise the limit with --max-heap");
+    hint(vm, "look for data that grows without end, or raise the limit with --max-heap");
 }
 
 static void explain_limit(Vm *vm, RunEnd end)
@@ -54,17 +54,17 @@ static void explain_limit(Vm *vm, RunEnd end)
     case RUN_STEP_LIMIT:
         fail(vm, "the program did not finish within the step limit of %" PRIu64,
              vm->options.max_steps);
-        mend(vm, "look for a loop that never ends, or raise the limit with --max-steps");
+        hint(vm, "look for a loop that never ends, or raise the limit with --max-steps");
         break;
     case RUN_DEPTH_LIMIT:
         fail(vm, "calls are nested beyond the depth limit of %" PRIu64, vm->options.max_depth);
-        mend(vm, "look for recursion that never reaches its base case, or raise the limit with "
+        hint(vm, "look for recursion that never reaches its base case, or raise the limit with "
                  "--max-depth");
         break;
     case RUN_OUTPUT_LIMIT:
         fail(vm, "the program printed more than the output limit of %s",
              size_text(vm, vm->options.max_output));
-        mend(vm, "look for a loop that never ends, or raise the limit with --max-output");
+        hint(vm, "look for a loop that never ends, or raise the limit with --max-output");
         break;
     case RUN_HEAP_LIMIT: explain_heap_limit(vm); break;
     default: break;
@@ -73,7 +73,7 @@ static void explain_limit(Vm *vm, RunEnd end)
 
 bool stop(Vm *vm, RunEnd end)
 {
-    vm->message = vm->mend = NULL;
+    vm->message = vm->hint = NULL;
     explain_limit(vm, end);
     vm->has_ended = true;
     vm->end = end;
@@ -93,7 +93,7 @@ bool stop_at_work_limit(Vm *vm)
     fail(vm, "the program did more work than the step limit of %" PRIu64 " allows",
          vm->options.max_steps);
     vm->end = RUN_STEP_LIMIT;
-    return mend(vm,
+    return hint(vm,
                 "it may copy, compare, print or collect %" PRIu64
                 " bytes and elements; --max-steps raises that too",
                 work_allowed(&vm->options));

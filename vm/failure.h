@@ -9,7 +9,7 @@
 bool fail(Vm *vm, const char *format, ...) PRINTF_LIKE(2) COLD;
 
 // Adds advice to the failure just reported.
-bool mend(Vm *vm, const char *format, ...) PRINTF_LIKE(2) COLD;
+bool hint(Vm *vm, const char *format, ...) PRINTF_LIKE(2) COLD;
 
 // Ends the run without an error of the program's: at its end, at a limit, or for the host.
 bool stop(Vm *vm, RunEnd end) COLD;

@@ -71,7 +71,7 @@ struct Vm {
 
     bool has_ended;
     RunEnd end;
-    const char *message, *mend; // of an error or a limit
+    const char *message, *hint; // of an error or a limit
 };
 
 ALWAYS_INLINE Value *frame_operands(const Frame *frame)

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "codegen/fuse/depths.h"
 #include "vm/data/strings.h"
+#include "vm/depths.h"
 #include "vm/fused/fused.h"
 #include "vm/inspect.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/table.h"
-#include "codegen/bytecode.h"
+#include "codegen/bytecode/bytecode.h"
 #include "vm/object.h"
 
 typedef struct {

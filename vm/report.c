@@ -75,7 +75,7 @@ void report_end(const Vm *vm, Diagnostics *diagnostics)
     Diagnostic *error = report_error(diagnostics, site->range, "%s", vm->message);
     if (site->at.line)
         error->at = site->at;
-    if (vm->mend)
-        add_mend(diagnostics, error, "%s", vm->mend);
+    if (vm->hint)
+        add_hint(diagnostics, error, "%s", vm->hint);
     note_chain(vm, diagnostics, error);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/status.h"
-#include "codegen/bytecode.h"
+#include "codegen/bytecode/bytecode.h"
 #include "vm/options.h"
 
 typedef struct Vm Vm;

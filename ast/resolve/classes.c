@@ -19,7 +19,7 @@ static bool resolve_class_name(Resolver *resolver, AstName *name)
     Diagnostic *error = report_error(diagnostics, name->range, "`%s` is not a class", name->text);
     if (range_is_known(symbol->range))
         add_note(diagnostics, error, symbol->range, "it is declared here");
-    add_mend(diagnostics, error,
+    add_hint(diagnostics, error,
              "only a class can be a base or follow `new`; a function is called without `new`");
     return false;
 }

@@ -9,7 +9,7 @@ static void report_class_as_value(Resolver *resolver, const AstName *name, Use u
     Diagnostic *error =
         report_error(resolver->diagnostics, name->range, "`%s` is a class, %s", name->text,
                      use == USE_CALL ? "not a function" : "not a value");
-    add_mend(resolver->diagnostics, error, "to make an instance, write `new %s(...)`", name->text);
+    add_hint(resolver->diagnostics, error, "to make an instance, write `new %s(...)`", name->text);
 }
 
 void resolve_value_name(Resolver *resolver, AstName *name, Use use)
@@ -43,14 +43,14 @@ static void report_fixed_name(Resolver *resolver, const AstName *name, Use use)
         diagnostics, name->range, "cannot %s `%s`: it is %s, not a variable",
         use == USE_STORE ? "assign to" : "take a reference to", name->text, fixed_meaning(symbol));
     if (strcmp(name->text, "this") == 0)
-        add_mend(diagnostics, error, "use one of its fields, or copy it: `var other := this;`");
+        add_hint(diagnostics, error, "use one of its fields, or copy it: `var other := this;`");
     else if (use == USE_REFERENCE && symbol->kind != SYMBOL_CLASS)
-        add_mend(diagnostics, error, "leave out the `&`: `%s` is a value as it is", name->text);
+        add_hint(diagnostics, error, "leave out the `&`: `%s` is a value as it is", name->text);
     else if (!range_is_known(symbol->range))
-        add_mend(diagnostics, error, "declare a variable of your own: `var %s := ...;`",
+        add_hint(diagnostics, error, "declare a variable of your own: `var %s := ...;`",
                  name->text);
     else
-        add_mend(diagnostics, error, "declare a variable with another name, and use that");
+        add_hint(diagnostics, error, "declare a variable with another name, and use that");
 }
 
 static void resolve_variable_place(Resolver *resolver, AstName *name, Use use)
@@ -85,7 +85,7 @@ static void report_no_place(Resolver *resolver, const AstNode *node, Use use)
     Diagnostic *error =
         report_error(resolver->diagnostics, node->outer_range, "cannot %s %s: it is not a place",
                      use == USE_STORE ? "assign to" : "take a reference to", describe_value(node));
-    add_mend(resolver->diagnostics, error,
+    add_hint(resolver->diagnostics, error,
              "a place is where a value is kept: a variable, `a[i]`, `o.field` or `*r`%s",
              use == USE_STORE ? "; to compare, write `==`" : "");
 }
@@ -112,7 +112,7 @@ void warn_of_power(Resolver *resolver, const AstNode *binary)
     stars.start = binary->at;
     Diagnostic *warning = report_warning(resolver->diagnostics, stars,
                                          "`**` is not a power: the second `*` follows a reference");
-    add_mend(resolver->diagnostics, warning, "multiply instead, as in `x * x`, or use `sqrt(x)`");
+    add_hint(resolver->diagnostics, warning, "multiply instead, as in `x * x`, or use `sqrt(x)`");
 }
 
 static Diagnostic *report_argument_count(Resolver *resolver, const AstNode *call,
@@ -139,15 +139,15 @@ void check_arguments(Resolver *resolver, const AstNode *call, const char *callee
         return;
     Diagnostic *error = report_argument_count(resolver, call, callee, wanted, wanted);
     if (!function) {
-        add_mend(diagnostics, error, "to take arguments, a class needs a method `func init(...)`");
+        add_hint(diagnostics, error, "to take arguments, a class needs a method `func init(...)`");
         return;
     }
     add_note(diagnostics, error, function->name.range, "`%s` is declared here",
              function->name.text);
     if (wanted > 0 && strcmp(function->parameters.items[0].text, "self") == 0)
-        add_mend(diagnostics, error, "remove the parameter `self`: a method has `this` without it");
+        add_hint(diagnostics, error, "remove the parameter `self`: a method has `this` without it");
     else
-        add_mend(diagnostics, error, "pass one argument for each parameter");
+        add_hint(diagnostics, error, "pass one argument for each parameter");
 }
 
 static void check_builtin_arguments(Resolver *resolver, const AstNode *call, Builtin builtin)
@@ -175,7 +175,7 @@ static void check_builtin_arguments(Resolver *resolver, const AstNode *call, Bui
     Diagnostic *error = report_argument_count(
         resolver, call, signature->name, signature->fewest_arguments, signature->most_arguments);
     const char *plain = signature->most_arguments > 0 ? "value" : "";
-    add_mend(resolver->diagnostics, error, "call it as `%s(%s)`", signature->name,
+    add_hint(resolver->diagnostics, error, "call it as `%s(%s)`", signature->name,
              examples[builtin] ? examples[builtin] : plain);
 }
 

@@ -17,7 +17,7 @@ static void check_generator_returns(Resolver *resolver, const Body *body)
                                          "a generator cannot return a value");
         add_note(diagnostics, error, body->first_yield->range,
                  "this `yield` makes the function a generator");
-        add_mend(diagnostics, error, "`yield` the value, and then stop with a plain `return;`");
+        add_hint(diagnostics, error, "`yield` the value, and then stop with a plain `return;`");
     }
 }
 
@@ -55,10 +55,10 @@ void resolve_method(Resolver *resolver, AstFunction *method, uint32_t class_inde
     resolve_body(resolver, method, true);
 }
 
-static void refuse(Resolver *resolver, const AstNode *node, const char *message, const char *mend)
+static void refuse(Resolver *resolver, const AstNode *node, const char *message, const char *hint)
 {
     Diagnostic *error = report_error(resolver->diagnostics, node->range, "%s", message);
-    add_mend(resolver->diagnostics, error, "%s", mend);
+    add_hint(resolver->diagnostics, error, "%s", hint);
 }
 
 void resolve_return(Resolver *resolver, AstNode *node)

@@ -12,7 +12,7 @@ void declare_label(Resolver *resolver, AstNode *node)
         Diagnostic *error = report_error(diagnostics, label->name.range,
                                          "the label `%s` is already declared", label->name.text);
         add_note(diagnostics, error, body->labels.items[*index].node->range, "the first is here");
-        add_mend(diagnostics, error, "rename one: a function's labels differ, even across blocks");
+        add_hint(diagnostics, error, "rename one: a function's labels differ, even across blocks");
         return;
     }
     *index = body->labels.count;
@@ -33,9 +33,9 @@ static void report_unknown_label(Resolver *resolver, const AstName *name)
     for (uint32_t i = 0; i < candidates; i++)
         suggestion_offer(&suggestion, body->labels.items[i].node->label.name.text);
     if (suggestion.best)
-        add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
+        add_hint(diagnostics, error, "did you mean `%s`?", suggestion.best);
     else
-        add_mend(diagnostics, error,
+        add_hint(diagnostics, error,
                  "write `%s:` where the jump should land; it cannot enter or leave a function",
                  name->text);
 }
@@ -48,7 +48,7 @@ static void report_jump_into_for_in(Resolver *resolver, const AstNode *jump, Lab
                      "`goto %s` jumps into a `for ... in` loop from outside", jump->jump.name.text);
     add_note(diagnostics, error, site.node->range,
              "the label is here, in the loop that starts on line %u", site.for_in->at.line);
-    add_mend(diagnostics, error,
+    add_hint(diagnostics, error,
              "the loop would have nothing to enumerate: jump to before it, or use a `while` loop");
 }
 
@@ -79,7 +79,7 @@ void check_break_or_continue(Resolver *resolver, const AstNode *node)
                                      is_break ? "`break` is outside any loop or switch"
                                               : "`continue` is outside any loop",
                                      body->function->enclosing ? " of its own function" : "");
-    add_mend(resolver->diagnostics, error, "%s",
+    add_hint(resolver->diagnostics, error, "%s",
              body->function->index ? "to leave the function, write `return`"
                                    : "to skip ahead, `goto` a label");
 }
@@ -103,7 +103,7 @@ static void check_case_is_new(Resolver *resolver, Cases *cases, const char *what
     Diagnostic *error = report_error(diagnostics, range, "this switch already has `%s%.60s`", what,
                                      buffer_string(&cases->text));
     add_note(diagnostics, error, cases->ranges.items[*index], "the first is here");
-    add_mend(diagnostics, error, "remove one of them: only one arm can run");
+    add_hint(diagnostics, error, "remove one of them: only one arm can run");
 }
 
 static void check_arm(Resolver *resolver, Cases *cases, const AstArm *arm)
@@ -120,7 +120,7 @@ static void check_arm(Resolver *resolver, Cases *cases, const AstArm *arm)
         return;
     Diagnostic *error = report_error(resolver->diagnostics, arm->range,
                                      "this arm has no statement, and arms do not fall through");
-    add_mend(resolver->diagnostics, error,
+    add_hint(resolver->diagnostics, error,
              "to share an arm, list its constants, as in `case 1, 2:`; to do nothing, write `{}`");
 }
 

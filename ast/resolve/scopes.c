@@ -29,13 +29,13 @@ static void report_redeclaration(Resolver *resolver, const Symbol *first, const 
     Diagnostic *error = report_error(diagnostics, second->range,
                                      "`%s` is already declared in this block", second->name);
     add_note(diagnostics, error, first->range, "the first `%s` is declared here", first->name);
-    add_mend(diagnostics, error, "give one of them another name");
+    add_hint(diagnostics, error, "give one of them another name");
     const AstFunction *function = resolver->body->function;
     bool is_parameter =
         function->index > 0 && !range_contains(function->body->range, second->range);
     if (first->kind == SYMBOL_VARIABLE && second->kind == SYMBOL_VARIABLE && !first->function &&
         !is_parameter)
-        add_mend(diagnostics, error,
+        add_hint(diagnostics, error,
                  "to change its value, write `%s := ...` without `var`; else choose another name",
                  second->name);
 }

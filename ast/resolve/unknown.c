@@ -11,10 +11,10 @@ bool may_suggest(Resolver *resolver)
     return resolver->suggestion_count++ < MAX_SUGGESTIONS;
 }
 
-static const char *foreign_word_mend(const char *name)
+static const char *foreign_word_hint(const char *name)
 {
     static const struct {
-        const char *words, *mend;
+        const char *words, *hint;
     } habits[] = {
         {" True TRUE ", "write `true`"},
         {" False FALSE ", "write `false`"},
@@ -39,7 +39,7 @@ static const char *foreign_word_mend(const char *name)
     for (size_t i = 0; i < COUNT_OF(habits); i++) {
         for (const char *word = habits[i].words; (word = strstr(word + 1, name));) {
             if (word[-1] == ' ' && word[length] == ' ')
-                return habits[i].mend;
+                return habits[i].hint;
         }
     }
     return NULL;
@@ -89,20 +89,20 @@ static void explain_unknown_name(Resolver *resolver, Diagnostic *error, const ch
 {
     Diagnostics *diagnostics = resolver->diagnostics;
     const Symbol *ended = ended_variable(resolver, name);
-    const char *habit = use == USE_STORE ? NULL : foreign_word_mend(name);
+    const char *habit = use == USE_STORE ? NULL : foreign_word_hint(name);
     const char *closest = closest_name(resolver, name, use);
     if (ended) {
         add_note(diagnostics, error, ended->range, "this `%s` ends with its block or loop", name);
-        add_mend(diagnostics, error, "declare it before that block or loop, with `var %s;`", name);
+        add_hint(diagnostics, error, "declare it before that block or loop, with `var %s;`", name);
     } else if (resolver->current_class && is_member(resolver->current_class, name)) {
-        add_mend(diagnostics, error, "write `this.%s`: fields and methods need their object", name);
+        add_hint(diagnostics, error, "write `this.%s`: fields and methods need their object", name);
     } else if (habit) {
-        add_mend(diagnostics, error, "%s", habit);
+        add_hint(diagnostics, error, "%s", habit);
     } else if (closest && use == USE_STORE) {
-        add_mend(diagnostics, error, "did you mean `%s`? For a new variable, write `var %s := ...`",
+        add_hint(diagnostics, error, "did you mean `%s`? For a new variable, write `var %s := ...`",
                  closest, name);
     } else if (closest) {
-        add_mend(diagnostics, error, "did you mean `%s`?", closest);
+        add_hint(diagnostics, error, "did you mean `%s`?", closest);
     }
 }
 
@@ -111,14 +111,14 @@ static void report_undeclared(Resolver *resolver, const AstName *name, Use use)
     Diagnostics *diagnostics = resolver->diagnostics;
     Diagnostic *error = report_error(diagnostics, name->range, "`%s` is not declared", name->text);
     if (use == USE_CLASS)
-        add_mend(diagnostics, error, "declare it at file level: `class %s { ... }`", name->text);
+        add_hint(diagnostics, error, "declare it at file level: `class %s { ... }`", name->text);
     else if (use == USE_CALL)
-        add_mend(
+        add_hint(
             diagnostics, error,
             "declare `func %s(...) { ... }`; inside a block, it must stand before its first use",
             name->text);
     else
-        add_mend(diagnostics, error, "declare it before its first use: `var %s := ...;`",
+        add_hint(diagnostics, error, "declare it before its first use: `var %s := ...;`",
                  name->text);
     if (may_suggest(resolver))
         explain_unknown_name(resolver, error, name->text, use);
@@ -130,7 +130,7 @@ static void report_too_early(Resolver *resolver, const AstName *name, const Symb
     Diagnostic *error =
         report_error(diagnostics, name->range, "`%s` is used before it is declared", name->text);
     add_note(diagnostics, error, variable->range, "it is visible only after this declaration");
-    add_mend(diagnostics, error, "declare it first, with a value that does not need `%s`",
+    add_hint(diagnostics, error, "declare it first, with a value that does not need `%s`",
              name->text);
 }
 
@@ -141,7 +141,7 @@ static void report_outside_method(Resolver *resolver, const AstName *name)
     bool is_super = text_starts_with(range_text(diagnostics->sources, name->range), "super");
     Diagnostic *error = report_error(diagnostics, name->range, "`%s` is outside any method",
                                      is_super ? "super" : "this");
-    add_mend(diagnostics, error, "move this code into a class, or pass the object as a parameter");
+    add_hint(diagnostics, error, "move this code into a class, or pass the object as a parameter");
 }
 
 // One missing `var` is one mistake, however often the variable is used. A name that the top level

@@ -102,7 +102,7 @@ static void warn_if_unread(const Checker *checker, const Usage *usage, const cha
     Text written = written_name(name);
     Diagnostic *warning = report_warning(checker->diagnostics, range, "`%.*s` is never read",
                                          TEXT_ARGUMENTS(written));
-    add_mend(checker->diagnostics, warning, "remove it, or name it `_%.*s` if that is meant",
+    add_hint(checker->diagnostics, warning, "remove it, or name it `_%.*s` if that is meant",
              TEXT_ARGUMENTS(written));
 }
 

@@ -1,8 +1,8 @@
 // `ite analyze`: dominators, loops and dataflow.
 #include "base/suggest.h"
-#include "cfg/analysis/picture.h"
 #include "cli/load.h"
 #include "cli/picture.h"
+#include "tools/draw/analysis/picture.h"
 
 static Status unknown_analysis(Invocation *invocation, const char *name)
 {
@@ -16,9 +16,9 @@ static Status unknown_analysis(Invocation *invocation, const char *name)
     Diagnostics *diagnostics = &invocation->diagnostics;
     Diagnostic *error = report_error(diagnostics, NOWHERE, "there is no analysis `%s`", name);
     if (suggestion.best)
-        add_mend(diagnostics, error, "did you mean `%s`?", suggestion.best);
+        add_hint(diagnostics, error, "did you mean `%s`?", suggestion.best);
     else
-        add_mend(diagnostics, error, "choose one of %s", all);
+        add_hint(diagnostics, error, "choose one of %s", all);
     return STATUS_USAGE;
 }
 

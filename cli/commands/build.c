@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cli/load.h"
-#include "codegen/itb.h"
+#include "codegen/bytecode/itb.h"
 
 // Such a file could not be read back, and may well be the program itself.
 static bool names_text_file(const char *path)

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cli/load.h"
-#include "codegen/fuse.h"
-#include "codegen/listing.h"
+#include "codegen/bytecode/listing.h"
+#include "vm/fused/fuse.h"
 
 // The context has, for each function, what fuse_describe() gave.
 static void write_fused(void *context, Buffer *remark, uint32_t function, uint32_t offset)

@@ -1,7 +1,7 @@
 // `ite cfg`: each function's own graph, found in any of the lecture's three ways.
 #include "cli/graph/graph.h"
 #include "codegen/recover.h"
-#include "stepper/flows.h"
+#include "tools/draw/flows/flows.h"
 
 static View *make_view(Invocation *invocation, const Cfg *cfg, uint32_t function)
 {

@@ -1,5 +1,5 @@
 // `ite classes`: field offsets, dispatch tables and C3 orders.
-#include "codegen/classes.h"
+#include "tools/draw/classes.h"
 #include "cli/load.h"
 #include "cli/picture.h"
 

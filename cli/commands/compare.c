@@ -1,7 +1,7 @@
 // `ite compare`: marks a graph that someone drew or computed.
 #include "cli/load.h"
 #include "cli/picture.h"
-#include "grader/compare/picture.h"
+#include "tools/compare/picture.h"
 
 static CompareOptions read_options(const Invocation *invocation)
 {

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/picture.h"
-#include "stepper/heap/report/report.h"
+#include "tools/heap/report/report.h"
 
 static const char *const exclusive_options[][2] = {
     {"compare", "at"}, {"compare", "map"}, {"compare", "why"}, {"compare", "sites"},

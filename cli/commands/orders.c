@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/picture.h"
-#include "stepper/orders/report.h"
+#include "tools/orders/report.h"
 
 // Some order may loop for ever, and one such run must not keep the others from being reported.
 enum { DEFAULT_MAX_STEPS = 10000000 };

@@ -8,7 +8,7 @@
 #include "cli/prompt.h"
 #include "cli/subject.h"
 #include "codegen/generate.h"
-#include "stepper/html/page.h"
+#include "tools/stepper/html/page.h"
 
 static Status step_in_terminal(Invocation *invocation, const Subject *subject)
 {

@@ -6,11 +6,11 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/overwrite.h"
-#include "grader/capacity.h"
-#include "grader/folder.h"
-#include "grader/test_file.h"
-#include "grader/testing/suite.h"
-#include "grader/workers.h"
+#include "tools/grader/folder.h"
+#include "tools/grader/test_file.h"
+#include "tools/grader/testing/suite.h"
+#include "tools/grader/workers.h"
+#include "tools/os/capacity.h"
 
 // A test's output is kept in memory, so an endless loop that prints needs an end.
 enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };

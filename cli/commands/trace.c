@@ -1,5 +1,5 @@
 // `ite trace`: every step of a run, as it happens.
-#include "stepper/trace.h"
+#include "tools/stepper/trace.h"
 #include "cli/console.h"
 #include "cli/subject.h"
 

@@ -1,8 +1,8 @@
 // What `ite cfg` and `ite icfg` share: all but the choice of the graph.
 #pragma once
 
-#include "cfg/view/view.h"
 #include "cli/load.h"
+#include "tools/draw/view.h"
 
 // clang-format off
 #define GRAPH_OPTIONS \

@@ -83,10 +83,10 @@ static Status report_unknown(const Finder *finder, uint32_t cluster, const char 
     for (uint32_t i = 0; i < view->nodes.count; i++)
         suggestion_offer(&suggestion, view_node_name(view, i));
     if (suggestion.best)
-        add_mend(diagnostics, error, "did you mean `%s`? `--brief --format text` lists them all",
+        add_hint(diagnostics, error, "did you mean `%s`? `--brief --format text` lists them all",
                  suggestion.best);
     else
-        add_mend(diagnostics, error, "`--brief --format text` lists them all");
+        add_hint(diagnostics, error, "`--brief --format text` lists them all");
     return STATUS_USAGE;
 }
 

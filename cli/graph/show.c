@@ -5,7 +5,7 @@
 #include "cli/graph/graph.h"
 #include "cli/picture.h"
 #include "codegen/generate.h"
-#include "stepper/flows.h"
+#include "tools/draw/flows/flows.h"
 
 enum { DEFAULT_RADIUS = 2, STEPS_OF_AN_UNASKED_RUN = 10000000 };
 

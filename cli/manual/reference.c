@@ -29,7 +29,7 @@ static const Section sections[] = {
      "choice defaults to its first. The formats svg, png and pdf need Graphviz."},
     {"Messages",
      "Messages go to standard error. Each starts `FILE:LINE:COL: error:` (or `warning`, `note`), "
-     "then shows the line with the range underlined and, where there is one, the mend. "
+     "then shows the line with the range underlined and, where there is one, a hint. "
      "`--diagnostics json` gives one object a line. Colour appears only on a terminal, and never "
      "where `NO_COLOR` is set."},
     {"Limits of a run",

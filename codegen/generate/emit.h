@@ -1,8 +1,8 @@
 // The instructions for one operation. Until every block has its place, a target is a block's index.
 #pragma once
 
+#include "codegen/bytecode/pools.h"
 #include "codegen/generate/homes.h"
-#include "codegen/pools.h"
 
 typedef struct {
     Pools *pools;

@@ -72,11 +72,11 @@ bool unclosed_brace(Mistake *mistake)
     if (!is_outside && !is_outdented)
         return false;
     uint32_t last_line = token_at(mistake, end - 1)->range.end.line;
-    const char *mend = starts_line(mistake, end)
+    const char *hint = starts_line(mistake, end)
                            ? words(mistake, "add a `}`, probably after line %u", last_line)
                            : words(mistake, "add a `}` before the `%s` on line %u",
                                    quote(mistake, end, end + 1), last_line);
-    explain(mistake, token_at(mistake, brace)->range, "this `{` is never closed", mend);
+    explain(mistake, token_at(mistake, brace)->range, "this `{` is never closed", hint);
     guess(mistake, end, end, "}");
     return true;
 }
@@ -137,12 +137,12 @@ static void explain_semicolon_for_body(Mistake *mistake)
 {
     uint32_t stuck = mistake->stuck;
     bool has_body = kind_at(mistake, stuck + 1) == TOKEN_OPEN_BRACE;
-    const char *mend = has_body ? "remove the `;`" : "put the body between `{` and `}`";
+    const char *hint = has_body ? "remove the `;`" : "put the body between `{` and `}`";
     if (!has_body && kind_at(mistake, mistake->start) == TOKEN_FUNC)
-        mend = "give it one, or remove this line: a function can be called before it is declared";
+        hint = "give it one, or remove this line: a function can be called before it is declared";
     explain_if_new(
         mistake, token_at(mistake, stuck)->range,
-        words(mistake, "this `;` stands where the body of %s should", head_name(mistake)), mend);
+        words(mistake, "this `;` stands where the body of %s should", head_name(mistake)), hint);
     guess(mistake, stuck, stuck + 1, has_body ? "" : "{ }");
 }
 

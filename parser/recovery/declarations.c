@@ -86,12 +86,12 @@ static uint32_t skip_type(const Mistake *mistake, uint32_t from)
 
 static void explain_typed_function(Mistake *mistake, uint32_t from, uint32_t name)
 {
-    const char *mend = words(mistake, "write `func %s(...) { ... }`, with only names as parameters",
+    const char *hint = words(mistake, "write `func %s(...) { ... }`, with only names as parameters",
                              quote(mistake, name, name + 1));
     if (matches(mistake, name, "main"))
-        mend = "a program needs no `main`: write its statements directly at file level";
+        hint = "a program needs no `main`: write its statements directly at file level";
     explain(mistake, range_of(mistake, from, name),
-            "a function is declared with `func`, and without types", mend);
+            "a function is declared with `func`, and without types", hint);
     guess(mistake, from, name, "func");
 }
 

@@ -34,7 +34,7 @@ static const char *describe_expected(const Mistake *mistake)
 }
 
 // The form of the statement that the parser was in.
-static const char *general_mend(const Mistake *mistake)
+static const char *general_hint(const Mistake *mistake)
 {
     static const char *const forms[TOKEN_KIND_COUNT] = {
         [TOKEN_VAR] = "var name := value;",
@@ -77,7 +77,7 @@ bool unexpected_token(Mistake *mistake)
     explain_if_new(
         mistake, token_at(mistake, stuck - (is_inside && starts_line(mistake, stuck)))->range,
         words(mistake, "expected %s%s, but found %s", describe_expected(mistake), after, found),
-        general_mend(mistake));
+        general_hint(mistake));
     drop_statement(mistake);
     return true;
 }

@@ -69,9 +69,9 @@ Range range_of(const Mistake *mistake, uint32_t from, uint32_t to);
 // The source of the tokens from `from` up to `to`, or "..." where that is long.
 const char *quote(const Mistake *mistake, uint32_t from, uint32_t to);
 const char *words(const Mistake *mistake, const char *format, ...) PRINTF_LIKE(2);
-void explain(Mistake *mistake, Range range, const char *message, const char *mend);
+void explain(Mistake *mistake, Range range, const char *message, const char *hint);
 // For a mistake that is often just the echo of another: says nothing if its line has one already.
-void explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend);
+void explain_if_new(Mistake *mistake, Range range, const char *message, const char *hint);
 // Both replace the tokens from `from` up to `to` by `replacement`, spellings between spaces. After
 // a guess, names are not resolved: it may have lost a declaration.
 void repair(Mistake *mistake, uint32_t from, uint32_t to, const char *replacement);

@@ -5,12 +5,12 @@
 typedef struct {
     const char *pattern; // of the first tokens of a statement
     const char *replacement;
-    const char *message, *mend;
+    const char *message, *hint;
 } Opening;
 
-#define EXCEPTIONS_MEND "test with `if` beforehand, or stop with `assert(condition, message)`"
-#define FOR_IN_MEND "write `for item in items { ... }`"
-#define FOR_MEND "write it as in `for (var i := 0; i < n; i += 1) { ... }`"
+#define EXCEPTIONS_HINT "test with `if` beforehand, or stop with `assert(condition, message)`"
+#define FOR_IN_HINT "write `for item in items { ... }`"
+#define FOR_HINT "write it as in `for (var i := 0; i < n; i += 1) { ... }`"
 
 static const Opening openings[] = {
     {"elif|elsif|elseif", "else if", "Ite spells this `else if`",
@@ -22,8 +22,8 @@ static const Opening openings[] = {
      "remove this line: the built-ins are always there"},
     {"from NAME import", DROP, "Ite has no imports: a program is one file",
      "remove this line: the built-ins are always there"},
-    {"try {|:", "if true", "Ite has no exceptions", EXCEPTIONS_MEND},
-    {"throw|raise NAME|STRING|new", DROP, "Ite has no exceptions", EXCEPTIONS_MEND},
+    {"try {|:", "if true", "Ite has no exceptions", EXCEPTIONS_HINT},
+    {"throw|raise NAME|STRING|new", DROP, "Ite has no exceptions", EXCEPTIONS_HINT},
     {"global|nonlocal NAME", DROP, "a function needs no declaration to use an outer variable",
      "remove this line, and just assign with `:=`"},
     {"struct|interface NAME {", "class", "Ite has classes, but no structs or interfaces",
@@ -36,16 +36,16 @@ static const Opening openings[] = {
      "write it as in `print(value);`"},
     {"func (", "func name", "a function that is a statement needs a name",
      "write `func name(a, b) { ... }`"},
-    {"foreach", DROP, "Ite spells this loop `for`", FOR_IN_MEND},
-    {"for ( NAME NAME :|in|of", DROP, "the variable of `for ... in` takes no type", FOR_IN_MEND},
+    {"foreach", DROP, "Ite spells this loop `for`", FOR_IN_HINT},
+    {"for ( NAME NAME :|in|of", DROP, "the variable of `for ... in` takes no type", FOR_IN_HINT},
     {"for ( var NAME :|in|of", DROP, "`for ... in` declares its variable without `var`",
-     FOR_IN_MEND},
-    {"for var NAME in", DROP, "`for ... in` declares its variable without `var`", FOR_IN_MEND},
-    {"for ( NAME :|of", DROP, "this loop needs `in`", FOR_IN_MEND},
+     FOR_IN_HINT},
+    {"for var NAME in", DROP, "`for ... in` declares its variable without `var`", FOR_IN_HINT},
+    {"for ( NAME :|of", DROP, "this loop needs `in`", FOR_IN_HINT},
     {"for NAME , NAME", DROP, "`for ... in` has just one variable",
      "loop over the indexes, `for i in range(len(items))`, or over `keys(table)`"},
-    {"for NAME :=|=", DROP, "the three parts of this `for` need parentheses", FOR_MEND},
-    {"for var|;", DROP, "the three parts of this `for` need parentheses", FOR_MEND},
+    {"for NAME :=|=", DROP, "the three parts of this `for` need parentheses", FOR_HINT},
+    {"for var|;", DROP, "the three parts of this `for` need parentheses", FOR_HINT},
     {"for {", DROP, "`for` needs a head", "for an endless loop, write `while true { ... }`"},
     {"NAME , NAME :=|=", DROP, "an assignment has just one place",
      "assign one at a time; to swap, write `var t := a; a := b; b := t;`"},
@@ -71,7 +71,7 @@ bool known_opening(Mistake *mistake)
         if (!matches(mistake, start, row->pattern))
             continue;
         uint32_t shown = kind_at(mistake, start) == TOKEN_FOR ? mistake->stuck : start;
-        explain(mistake, token_at(mistake, shown)->range, row->message, row->mend);
+        explain(mistake, token_at(mistake, shown)->range, row->message, row->hint);
         replace_or_drop(mistake, start, row->replacement);
         return true;
     }

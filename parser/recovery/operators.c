@@ -1,4 +1,4 @@
-// Operators of other languages whose mend depends on the tokens around them.
+// Operators of other languages whose hint depends on the tokens around them.
 #include "parser/recovery/mistake.h"
 
 // In `not x`, the parser takes `not` for a name, and is stuck at what follows.
@@ -87,13 +87,13 @@ bool increment(Mistake *mistake)
     bool is_postfix = mistake->expected[TOKEN_DOT];
     bool is_infix = is_postfix && starts_operand(kind_at(mistake, stuck + 1)) &&
                     !starts_line(mistake, stuck + 1);
-    const char *mend =
+    const char *hint =
         words(mistake, "write `%s %c= 1`", incremented_place(mistake, is_postfix), sign);
     if (is_infix)
-        mend = sign == '-' ? "to subtract a negative number, put a space: `a - -b`"
+        hint = sign == '-' ? "to subtract a negative number, put a space: `a - -b`"
                            : "one `+` adds numbers, and joins strings or lists";
     explain(mistake, token_at(mistake, stuck)->range,
-            words(mistake, "Ite has no `%c%c` operator", sign, sign), mend);
+            words(mistake, "Ite has no `%c%c` operator", sign, sign), hint);
     repair(mistake, stuck, stuck + 1, is_infix ? "+" : "");
     return true;
 }

@@ -71,14 +71,14 @@ typedef struct {
     const char *before, *from; // patterns for the tokens before the stuck one, and from it on
     Condition *condition;      // or NULL
     const char *replacement;
-    const char *message, *mend;
+    const char *message, *hint;
 } Phrase;
 
-#define ITE_MEND "write `ite(condition, a, b)`"
-#define LAMBDA_MEND "write `func(x) { return x + 1; }`"
-#define SUPER_MEND "write `super.method(...)`, or `super.init(...)`; a field is `this.name`"
+#define ITE_HINT "write `ite(condition, a, b)`"
+#define LAMBDA_HINT "write `func(x) { return x + 1; }`"
+#define SUPER_HINT "write `super.method(...)`, or `super.init(...)`; a field is `this.name`"
 
-// An operator's mend is certain, so these leave names worth resolving.
+// An operator's hint is certain, so these leave names worth resolving.
 static const Phrase operators[] = {
     {"", "and", follows_value, "&&", "`and` is not an operator in Ite", "write `&&`"},
     {"", "or", follows_value, "||", "`or` is not an operator in Ite", "write `||`"},
@@ -96,10 +96,10 @@ static const Phrase operators[] = {
 static const Phrase phrases[] = {
     {"*", "/", NULL, DROP, "this `*/` closes no comment",
      "comments do not nest: the first `*/` ends one, however many `/*` it holds"},
-    {"", "?", follows_value, DROP, "Ite has no `? :` operator", ITE_MEND},
-    {"", "if", is_conditional_value, DROP, "Ite has no `a if condition else b`", ITE_MEND},
-    {":=|return|(|,", "if", wants_value, DROP, "`if` is a statement, and has no value", ITE_MEND},
-    {"", ")|,", is_in_ite, DROP, "`ite` takes a condition and exactly two values", ITE_MEND},
+    {"", "?", follows_value, DROP, "Ite has no `? :` operator", ITE_HINT},
+    {"", "if", is_conditional_value, DROP, "Ite has no `a if condition else b`", ITE_HINT},
+    {":=|return|(|,", "if", wants_value, DROP, "`if` is a statement, and has no value", ITE_HINT},
+    {"", ")|,", is_in_ite, DROP, "`ite` takes a condition and exactly two values", ITE_HINT},
     {"seq (", ")", NULL, DROP, "`seq` needs at least one expression",
      "write `seq(first, ..., last)`"},
     {"", "not in", follows_value, DROP, "`in` belongs only to `for` loops",
@@ -108,11 +108,11 @@ static const Phrase phrases[] = {
      "to look for a key, write `has(table, key)`; search a list with a loop"},
     {"", "instanceof", follows_value, DROP, "Ite has no `instanceof`",
      "write `type(x) == \"Name\"`"},
-    {"lambda", "NAME|:", NULL, DROP, "a function without a name starts with `func`", LAMBDA_MEND},
+    {"lambda", "NAME|:", NULL, DROP, "a function without a name starts with `func`", LAMBDA_HINT},
     {"", "=>|->", NULL, DROP, "Ite has no arrow",
      "a function is `func(x) { return x + 1; }`, and \"at least\" is `>=`"},
     {"(|:= function ( NAME )", "{", NULL, DROP, "a function without a name starts with `func`",
-     LAMBDA_MEND},
+     LAMBDA_HINT},
     {"", "..|...|..=", NULL, DROP, "Ite has no `..`",
      "for the integers from a up to b, write `range(a, b)`"},
     {"INTEGER .", "", NULL, DROP, "a float needs a digit after its point", "write it as in `1.0`"},
@@ -134,8 +134,8 @@ static const Phrase phrases[] = {
      "for a list of n zeros, write `var items := list(n, 0);`"},
     {"new NAME", "", NULL, DROP, "`new` needs parentheses right after the class's name",
      "write `new Name()`, with the arguments of `init` inside"},
-    {"super", "", NULL, DROP, "`super` can only call a method", SUPER_MEND},
-    {"super . NAME", "", NULL, DROP, "`super` can only call a method", SUPER_MEND},
+    {"super", "", NULL, DROP, "`super` can only call a method", SUPER_HINT},
+    {"super . NAME", "", NULL, DROP, "`super` can only call a method", SUPER_HINT},
     {"var NAME", ":=|=", is_in_class_body, DROP, "a field has no initial value: it starts as `nil`",
      "set it in the method `init`: `func init() { this.name := value; }`"},
     {"var NAME", ": NAME", NULL, DROP, "a variable is declared without a type",
@@ -179,9 +179,9 @@ static const Phrase *find_phrase(Mistake *mistake, const Phrase *rows, size_t co
         Range range = *row->from || !*row->before ? token_at(mistake, stuck)->range
                                                   : range_of(mistake, from, stuck);
         if (*row->from)
-            explain(mistake, range, row->message, row->mend);
+            explain(mistake, range, row->message, row->hint);
         else
-            explain_if_new(mistake, range, row->message, row->mend);
+            explain_if_new(mistake, range, row->message, row->hint);
         return row;
     }
     return NULL;

@@ -49,14 +49,14 @@ bool unclosed_bracket(Mistake *mistake)
         balance += matches(mistake, i, "{|}") ? 0 : nesting_change(kind_at(mistake, i));
     bool is_mistyped = matches(mistake, stuck, ")|]") && balance <= 0;
     const char *spelling = token_spelling(closer);
-    const char *mend =
+    const char *hint =
         is_mistyped ? words(mistake, "write `%s` in place of the `%s`", spelling,
                             quote(mistake, stuck, stuck + 1))
                     : words(mistake, "add `%s` after the `%s` on line %u", spelling,
                             quote(mistake, stuck - 1, stuck), gap_before_stuck(mistake).start.line);
     explain_if_new(mistake, token_at(mistake, opener)->range,
                    words(mistake, "this `%s` is never closed", quote(mistake, opener, opener + 1)),
-                   comment_holds_closer(mistake, closer) ? NO_FLOOR_DIVISION : mend);
+                   comment_holds_closer(mistake, closer) ? NO_FLOOR_DIVISION : hint);
     guess(mistake, stuck, stuck + is_mistyped, spelling);
     return true;
 }
@@ -92,7 +92,7 @@ bool missing_comma(Mistake *mistake)
     return true;
 }
 
-static const char *semicolon_mend(const Mistake *mistake)
+static const char *semicolon_hint(const Mistake *mistake)
 {
     Text comment = comment_before_stuck(mistake);
     if (text_ends_with(comment, ";"))
@@ -114,7 +114,7 @@ bool missing_semicolon(Mistake *mistake)
         is_in_brackets(mistake) || kind_at(mistake, stuck) == TOKEN_OPEN_BRACE)
         return false;
     explain_if_new(mistake, gap_before_stuck(mistake), "missing `;` at the end of this statement",
-                   semicolon_mend(mistake));
+                   semicolon_hint(mistake));
     if (starts_line(mistake, stuck))
         repair(mistake, stuck, stuck, ";");
     else

@@ -40,7 +40,7 @@ static void report_giving_up(Diagnostics *diagnostics, Range range)
     Diagnostic *error =
         report_error(diagnostics, range,
                      "the search for mistakes ends here, and the rest of the file is unread");
-    add_mend(diagnostics, error, "mend those above, and try again");
+    add_hint(diagnostics, error, "mend those above, and try again");
 }
 
 bool recover(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)

@@ -34,12 +34,12 @@ static uint32_t stuck_line(const Mistake *mistake)
     return token_at(mistake, mistake->stuck)->range.start.line;
 }
 
-void explain(Mistake *mistake, Range range, const char *message, const char *mend)
+void explain(Mistake *mistake, Range range, const char *message, const char *hint)
 {
     bool is_doubtful =
         stuck_line(mistake) == mistake->guessed_line || range.start.line == mistake->guessed_line;
     if (!is_doubtful)
-        report_error(mistake->diagnostics, range, "%s", message)->mend = mend;
+        report_error(mistake->diagnostics, range, "%s", message)->hint = hint;
 }
 
 // From the start of the statement, or of its last line, to the end of that line. A stuck token that
@@ -72,10 +72,10 @@ static bool follows_other_mistake(const Mistake *mistake)
     return false;
 }
 
-void explain_if_new(Mistake *mistake, Range range, const char *message, const char *mend)
+void explain_if_new(Mistake *mistake, Range range, const char *message, const char *hint)
 {
     if (!follows_other_mistake(mistake))
-        explain(mistake, range, message, mend);
+        explain(mistake, range, message, hint);
 }
 
 static TokenKind kind_of_spelling(Text spelling)

@@ -5,7 +5,7 @@ export default [
   // tsc knows the browser's names and those that the page's scripts share.
   { rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   {
-    files: ["stepper/page/**/*.js"],
+    files: ["web/stepper/**/*.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       "no-unused-vars": ["error", { vars: "local" }],

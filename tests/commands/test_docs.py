@@ -16,6 +16,7 @@ from support import ITE, ROOT, CommandTest
 PAGES = [
     *ROOT.glob("README.md"),
     *sorted(ROOT.glob("docs/**/*.md")),
+    *ROOT.glob("editors/*.md"),
     *sorted(ROOT.glob("examples/**/*.md")),
 ]
 BLOCK = re.compile(r"^ *```console\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
@@ -50,7 +51,7 @@ class Docs(CommandTest):
 
     def scratch_root(self, page):
         root = self.folder / page.relative_to(ROOT)
-        for folder in ["docs", "examples", "tests"]:
+        for folder in ["docs", "editors", "examples", "tests"]:
             ignored = shutil.ignore_patterns("node_modules", "__pycache__")
             shutil.copytree(ROOT / folder, root / folder, symlinks=True, ignore=ignored)
         (root / "build").mkdir()

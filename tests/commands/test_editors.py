@@ -5,7 +5,7 @@ import re
 
 from support import ROOT, CommandTest
 
-EDITORS = ROOT / "docs/editors"
+EDITORS = ROOT / "editors"
 SCANNER = (ROOT / "lexer/scanner.l").read_text()
 KEYWORDS = set(re.findall(r'^"([a-z]+)" +EMIT', SCANNER, re.MULTILINE))
 BUILTINS = set(re.findall(r"X\([A-Z_]+, (\w+), \d", (ROOT / "lang/builtins.h").read_text()))

@@ -248,7 +248,7 @@ class Upload(GradingTest):
     def test_setup_installs_every_library_that_the_build_needs(self):
         libraries = re.compile(r"\b\w*lib\w+-dev\b")
         build = re.search(r"^build='[^']*'", (ROOT / ".ci" / "setup").read_text(), re.MULTILINE)[0]
-        setup = (ROOT / "grader" / "package" / "setup.sh").read_text()
+        setup = (ROOT / "tools" / "grader" / "package" / "setup.sh").read_text()
         self.assertEqual(set(libraries.findall(setup)), set(libraries.findall(build)))
 
     def script(self, *command):

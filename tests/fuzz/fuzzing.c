@@ -6,9 +6,9 @@
 #include "cfg/analysis/analysis.h"
 #include "cfg/analysis/warnings.h"
 #include "cfg/icfg/icfg.h"
+#include "codegen/bytecode/itb.h"
+#include "codegen/bytecode/listing.h"
 #include "codegen/generate.h"
-#include "codegen/itb.h"
-#include "codegen/listing.h"
 #include "vm/vm.h"
 
 enum { COLLECTOR_COUNT = 8 };

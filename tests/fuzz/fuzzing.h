@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cfg/cfg.h"
-#include "codegen/bytecode.h"
+#include "codegen/bytecode/bytecode.h"
 
 // libFuzzer calls this, and it calls the target's fuzz_one().
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -50,7 +50,7 @@ FAULTS = [
     ),
     Fault(
         "fusing: a constant divisor may be zero",
-        "codegen/fuse/operators.c",
+        "vm/fused/fuse/operators.c",
         "&& number <= 0)",
         "&& number < 0)",
     ),
@@ -62,13 +62,13 @@ FAULTS = [
     ),
     Fault(
         "fusing: subtraction commutes",
-        "codegen/fuse/operators.c",
+        "vm/fused/fuse/operators.c",
         "commutes = opcode == BC_ADD",
         "commutes = opcode == BC_SUB || opcode == BC_ADD",
     ),
     Fault(
         "fusing: the opposite of a comparison forgets nan",
-        "codegen/fuse/operators.c",
+        "vm/fused/fuse/operators.c",
         "outcomes ^ ALL_OUTCOMES",
         "outcomes ^ (outcomes_ignore_order(outcomes) ? ALL_OUTCOMES : ALL_OUTCOMES - IS_UNORDERED)",
     ),
@@ -140,7 +140,7 @@ FAULTS = [
     ),
     Fault(
         "explorer: printing is no effect",
-        "stepper/orders/watch.c",
+        "tools/orders/watch.c",
         "note_output(&watch->finder);",
         "(void)0;",
     ),

@@ -8,9 +8,9 @@
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/json.h"
-#include "base/process.h"
 #include "base/suggest.h"
 #include "base/table.h"
+#include "tools/os/process.h"
 
 static void assert_text(Text text, const char *expected)
 {

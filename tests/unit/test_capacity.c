@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "base/process.h"
-#include "grader/capacity.h"
+#include "tools/os/capacity.h"
+#include "tools/os/process.h"
 
 static void run(Arena *arena, const char *folder, const char *script)
 {

@@ -6,10 +6,10 @@
 
 #include "base/file.h"
 #include "cfg/lower.h"
-#include "codegen/assemble.h"
+#include "codegen/bytecode/assemble.h"
+#include "codegen/bytecode/itb.h"
+#include "codegen/bytecode/listing.h"
 #include "codegen/generate.h"
-#include "codegen/itb.h"
-#include "codegen/listing.h"
 #include "codegen/recover.h"
 #include "parser/front_end.h"
 #include "vm/vm.h"

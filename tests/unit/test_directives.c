@@ -1,7 +1,7 @@
 // Which comments are directives, which are slips, and which are prose.
 #include "tests/unit/support.h"
 
-#include "grader/test_file.h"
+#include "tools/grader/test_file.h"
 
 static uint32_t count_errors(const char *text)
 {

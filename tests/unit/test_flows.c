@@ -2,8 +2,8 @@
 #include "cfg/lower.h"
 #include "codegen/generate.h"
 #include "parser/front_end.h"
-#include "stepper/flows.h"
 #include "tests/unit/support.h"
+#include "tools/draw/flows/flows.h"
 
 static Cfg *compile(Arena *arena, const char *source)
 {

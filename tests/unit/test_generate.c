@@ -3,8 +3,8 @@
 #include "tests/unit/support.h"
 
 #include "cfg/check.h"
+#include "codegen/bytecode/verify.h"
 #include "codegen/generate.h"
-#include "codegen/verify.h"
 #include "lang/arithmetic.h"
 #include "vm/vm.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
-#include "codegen/opcodes.h"
+#include "codegen/bytecode/opcodes.h"
 
 static void write_row(Buffer *table, Opcode opcode)
 {

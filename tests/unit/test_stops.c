@@ -7,8 +7,8 @@
 #include "cfg/lower.h"
 #include "codegen/generate.h"
 #include "parser/front_end.h"
-#include "stepper/model/follow.h"
 #include "tests/unit/support.h"
+#include "tools/stepper/model/follow.h"
 
 enum { MOST_STEPS = 5000, MOST_OPERANDS = 8, LONGEST_VALUE = 60 };
 

@@ -17,5 +17,5 @@ bool fail_argument(Vm *vm, const BuiltinCall *call, uint32_t index, const char *
     Value argument = call->arguments[index];
     fail(vm, "`%s` needs %s%s, but got %s", builtin_signature(call->builtin)->name, wanted,
          call->count > 1 ? positions[index] : "", named(vm, argument));
-    return is_ref(argument) && mend(vm, "`*r` reads the value that the ref `r` leads to");
+    return is_ref(argument) && hint(vm, "`*r` reads the value that the ref `r` leads to");
 }

@@ -102,7 +102,7 @@ bool builtin_pop(Vm *vm, const BuiltinCall *call)
     if (call->arguments[0].as.list->length > 0)
         return give_result(call, list_pop(vm, call->arguments[0].as.list));
     fail(vm, "cannot pop from an empty list");
-    return mend(vm, "test `len(list) > 0` first");
+    return hint(vm, "test `len(list) > 0` first");
 }
 
 bool builtin_slice(Vm *vm, const BuiltinCall *call)
@@ -117,7 +117,7 @@ bool builtin_slice(Vm *vm, const BuiltinCall *call)
     if (from < 0 || from > to || to > length) {
         fail(vm, "the slice from %" PRId64 " to %" PRId64 " is out of range for length %" PRIu32,
              from, to, length);
-        return mend(vm, "`slice(x, from, to)` needs 0 <= from <= to <= len(x)");
+        return hint(vm, "`slice(x, from, to)` needs 0 <= from <= to <= len(x)");
     }
     if (whole.tag == TAG_STRING)
         return new_string(vm, string_part(whole.as.string, (uint32_t)from, (uint32_t)to),

@@ -99,5 +99,5 @@ bool builtin_assert(Vm *vm, const BuiltinCall *call)
     }
     fail(vm, "assertion failed%s", buffer_finish(&message, &vm->arena).bytes);
     return condition.tag != TAG_BOOL &&
-           mend(vm, "only `true` passes, and this is %s", named(vm, condition));
+           hint(vm, "only `true` passes, and this is %s", named(vm, condition));
 }

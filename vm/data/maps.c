@@ -15,7 +15,7 @@ bool check_key(Vm *vm, Value key)
     if (key.tag == TAG_INT || key.tag == TAG_STRING)
         return true;
     fail(vm, "a map's key must be an int or a string, but this is %s", named(vm, key));
-    return key.tag == TAG_LIST && mend(vm, "`str(...)` makes a key of a list");
+    return key.tag == TAG_LIST && hint(vm, "`str(...)` makes a key of a list");
 }
 
 // Stops counting at `most`.

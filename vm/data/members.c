@@ -29,30 +29,30 @@ static const struct {
     {TAG_NIL, " next ", "iter(x).next()"},
 };
 
-static bool mend_habit(Vm *vm, Value object, const char *name)
+static bool hint_for_habit(Vm *vm, Value object, const char *name)
 {
     const char *word = arena_format(&vm->arena, " %s ", name);
     for (size_t i = 0; i < COUNT_OF(habits); i++)
         if ((habits[i].tag == TAG_NIL || habits[i].tag == object.tag) &&
             strstr(habits[i].names, word))
-            return mend(vm, "write `%s`", habits[i].advice);
-    return object.tag == TAG_MAP && mend(vm, "a map's entry is written `map[\"%s\"]`", name);
+            return hint(vm, "write `%s`", habits[i].advice);
+    return object.tag == TAG_MAP && hint(vm, "a map's entry is written `map[\"%s\"]`", name);
 }
 
-static bool mend_other_value(Vm *vm, Value object, const char *name)
+static bool hint_for_other_value(Vm *vm, Value object, const char *name)
 {
     switch (object.tag) {
-    case TAG_NIL: return mend(vm, "give it an object first, or test it with `!= nil`");
+    case TAG_NIL: return hint(vm, "give it an object first, or test it with `!= nil`");
     case TAG_GENERATOR:
     case TAG_ITERATOR:
-        return mend(vm, "its only method is `next()`, which gives `done` at the end");
-    case TAG_WEAK: return mend(vm, "its only method is `get()`, which gives the object or nil");
+        return hint(vm, "its only method is `next()`, which gives `done` at the end");
+    case TAG_WEAK: return hint(vm, "its only method is `get()`, which gives the object or nil");
     case TAG_STRING:
     case TAG_LIST:
     case TAG_MAP:
-    case TAG_RANGE: return mend_habit(vm, object, name);
+    case TAG_RANGE: return hint_for_habit(vm, object, name);
     default:
-        return is_ref(object) && mend(vm, "to reach what a ref leads to, write `(*r).%s`", name);
+        return is_ref(object) && hint(vm, "to reach what a ref leads to, write `(*r).%s`", name);
     }
 }
 
@@ -67,7 +67,7 @@ static bool fail_member(Vm *vm, Value object, const char *name, bool is_call)
     const char *what = is_call ? "method" : "field";
     if (object.tag != TAG_INSTANCE) {
         fail(vm, "%s has no %s `%s`", named(vm, object), what, name);
-        return mend_other_value(vm, object, name);
+        return hint_for_other_value(vm, object, name);
     }
     const Class *class = object.as.instance->layout->class;
     Suggestion suggestion = {.typed = name};
@@ -75,8 +75,8 @@ static bool fail_member(Vm *vm, Value object, const char *name, bool is_call)
     offer_members(&suggestion, is_call ? &class->fields : &class->methods);
     fail(vm, "class %s has no %s `%s`", class->name, what, name);
     if (suggestion.best)
-        return mend(vm, "did you mean `%s`?", suggestion.best);
-    return !is_call && mend(vm, "a field is declared in its class, with `var %s;`", name);
+        return hint(vm, "did you mean `%s`?", suggestion.best);
+    return !is_call && hint(vm, "a field is declared in its class, with `var %s;`", name);
 }
 
 bool fail_field(Vm *vm, Value object, uint32_t name)
@@ -86,7 +86,7 @@ bool fail_field(Vm *vm, Value object, uint32_t name)
         return fail_member(vm, object, text, false);
     fail(vm, "`%s` is a method of class %s, not a field", text,
          object.as.instance->layout->class->name);
-    return mend(vm, "call it with `.%s(...)`; to pass it on, wrap the call in a `func`", text);
+    return hint(vm, "call it with `.%s(...)`; to pass it on, wrap the call in a `func`", text);
 }
 
 bool fail_method(Vm *vm, Value object, uint32_t name)

@@ -7,30 +7,30 @@ static bool is_bit_operator(Operator op)
     return op >= OPERATOR_AND && op <= OPERATOR_SHR;
 }
 
-static bool mend_operands(Vm *vm, Operator op, Value a, Value b)
+static bool hint_for_operands(Vm *vm, Operator op, Value a, Value b)
 {
     bool has_string = a.tag == TAG_STRING || b.tag == TAG_STRING;
     if (is_ref(a) || is_ref(b))
-        return mend(vm, "`*r` reads the value that the ref `r` leads to");
+        return hint(vm, "`*r` reads the value that the ref `r` leads to");
     if (a.tag == TAG_NIL || b.tag == TAG_NIL)
-        return mend(vm, "nil comes from a variable or field that has no value yet, a function "
+        return hint(vm, "nil comes from a variable or field that has no value yet, a function "
                         "without `return`, or a built-in with nothing to give, as in `int(\"x\")`");
     if (op == OPERATOR_ADD && (a.tag == TAG_LIST || b.tag == TAG_LIST) && b.tag != a.tag &&
         a.tag != TAG_STRING)
-        return mend(vm, "`push(list, x)` appends an element, and `list + [x]` makes a longer list");
+        return hint(vm, "`push(list, x)` appends an element, and `list + [x]` makes a longer list");
     if (op == OPERATOR_ADD && has_string)
-        return mend(vm, "turn it into text first: `str(%s)`",
+        return hint(vm, "turn it into text first: `str(%s)`",
                     shown(vm, a.tag == TAG_STRING ? b : a));
     if (op == OPERATOR_MUL && (a.tag == TAG_LIST || b.tag == TAG_LIST))
-        return mend(vm, "`list(n, x)` makes a list of n times x");
+        return hint(vm, "`list(n, x)` makes a list of n times x");
     if (op == OPERATOR_MOD && a.tag == TAG_STRING)
-        return mend(vm, "build text with `+`, `str(x)` and `fixed(x, digits)`");
+        return hint(vm, "build text with `+`, `str(x)` and `fixed(x, digits)`");
     if (has_string && (is_number(a) || is_number(b)))
-        return mend(vm, "`int(text)` and `float(text)` read a number from a string");
+        return hint(vm, "`int(text)` and `float(text)` read a number from a string");
     if (a.tag == TAG_BOOL && b.tag == TAG_BOOL && is_bit_operator(op))
-        return mend(vm, "bools are combined with `&&`, `||` and `!=`");
+        return hint(vm, "bools are combined with `&&`, `||` and `!=`");
     if (is_bit_operator(op) && is_number(a) && is_number(b))
-        return mend(vm, "`int(x)` cuts a float down to an int");
+        return hint(vm, "`int(x)` cuts a float down to an int");
     return false;
 }
 
@@ -42,7 +42,7 @@ static bool fail_operands(Vm *vm, Operator op, Value a, Value b)
                                                      : "two numbers";
     fail(vm, "`%s` needs %s, but got %s and %s", operator_spelling(op), needs, named(vm, a),
          named(vm, b));
-    return mend_operands(vm, op, a, b);
+    return hint_for_operands(vm, op, a, b);
 }
 
 // fmod() divides bit by bit, from the dividend's exponent down to the divisor's.
@@ -140,24 +140,24 @@ bool apply_comparison(Vm *vm, Operator op, Value a, Value b, Value *result)
     return true;
 }
 
-static bool mend_condition(Vm *vm, Value condition)
+static bool hint_for_condition(Vm *vm, Value condition)
 {
     switch (condition.tag) {
     case TAG_INT:
-    case TAG_FLOAT: return mend(vm, "compare it, as in `n != 0`");
+    case TAG_FLOAT: return hint(vm, "compare it, as in `n != 0`");
     case TAG_STRING:
     case TAG_LIST:
-    case TAG_MAP: return mend(vm, "to ask whether it holds anything, write `len(x) > 0`");
+    case TAG_MAP: return hint(vm, "to ask whether it holds anything, write `len(x) > 0`");
     case TAG_FUNCTION:
-    case TAG_CLOSURE: return mend(vm, "to call the function, add `(...)`");
-    default: return mend(vm, "compare it, as in `x != nil`");
+    case TAG_CLOSURE: return hint(vm, "to call the function, add `(...)`");
+    default: return hint(vm, "compare it, as in `x != nil`");
     }
 }
 
 bool fail_condition(Vm *vm, Value condition)
 {
     fail(vm, "a condition must be a bool, but this is %s", named(vm, condition));
-    return mend_condition(vm, condition);
+    return hint_for_condition(vm, condition);
 }
 
 bool apply_unary(Vm *vm, Operator op, Value a, Value *result)
@@ -166,7 +166,7 @@ bool apply_unary(Vm *vm, Operator op, Value a, Value *result)
         value_write(result, bool_value(!a.as.integer));
     } else if (op == OPERATOR_NOT) {
         fail(vm, "`!` needs a bool, but got %s", named(vm, a));
-        return mend_condition(vm, a);
+        return hint_for_condition(vm, a);
     } else if (a.tag == TAG_INT) {
         value_write(result, int_value(op == OPERATOR_NEG ? int_neg(a.as.integer) : ~a.as.integer));
     } else if (op == OPERATOR_NEG && a.tag == TAG_FLOAT) {

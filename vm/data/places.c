@@ -13,25 +13,25 @@ static bool check_index(Vm *vm, Value container, Value index, uint32_t length)
     const char *type = value_type_name(container);
     if (index.tag != TAG_INT) {
         fail(vm, "a %s's index must be an int, but this is %s", type, named(vm, index));
-        return index.tag == TAG_FLOAT && mend(vm, "`int(x)` cuts a float down to an int");
+        return index.tag == TAG_FLOAT && hint(vm, "`int(x)` cuts a float down to an int");
     }
     fail(vm, "index %" PRId64 " is out of range for a %s of length %" PRIu32, index.as.integer,
          type, length);
     if (container.tag == TAG_LIST && length == 0)
-        return mend(vm, "`push(list, x)` makes a list longer, and `list(n, x)` makes one of n");
+        return hint(vm, "`push(list, x)` makes a list longer, and `list(n, x)` makes one of n");
     if (index.as.integer < 0)
-        return mend(vm, "indexes do not count from the end; the last one is `len(x) - 1`");
-    return length > 0 && mend(vm, "its indexes go from 0 to %" PRIu32, length - 1);
+        return hint(vm, "indexes do not count from the end; the last one is `len(x) - 1`");
+    return length > 0 && hint(vm, "its indexes go from 0 to %" PRIu32, length - 1);
 }
 
 static bool fail_container(Vm *vm, Value container)
 {
     if (container.tag == TAG_STRING) {
         fail(vm, "a string cannot be changed, so its characters are no places");
-        return mend(vm, "build a new string with `slice` and `+`");
+        return hint(vm, "build a new string with `slice` and `+`");
     }
     fail(vm, "only a list, a string or a map can be indexed, but this is %s", named(vm, container));
-    return is_ref(container) && mend(vm, "to index what a ref leads to, write `(*r)[i]`");
+    return is_ref(container) && hint(vm, "to index what a ref leads to, write `(*r)[i]`");
 }
 
 static bool get_entry(Vm *vm, Map *map, Value key, Value *result)
@@ -41,7 +41,7 @@ static bool get_entry(Vm *vm, Map *map, Value key, Value *result)
     const Entry *entry = map_find(map, key);
     if (!entry) {
         fail(vm, "the map has no key %s", shown(vm, key));
-        return mend(vm, "`has(map, key)` tells whether a key is there");
+        return hint(vm, "`has(map, key)` tells whether a key is there");
     }
     if (!charge_for_lookup(vm, map, key))
         return false;
@@ -153,7 +153,7 @@ bool ref_field(Vm *vm, Value object, uint32_t name, Value *result)
 static bool fail_ref(Vm *vm, Value value)
 {
     fail(vm, "`*` needs a ref, but got %s", named(vm, value));
-    return mend(vm, value.tag == TAG_WEAK ? "`w.get()` reads a weak reference"
+    return hint(vm, value.tag == TAG_WEAK ? "`w.get()` reads a weak reference"
                                           : "a ref is made with `&`, as in `&x`");
 }
 

@@ -1,4 +1,4 @@
-// Running superinstructions (codegen/fuse/superinstructions.h). This folder only makes the VM
+// Running superinstructions (vm/fused/fuse/superinstructions.h). This folder only makes the VM
 // faster: without it every program does the same, in the same steps.
 #pragma once
 

@@ -7,8 +7,8 @@
 // loop does the rest.
 #pragma once
 
-#include "codegen/fuse/superinstructions.h"
 #include "vm/builtins/builtins.h"
+#include "vm/fused/fuse/superinstructions.h"
 #include "vm/fused/pairs.h"
 
 // Quickening: a superinstruction that meets other types than it expects rewrites itself into one of

@@ -28,7 +28,7 @@ static bool check_count(Vm *vm, const Routine *routine, uint32_t count)
     fail_count(vm, routine->code->name, declared, declared, count);
     return is_method && declared == count + 1 &&
            strcmp(routine->code->slots.items[1].name, "self") == 0 &&
-           mend(vm, "a method declares no `self`; it reaches its object as `this`");
+           hint(vm, "a method declares no `self`; it reaches its object as `this`");
 }
 
 bool box_parameters(Vm *vm, const Routine *routine, Value *parameters)
@@ -103,8 +103,8 @@ bool call_value(Vm *vm, uint32_t count)
         return call_callee(vm, callee, count, FRAME_CALL);
     fail(vm, "only a function can be called, but this is %s", named(vm, callee));
     if (callee.tag == TAG_LIST || callee.tag == TAG_MAP || callee.tag == TAG_STRING)
-        return mend(vm, "indexing is written with square brackets, as in `x[i]`");
-    return callee.tag == TAG_GENERATOR && mend(vm, "`g.next()` runs a generator");
+        return hint(vm, "indexing is written with square brackets, as in `x[i]`");
+    return callee.tag == TAG_GENERATOR && hint(vm, "`g.next()` runs a generator");
 }
 
 bool call_routine_on(Vm *vm, const Routine *method, Value *receiver, uint32_t count, FrameKind kind)

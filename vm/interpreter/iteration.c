@@ -38,15 +38,15 @@ static bool fail_source(Vm *vm, Value source)
 {
     fail(vm, "`for ... in` cannot enumerate %s", named(vm, source));
     switch (source.tag) {
-    case TAG_INT: return mend(vm, "to count, write `for i in range(n)`");
-    case TAG_MAP: return mend(vm, "write `for key in keys(map)`");
+    case TAG_INT: return hint(vm, "to count, write `for i in range(n)`");
+    case TAG_MAP: return hint(vm, "write `for key in keys(map)`");
     case TAG_INSTANCE:
-        return mend(vm, "its class needs a method `next()`, or an `iter()` that "
+        return hint(vm, "its class needs a method `next()`, or an `iter()` that "
                         "gives something to enumerate");
     case TAG_FUNCTION:
-    case TAG_CLOSURE: return mend(vm, "to get a generator, call the function: add `(...)`");
+    case TAG_CLOSURE: return hint(vm, "to get a generator, call the function: add `(...)`");
     default:
-        return mend(vm, "it takes a list, a string, a range, an iterator, a generator or an "
+        return hint(vm, "it takes a list, a string, a range, an iterator, a generator or an "
                         "instance");
     }
 }

@@ -1,6 +1,6 @@
 #include "base/file.h"
-#include "grader/execution.h"
 #include "tests/fuzz/fuzzing.h"
+#include "tools/grader/execution.h"
 
 // The test's own options could lift every limit.
 static void run_and_judge(Arena *arena, const Test *test, FILE *feedback)

@@ -1,4 +1,4 @@
-#include "codegen/assemble.h"
+#include "codegen/bytecode/assemble.h"
 #include "tests/fuzz/fuzzing.h"
 
 void fuzz_one(Text input, Diagnostics *diagnostics)

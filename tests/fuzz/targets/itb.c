@@ -1,4 +1,4 @@
-#include "codegen/itb.h"
+#include "codegen/bytecode/itb.h"
 #include "tests/fuzz/fuzzing.h"
 
 void fuzz_one(Text input, Diagnostics *diagnostics)

@@ -7,8 +7,8 @@
 #include "cfg/lower.h"
 #include "codegen/generate.h"
 #include "parser/front_end.h"
-#include "stepper/flows.h"
 #include "tests/random/checks/specimen.h"
+#include "tools/draw/flows/flows.h"
 
 // A program that the evaluator finishes stays below AMPLE_STEPS. The others may never end.
 enum { AMPLE_STEPS = 80000, FEW_STEPS = 3000, MAX_DEPTH = 30 };

@@ -2,8 +2,8 @@
 #include "ast/walk.h"
 #include "cfg/lower.h"
 #include "codegen/generate.h"
-#include "stepper/orders/explore.h"
 #include "tests/random/checks/specimen.h"
+#include "tools/orders/explore.h"
 
 // A search costs many runs, so only some programs get one.
 enum { EXPLORED_ONE_IN = 4, EXPLORER_BUDGET = 12, ORDERS_TRIED = 6 };

@@ -4,10 +4,10 @@
 #include "base/file.h"
 #include "cfg/json/read.h"
 #include "cfg/json/write.h"
-#include "codegen/assemble.h"
+#include "codegen/bytecode/assemble.h"
+#include "codegen/bytecode/itb.h"
+#include "codegen/bytecode/listing.h"
 #include "codegen/generate.h"
-#include "codegen/itb.h"
-#include "codegen/listing.h"
 #include "tests/random/checks/specimen.h"
 
 static void expect_loops_agree(Specimen *specimen, const Run *fused, RunOptions options,

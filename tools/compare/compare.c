@@ -1,0 +1,185 @@
+// Builds the model of the program, reads the other graph, and gives one of three verdicts.
+//
+// Some labels can mean two things, so a drawing has a strict reading and a lenient one. It is right
+// only under the strict reading, and wrong only if it is wrong under both. In between it is unread.
+#include "tools/compare/compare.h"
+
+#include <string.h>
+
+#include "base/encoding.h"
+#include "base/file.h"
+#include "base/suggest.h"
+#include "tools/compare/match/match.h"
+
+static Comparison refusal(Arena *arena, ComparisonEnd end, const char *reason)
+{
+    Comparison comparison = {.end = end};
+    Buffer text = {0};
+    buffer_add_visible(&text, text_of(reason));
+    VECTOR_PUSH(arena, &comparison.messages, buffer_finish(&text, arena).bytes);
+    return comparison;
+}
+
+static Comparison unknown_function(Arena *arena, const Cfg *cfg, const char *name)
+{
+    Suggestion suggestion = {.typed = name};
+    for (uint32_t i = 0; i < cfg->functions.count; i++)
+        suggestion_offer(&suggestion, cfg->functions.items[i]->name);
+    const char *hint =
+        suggestion.best ? arena_format(arena, "; did you mean `%s`?", suggestion.best) : "";
+    return refusal(arena, COMPARISON_BAD_OPTIONS,
+                   arena_format(arena, "there is no function `%s`%s", name, hint));
+}
+
+// NULL for an unknown function.
+static Drawing *empty_drawing(Arena *arena, Reference reference, const CompareOptions *options,
+                              Form form)
+{
+    uint32_t function =
+        options->function ? cfg_find_function(reference.cfg, options->function) : NO_INDEX;
+    if (options->function && function == NO_INDEX)
+        return NULL;
+    Drawing *drawing = ARENA_NEW(arena, Drawing);
+    *drawing =
+        (Drawing){.arena = arena, .model = model_build(arena, reference, options, form, function)};
+    return drawing;
+}
+
+// Each block of the program is worth the same, and a mistake costs one of them. Functions that may
+// be left out add none, or else a loose node would raise the credit.
+static double credit_of(const Model *model, const Judgement *judgement)
+{
+    uint32_t required = 0, optional = 0;
+    for (uint32_t i = 0; i < judgement->functions.count; i++) {
+        const ModelFunction *function = &model->functions.items[judgement->functions.items[i]];
+        *(function->is_omissible ? &optional : &required) += function->block_count;
+    }
+    uint32_t blocks = required ? required : optional;
+    return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
+}
+
+static Judgement judge_best_reading(Arena *arena, const Drawing *given, const Drawing **reading)
+{
+    *reading = drawing_interpret(given, READING_STRICT);
+    Judgement strict = match_drawing(arena, *reading);
+    if (strict.weight == 0 || !(*reading)->is_ambiguous)
+        return strict;
+    const Drawing *other = drawing_interpret(given, READING_LENIENT);
+    Judgement lenient = match_drawing(arena, other);
+    lenient.is_undecided |= strict.is_undecided;
+    strict.is_undecided = lenient.is_undecided;
+    if (lenient.weight >= strict.weight)
+        return strict;
+    *reading = other;
+    if (other->doubt)
+        VECTOR_PUSH(arena, &lenient.doubts, other->doubt);
+    // Only a strict search that gave up can have missed a placement that raises no doubt.
+    lenient.is_undecided |= lenient.weight == 0 && lenient.doubts.count == 0;
+    return lenient;
+}
+
+static Comparison verdict_of(Arena *arena, const Model *model, const Judgement *judgement)
+{
+    if (judgement->is_undecided)
+        return refusal(arena, COMPARISON_UNREAD,
+                       "too many nodes are alike to try every way of matching them; list each "
+                       "node's lines, as in `label=\"lines 3-5\"`, and put each function in a "
+                       "cluster of its name");
+    if (judgement->mistakes.count == 0 && judgement->doubts.count > 0)
+        return (Comparison){COMPARISON_UNREAD, .messages = judgement->doubts};
+    Comparison comparison = {judgement->mistakes.count ? COMPARISON_WRONG : COMPARISON_RIGHT,
+                             .credit = credit_of(model, judgement), .details = judgement->mistakes};
+    for (uint32_t i = 0; i < judgement->mistakes.count; i++)
+        VECTOR_PUSH(arena, &comparison.messages, judgement->mistakes.items[i].message);
+    comparison.note = judgement->note;
+    return comparison;
+}
+
+static Comparison conclude(Arena *arena, const Drawing *given)
+{
+    const Drawing *drawing;
+    Judgement judgement = judge_best_reading(arena, given, &drawing);
+    if (drawing->nodes.count == 0 || judgement.functions.count + judgement.mistakes.count == 0) {
+        judgement = (Judgement){0};
+        VECTOR_PUSH(
+            arena, &judgement.mistakes,
+            (Mistake){"missing-function", .message = "the graph has no blocks", .weight = 1});
+    }
+    Comparison comparison = verdict_of(arena, drawing->model, &judgement);
+    comparison.drawing = drawing;
+    for (uint32_t i = 0; i < drawing->nodes.count; i++)
+        VECTOR_PUSH(arena, &comparison.node_names, drawing->nodes.items[i].name);
+    for (uint32_t i = 0; i < judgement.functions.count; i++)
+        VECTOR_PUSH(arena, &comparison.functions,
+                    drawing->model->functions.items[judgement.functions.items[i]].name);
+    return comparison;
+}
+
+Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
+                         const CompareOptions *options)
+{
+    bool is_json = path_has_extension(path, ".json");
+    Drawing *drawing =
+        empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
+    if (!drawing)
+        return unknown_function(arena, reference.cfg, options->function);
+    const char *fault = decode_text(arena, path, &graph);
+    if (fault)
+        return refusal(arena, COMPARISON_INVALID, fault);
+    (is_json ? drawing_read_json : drawing_read_dot)(drawing, graph);
+    if (drawing->lacks_graphviz)
+        return refusal(arena, COMPARISON_NO_GRAPHVIZ, drawing->problem);
+    if (drawing->problem)
+        return refusal(arena, COMPARISON_INVALID,
+                       arena_format(arena, "cannot read %s: %s", path, drawing->problem));
+    return conclude(arena, drawing);
+}
+
+// The other program's author knows it by its own blocks, and may not see the reference at all.
+static const char *shape_message(Arena *arena, const Comparison *comparison, const Mistake *mistake)
+{
+    static const char *const phrases[][2] = {{"missing-edge", "an edge is missing"},
+                                             {"extra-edge", "there is an edge too many"},
+                                             {"misdirected-edge", "an edge leads the wrong way"},
+                                             {"merge", "there is a block too many"},
+                                             {"extra-block", "there are too many blocks"},
+                                             {"split", "a branch or a join is missing"},
+                                             {"missing-block", "there are too few blocks"}};
+    Buffer text = {0};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+        if (strcmp(mistake->kind, phrases[i][0]) == 0)
+            buffer_format(&text, "the shapes differ: %s", phrases[i][1]);
+    }
+    if (text.length == 0)
+        return mistake->message;
+    for (uint32_t i = 0; i < mistake->nodes.count && i < 3; i++)
+        buffer_format(&text, "%s%s", i ? ", " : "; look at ",
+                      comparison->node_names.items[mistake->nodes.items[i]]);
+    return buffer_finish(&text, arena).bytes;
+}
+
+Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
+                          const CompareOptions *options)
+{
+    CompareOptions shapes = {.function = options->function, .icfg = options->icfg};
+    Drawing *drawing = empty_drawing(arena, reference, &shapes, FORM_SHAPE);
+    if (!drawing)
+        return unknown_function(arena, reference.cfg, options->function);
+    drawing_read_view(drawing, options->icfg
+                                   ? view_of_icfg(arena, icfg_build(arena, other), NO_INDEX, true)
+                                   : view_of_cfg(arena, other, NO_INDEX));
+    Comparison comparison = conclude(arena, drawing);
+    if (comparison.end == COMPARISON_UNREAD)
+        return refusal(arena, COMPARISON_UNREAD,
+                       "too many blocks are alike to decide whether the shapes agree");
+    Table said = {0};
+    comparison.messages.count = 0;
+    for (uint32_t i = 0; i < comparison.details.count; i++) {
+        const char *message = shape_message(arena, &comparison, &comparison.details.items[i]);
+        uint32_t *seen = table_at(arena, &said, text_of(message));
+        if (*seen == NO_INDEX)
+            VECTOR_PUSH(arena, &comparison.messages, message);
+        *seen = i;
+    }
+    return comparison;
+}

@@ -1,0 +1,152 @@
+// How the messages name nodes, code and rules.
+#include <string.h>
+
+#include "tools/compare/judge/judge.h"
+
+enum { LONGEST_QUOTE = 40, MOST_DOUBTS = 10 };
+
+Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(judge->arena, format, arguments);
+    va_end(arguments);
+    Mistake mistake = {kind, .weight = 1};
+    Buffer message = {0};
+    if (about != NO_INDEX && judge->model->form != FORM_SHAPE)
+        mistake.line = judge->model->steps.items[about].range.start.line;
+    if (mistake.line)
+        buffer_format(&message, "line %u: ", mistake.line);
+    buffer_add_visible(&message, text_of(text));
+    mistake.message = buffer_finish(&message, judge->arena).bytes;
+    VECTOR_PUSH(judge->arena, &judge->judgement.mistakes, mistake);
+    return &VECTOR_LAST(&judge->judgement.mistakes);
+}
+
+void add_doubt(Judge *judge, const char *format, ...)
+{
+    if (judge->judgement.doubts.count == MOST_DOUBTS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    Buffer message = {0};
+    buffer_add_visible(&message, text_of(arena_vformat(judge->arena, format, arguments)));
+    va_end(arguments);
+    VECTOR_PUSH(judge->arena, &judge->judgement.doubts,
+                buffer_finish(&message, judge->arena).bytes);
+}
+
+void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second)
+{
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t node = i == 0 ? first : second;
+        bool is_named = node == NO_INDEX;
+        for (uint32_t n = 0; n < mistake->nodes.count; n++)
+            is_named |= mistake->nodes.items[n] == node;
+        if (!is_named)
+            VECTOR_PUSH(judge->arena, &mistake->nodes, node);
+    }
+}
+
+const char *node_name(const Judge *judge, uint32_t index)
+{
+    const Node *node = &judge->drawing->nodes.items[index];
+    return node->is_implied ? node->name : arena_format(judge->arena, "`%s`", node->name);
+}
+
+const char *step_text(const Judge *judge, uint32_t index)
+{
+    const Step *step = &judge->model->steps.items[index];
+    if (step_is_border(step))
+        return step->kind == STEP_ENTRY ? "the entry" : "the exit";
+    if (step_does(step, OP_RETURN) && step->operation->is_implicit)
+        return "the implicit `return`";
+    if (step->kind == STEP_CONSTANT_TEST)
+        return step->operation->operands[0].constant.boolean ? "`true`" : "`false`";
+    bool stores = step->operation && range_is_known(step->operation->store_range);
+    Range range = stores ? step->operation->store_range : step->range;
+    if (range_is_known(step->statement_range) && step->out.count == 1)
+        range = step->statement_range;
+    Text whole = range_text(judge->model->sources, range);
+    Text rest = whole, line = whole;
+    text_take_line(&rest, &line);
+    size_t end = 0;
+    for (int taken = 0; end < line.length && taken < LONGEST_QUOTE; taken++)
+        utf8_read(line, &end);
+    return arena_format(judge->arena, "`%.*s%s`", (int)end, line.bytes,
+                        end < whole.length ? "…" : "");
+}
+
+static const char *destination(const Judge *judge, uint32_t index)
+{
+    const Step *step = &judge->model->steps.items[index];
+    if (step_is_border(step))
+        return step_text(judge, index);
+    return arena_format(judge->arena, "%s at line %u", step_text(judge, index),
+                        step->range.start.line);
+}
+
+static const char *jump_rule(const Judge *judge, const Route *route)
+{
+    const char *jump = step_text(judge, route->jump);
+    const char *rule = "jumps to its label";
+    if (strcmp(jump, "`break`") == 0)
+        rule = "leaves the innermost loop or switch";
+    else if (strcmp(jump, "`continue`") == 0)
+        rule = "goes on with the next round of the innermost loop";
+    return arena_format(judge->arena, "%s %s, so %s comes next", jump, rule,
+                        destination(judge, route->to));
+}
+
+static const char *link_rule(unsigned ways)
+{
+    if (ways & WAY_OF_LINK(LINK_CALL))
+        return "a call leads to the entry of each function that it can call";
+    if (ways & WAY_OF_LINK(LINK_RETURN))
+        return "a return leads to what follows each call of its function";
+    if (ways & WAY_OF_LINK(LINK_RESUME))
+        return "a generator is resumed at its entry, or after one of its `yield`s";
+    if (ways & WAY_OF_LINK(LINK_YIELD))
+        return "a `yield` leads back to what resumed the generator";
+    return "a summary edge leads from a call to what follows it";
+}
+
+static const char *occasion(const Judge *judge, const Route *route)
+{
+    const char *code = step_text(judge, route->from);
+    unsigned ways = route->first->ways;
+    if (ways & WAYS_OF_IF)
+        return arena_format(judge->arena, "when %s is %s", code, route->first->name);
+    if (ways & WAYS_OF_FOR)
+        return arena_format(judge->arena, "when %s has %s", code,
+                            ways & WAY(EDGE_ITEM) ? "an item" : "no more items");
+    if (ways & WAY(EDGE_CASE))
+        return arena_format(judge->arena, "in `%s`", route->first->name);
+    if (ways & WAY(EDGE_DEFAULT))
+        return arena_format(judge->arena, "when no case of %s fits", code);
+    return arena_format(judge->arena, "after %s", code);
+}
+
+const char *route_rule(const Judge *judge, const Route *route)
+{
+    if (route->last->ways & WAYS_OF_LINKS || route->first->ways & WAYS_OF_LINKS)
+        return link_rule(route->ways);
+    if (route->jump != NO_INDEX)
+        return jump_rule(judge, route);
+    const Step *from = &judge->model->steps.items[route->from];
+    const Step *to = &judge->model->steps.items[route->to];
+    if (step_is_border(to) && route->first->ways == WAY(EDGE_NEXT))
+        return "where there is an exit node, every way out of the function leads to it";
+    if (from->kind == STEP_ENTRY)
+        return arena_format(judge->arena, "control starts with %s", destination(judge, route->to));
+    return arena_format(judge->arena, "%s, control %s %s", occasion(judge, route),
+                        route->to <= route->from ? "goes back to" : "goes on with",
+                        destination(judge, route->to));
+}
+
+uint32_t route_cause(const Judge *judge, const Route *route)
+{
+    if (route->jump != NO_INDEX)
+        return route->jump;
+    return judge->model->steps.items[route->from].kind == STEP_ENTRY ? route->to : route->from;
+}

@@ -1,0 +1,134 @@
+// A program has many correct drawings. The model stands for all of them: it is the program's graph
+// with a step for each operation, and an optional step for each thing that some books draw and
+// others do not. A drawing is correct if its nodes are chains of steps that hold every required
+// step, and its edges are the routes between them.
+//
+//   entry? → i := 0 → i < n → found → break? → return i → end? → exit?
+#pragma once
+
+#include "cfg/icfg/icfg.h"
+#include "tools/compare/compare.h"
+#include "tools/compare/words.h"
+
+typedef enum {
+    STEP_OPERATION,
+    STEP_JUMP,          // a written `goto`, `break` or `continue`
+    STEP_LABEL,         // of a `goto`
+    STEP_CONSTANT_TEST, // of `while true`
+    STEP_ENTRY,
+    STEP_END,  // an exit node for one `return`
+    STEP_EXIT, // the one for them all
+} StepKind;
+
+// What an edge's label may say, as a set of bits.
+#define WAY(kind) (1U << (kind))
+#define WAY_OF_LINK(link) (1U << (EDGE_KIND_COUNT + (link)))
+#define WAYS_OF_IF (WAY(EDGE_TRUE) | WAY(EDGE_FALSE))
+#define WAYS_OF_FOR (WAY(EDGE_ITEM) | WAY(EDGE_DONE))
+#define WAYS_OF_SWITCH (WAY(EDGE_CASE) | WAY(EDGE_DEFAULT))
+#define WAYS_OF_TESTS (WAYS_OF_IF | WAYS_OF_FOR | WAYS_OF_SWITCH)
+#define WAYS_OF_LINKS (WAY_OF_LINK(LINK_COUNT) - WAY_OF_LINK(0))
+
+typedef struct {
+    uint32_t from, to;
+    unsigned ways;
+    const char *name;  // `true`, `case 3`, `call`; NULL where control just goes on
+    const char *value; // of a case, by words_as_value()
+    bool is_optional;
+    bool is_never_taken; // the other way out of a constant test
+    bool is_straight;    // it may lie inside a block
+} Arc;
+
+// What `T` means on the edge of a test whose node has a certain label.
+typedef enum { POLARITY_UNKNOWN, POLARITY_SAME, POLARITY_FLIPPED } Polarity;
+
+typedef struct {
+    uint32_t key;
+    Polarity polarity;
+} Mention;
+
+typedef struct {
+    StepKind kind;
+    uint32_t function;
+    uint32_t statement;         // the same number for the operations of one statement
+    const Operation *operation; // or NULL
+    Range range;
+    Range statement_range; // where it is the first of several; else unknown
+    bool is_optional;
+    bool is_dead;
+    bool invites_cut; // a maximal block may start here, though none has to
+    bool is_negated;  // a test that stands anywhere under `!`
+    bool is_inverted; // the source says `!x`, which lowering made a test of `x` with swapped edges
+    Indexes out, in;  // arcs
+    VECTOR(Mention) mentions;
+} Step;
+
+// A source line or a piece of code, by which a label can name steps.
+typedef struct {
+    Indexes steps;
+    uint32_t first_needed_in, last_needed_in; // functions where one is required; or NO_INDEX
+    bool is_written;                          // one is not optional, though it may be dead
+} Key;
+
+typedef struct {
+    const char *name;
+    uint32_t entry, end; // its steps
+    uint32_t block_count;
+    bool is_excluded;  // by `--function`
+    bool is_omissible; // a drawing may do without it
+} ModelFunction;
+
+// How much freedom the other graph has.
+typedef enum { FORM_DRAWN, FORM_COMPUTED, FORM_SHAPE } Form;
+
+typedef struct {
+    Arena *arena;
+    CompareOptions options;
+    Form form;
+    const Sources *sources;
+    VECTOR(ModelFunction) functions;
+    VECTOR(Step) steps;
+    VECTOR(Arc) arcs;
+    VECTOR(Key) keys;
+    Table key_indexes;
+    Table names;    // every word of the program
+    Table values;   // of its cases
+    Table anagrams; // of the code that a label may quote
+    bool has_negated_test;
+    uint32_t line_count;
+} Model;
+
+// `function` is that of `--function`, or NO_INDEX.
+Model *model_build(Arena *arena, Reference reference, const CompareOptions *options, Form form,
+                   uint32_t function);
+
+// Each gives NO_INDEX where there is none.
+uint32_t model_find_function(const Model *model, const char *name);
+uint32_t model_line_key(const Model *model, uint32_t line);
+uint32_t model_code_key(const Model *model, Words words);
+
+// Whether the program has code with the same words in another order, such as `1 + i` for `i + 1`.
+bool model_has_anagram(const Model *model, Words words);
+
+bool step_is_needed(const Step *step);
+bool step_may_be_absent(const Model *model, const Step *step); // though it is not optional
+bool step_is_border(const Step *step);
+bool step_does(const Step *step, OperationKind kind);
+
+// The rest serves model_build().
+
+// marked.c: the program lowered afresh, with an operation for each jump, label and constant test.
+Cfg *lower_marked(Arena *arena, Reference reference, bool whole_conditions, bool with_marks);
+StepKind kind_of_marked(const Operation *operation);
+
+// links.c. `first_steps` is by function and block.
+void model_add_links(Model *model, Cfg *cfg, uint32_t *const *first_steps, uint32_t function);
+void model_add_arc(Model *model, Arc arc);
+
+// phrases.c and keys.c
+void model_add_phrases(Model *model, const Ast *ast);
+void model_add_step_keys(Model *model, const Cfg *cfg);
+void model_add_code_key(Model *model, const Indexes *steps, Text code, uint32_t test,
+                        Polarity polarity);
+void model_add_line_key(Model *model, uint32_t step, uint32_t line);
+void model_finish_keys(Model *model);

@@ -1,0 +1,30 @@
+// What the writers of a view share.
+#pragma once
+
+#include "tools/draw/view.h"
+
+// The words after a node's id and title: "entry, 3 times", "unreachable". A picture shows some
+// marks by colour instead, because words would change the node's size.
+void node_write_tags(Buffer *buffer, const View *view, const ViewNode *node, bool for_picture);
+
+// Writes the inside of an HTML-like label on at most `most_lines` lines, and gives their number.
+uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t most_lines);
+
+void dot_write_name(FILE *out, const View *view, uint32_t node);
+void dot_write_node(FILE *out, const View *view, uint32_t index);
+
+// How Graphviz is to lay out a view.
+typedef struct {
+    const uint32_t *order; // each node's place from the top; NULL leaves that to Graphviz
+    bool is_rough;         // settle for a worse layout, which is much quicker
+    bool is_side_by_side;  // links have no say in how high a function stands
+} Plan;
+
+Plan dot_plan(const View *view);
+
+// An edge against the plan's order is written from its head to its tail, with `dir=back`.
+void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from, uint32_t index);
+
+// Whether there is anything to explain, and the cells that do.
+bool dot_has_legend(const View *view);
+void dot_write_legend(FILE *out, const View *view);

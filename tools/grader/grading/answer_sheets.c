@@ -1,0 +1,105 @@
+// All sheets are made in memory and held against the folder before the first is written, so a
+// folder with someone's work in it stays as it is.
+#include "tools/grader/grading/answer_sheets.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "tools/grader/folder.h"
+#include "tools/grader/markup.h"
+
+typedef VECTOR(NamedText) Files;
+
+// The sheet of an output or of outcomes is empty, since every line of it would count.
+static Text sheet_text(Arena *arena, const Question *question)
+{
+    Capture capture;
+    FILE *out = capture_open(&capture);
+    if (question->kind == DIRECTIVE_GRAPH)
+        compare_write_sheet(out, &question->comparing);
+    else if (question->subject == SUBJECT_ANALYSIS)
+        table_print_sheet(out, &question->table, question->file);
+    return capture_close(&capture, arena);
+}
+
+// A graph in JSON is written by a program, which needs no sheet.
+static bool has_sheet(const Question *question)
+{
+    return question->kind == DIRECTIVE_ANSWER ||
+           (question->kind == DIRECTIVE_GRAPH && !path_has_extension(question->file, ".json"));
+}
+
+// Tests that name one file share its sheet, which holds each of their tables once.
+static Files make_sheets(Arena *arena, const Assignment *assignment, const char *folder)
+{
+    Files sheets = {0};
+    for (uint32_t q = 0; q < assignment->questions.count; q++) {
+        const Question *question = &assignment->questions.items[q];
+        if (!has_sheet(question))
+            continue;
+        NamedText sheet = {path_join(arena, folder, question->file), sheet_text(arena, question)};
+        uint32_t i = 0;
+        while (i < sheets.count && strcmp(sheets.items[i].path, sheet.path) != 0)
+            i++;
+        if (i == sheets.count)
+            VECTOR_PUSH(arena, &sheets, sheet);
+        else if (question->subject == SUBJECT_ANALYSIS &&
+                 !strstr(sheets.items[i].text.bytes, sheet.text.bytes))
+            sheets.items[i].text = text_of(
+                arena_format(arena, "%s\n%s", sheets.items[i].text.bytes, sheet.text.bytes));
+    }
+    return sheets;
+}
+
+static bool is_in_the_way(Arena *arena, NamedText sheet)
+{
+    struct stat status;
+    Text found;
+    return lstat(sheet.path, &status) == 0 &&
+           (!S_ISREG(status.st_mode) ||
+            file_read(arena, sheet.path, sheet.text.length + 1, &found) != 0 ||
+            !text_equals(found, sheet.text));
+}
+
+// Gives 0 or an errno value. A folder that cannot be made shows when the file is opened.
+static int create_file(Arena *arena, NamedText sheet)
+{
+    for (const char *slash = sheet.path; (slash = strchr(slash + 1, '/'));)
+        mkdir(arena_copy(arena, sheet.path, (size_t)(slash - sheet.path)), 0777);
+    FILE *file = fopen(sheet.path, "wx");
+    if (!file)
+        return errno == EEXIST ? 0 : errno;
+    bool is_whole = fwrite(sheet.text.bytes, 1, sheet.text.length, file) == sheet.text.length;
+    if (fclose(file) == 0 && is_whole)
+        return 0;
+    int error = errno;
+    remove(sheet.path);
+    return error;
+}
+
+const char *answer_sheets_write(Arena *arena, const Assignment *assignment, const char *folder,
+                                FILE *out)
+{
+    if (!*folder)
+        return "--sheets needs the name of a folder";
+    Files sheets = make_sheets(arena, assignment, folder);
+    if (sheets.count == 0)
+        return "no test of this assignment asks for a drawing or an answer, so there is no sheet";
+    for (uint32_t i = 0; i < sheets.count; i++)
+        if (is_in_the_way(arena, sheets.items[i]))
+            return arena_format(arena,
+                                "%s exists and is not the blank sheet, so no sheet was written; "
+                                "name another folder",
+                                sheets.items[i].path);
+    for (uint32_t i = 0; i < sheets.count; i++) {
+        int error = create_file(arena, sheets.items[i]);
+        if (error)
+            return arena_format(arena, "cannot write %s: %s", sheets.items[i].path,
+                                strerror(error));
+        print_name(out, sheets.items[i].path);
+        fputc('\n', out);
+    }
+    return NULL;
+}

@@ -1,0 +1,111 @@
+// The lines are paired as `diff` pairs them, by a longest common subsequence, so a line that was
+// left out costs that line and not all that follow it.
+#include "tools/grader/grading/answers/output.h"
+
+#include "base/table.h"
+#include "tools/grader/difference.h"
+
+// The subsequence takes a table with an entry for each pair of lines.
+enum { MOST_PAIRS = 16 << 20 };
+
+typedef struct {
+    Text text;
+    uint32_t number; // in its file
+    uint32_t kind;   // the same for equal lines
+} Line;
+
+typedef VECTOR(Line) Lines;
+
+static Lines lines_of(Arena *arena, Table *kinds, Text text)
+{
+    Lines lines = {0};
+    text = with_plain_signs(arena, text);
+    uint32_t number = 1;
+    for (Text line; text_take_line(&text, &line); number++) {
+        line = without_trailing_spaces(line);
+        if (lines.count == 0 && line.length == 0)
+            continue;
+        uint32_t *kind = table_at(arena, kinds, line);
+        if (*kind == NO_INDEX)
+            *kind = (uint32_t)kinds->count;
+        VECTOR_PUSH(arena, &lines, (Line){line, number, *kind});
+    }
+    while (lines.count && VECTOR_LAST(&lines).text.length == 0)
+        lines.count--;
+    return lines;
+}
+
+// Entry (e, g) is the length of the longest common subsequence of the expected lines from e on and
+// the given lines from g on. Gives NULL where there are too many pairs.
+static uint16_t *common_lengths(Arena *arena, Lines expected, Lines given)
+{
+    size_t width = (size_t)given.count + 1;
+    if (((uint64_t)expected.count + 1) * width > MOST_PAIRS)
+        return NULL;
+    uint16_t *lengths = ARENA_ARRAY(arena, uint16_t, (expected.count + 1) * width);
+    for (size_t e = expected.count; e-- > 0;) {
+        for (size_t g = given.count; g-- > 0;) {
+            uint16_t *here = &lengths[e * width + g];
+            if (expected.items[e].kind == given.items[g].kind)
+                *here = (uint16_t)(here[width + 1] + 1);
+            else
+                *here = here[width] > here[1] ? here[width] : here[1];
+        }
+    }
+    return lengths;
+}
+
+static void tell_of_line(Marks *marks, const Line *given, const char *what, Text expected)
+{
+    marks_add_mistake(marks, arena_format(marks->arena, "line %u %s", given->number, what),
+                      given->text, expected);
+}
+
+// Where the lines differ, each step keeps the longest subsequence within reach. Without the table
+// of lengths, the lines are paired in order.
+static void pair_lines(Marks *marks, Lines expected, Lines given, uint32_t last_number)
+{
+    const uint16_t *lengths = common_lengths(marks->arena, expected, given);
+    size_t width = (size_t)given.count + 1;
+    for (size_t e = 0, g = 0; e < expected.count || g < given.count;) {
+        const uint16_t *here = lengths ? &lengths[e * width + g] : NULL;
+        bool has_both = e < expected.count && g < given.count;
+        if (has_both && expected.items[e].kind == given.items[g].kind) {
+            marks->right++;
+            e++;
+            last_number = given.items[g++].number;
+        } else if (has_both && (!here || here[width + 1] == *here)) {
+            tell_of_line(marks, &given.items[g], "is wrong", expected.items[e++].text);
+            last_number = given.items[g++].number;
+        } else if (has_both ? here[1] == *here : g < given.count) {
+            tell_of_line(marks, &given.items[g], "does not belong", (Text){0});
+            last_number = given.items[g++].number;
+        } else {
+            marks_add_mistake(
+                marks,
+                last_number
+                    ? arena_format(marks->arena, "a line is missing after line %u", last_number)
+                    : "a line is missing at the start",
+                (Text){0}, expected.items[e++].text);
+        }
+    }
+}
+
+void output_mark(Marks *marks, Text expected_text, Text given_text)
+{
+    Table kinds = {0};
+    Lines expected = lines_of(marks->arena, &kinds, expected_text);
+    Lines given = lines_of(marks->arena, &kinds, given_text);
+    marks->total = expected.count > given.count ? expected.count : given.count;
+    // The lines that agree at either end need no table.
+    uint32_t last_number = 0;
+    for (; expected.count && given.count; expected.count--, given.count--, marks->right++) {
+        if (expected.items[0].kind == given.items[0].kind) {
+            last_number = given.items++->number;
+            expected.items++;
+        } else if (VECTOR_LAST(&expected).kind != VECTOR_LAST(&given).kind) {
+            break;
+        }
+    }
+    pair_lines(marks, expected, given, last_number);
+}

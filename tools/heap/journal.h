@@ -1,0 +1,72 @@
+// The journal gathers the heap's events into entries. An entry is a collection, or what a collector
+// did between two instructions without one: counts fell to 0, a pool died, a barrier acted.
+#pragma once
+
+#include "tools/heap/snapshot.h"
+
+typedef enum {
+    DEED_ROOT,
+    DEED_MARK,
+    DEED_MOVE,
+    DEED_PROMOTE,
+    DEED_REMEMBER,
+    DEED_CLEAR,
+    DEED_FINALIZE,
+    DEED_FREE,
+    DEED_COUNT,
+} DeedKind;
+
+typedef struct {
+    uint32_t number, origin;
+    const char *root; // its name, in the deed DEED_ROOT
+} Mention;
+
+typedef struct {
+    uint32_t origin;
+    uint64_t count;
+} OriginCount;
+
+// All the objects to which one thing was done.
+typedef struct {
+    Amount amount;            // the bytes of those that were copied or freed, with storage
+    VECTOR(Mention) mentions; // of the first few
+    VECTOR(OriginCount) by_origin;
+} Deed;
+
+typedef struct {
+    uint64_t collection; // its number, or 0
+    const char *kind;    // of a collection: "full", "minor", "major" or "slice"
+    const char *cause;
+    uint64_t step;
+    uint32_t line;
+    uint64_t used_before, used_after, work;
+    Deed deeds[DEED_COUNT];
+} JournalEntry;
+
+typedef struct {
+    // Set these first.
+    Catalogue *catalogue;
+    const char *collector;
+    uint64_t most_entries, most_mentions;
+    void *context;
+    void (*write)(void *context, const JournalEntry *entry);
+
+    uint64_t written, omitted; // entries
+    uint32_t line;             // of the instruction that runs, or has just run
+
+    bool is_open, has_deeds;
+    JournalEntry entry;
+    Arena arena; // of the entry
+    Table root_ids, origin_rows, roots_seen;
+    Roots roots;
+    uint64_t work_before;
+    uint32_t newborn; // the serial of the object that the last event made, or 0
+} Journal;
+
+void journal_note(Journal *journal, const Vm *vm, const HeapEvent *event);
+
+// Before each instruction, and at the end of the run.
+void journal_close_entry(Journal *journal, const Vm *vm);
+
+// "roots", "marked", "moved", ...
+const char *deed_name(DeedKind kind);

@@ -1,0 +1,54 @@
+// The page's copy of memory. A frame or an object is a record: a shape, and a row of cells. Only
+// the cells that change are written down, so memory.js can replay them in either direction.
+#pragma once
+
+#include "tools/stepper/html/recording.h"
+
+enum {
+    // Nothing while the record is out of sight. Else a frame's line, or how many parts an object
+    // has, which may be more than it has cells.
+    CELL_PRESENCE,
+    // A frame's caller; for a generator that is not running, its state.
+    CELL_LINK,
+    FIRST_PART,
+};
+
+typedef struct {
+    const char *kind;  // frame, list, map, instance, closure, box, ...
+    const char *title; // a function's or a class's name, say
+    Names labels;      // of the parts; none for a list or a map
+    // For each label of a frame, a letter: v a variable, b a variable in a box, t anything else.
+    const char *roles;
+} Shape;
+
+typedef struct {
+    uint64_t packed;
+    Value seen; // what it was made from, with an object's serial in place of its address
+} Cell;
+
+typedef struct {
+    VECTOR(Cell) cells;
+    uint64_t last_scan; // that saw it
+} Record;
+
+typedef struct {
+    Recording *recording;
+    VECTOR(Shape) shapes;
+    Table shape_ids;
+    VECTOR(Record) list;
+    Buffer packed_shapes; // of each record
+    // A 0 ends the changes before a stop. A change is the cell's index + 1, the distance from the
+    // record before, and the value.
+    Buffer changes;
+    uint32_t last_changed;
+} Records;
+
+// Equal shapes share one id.
+uint32_t records_shape(Records *records, Shape shape);
+uint32_t records_add(Records *records, uint32_t shape);
+
+Cell *records_cell(Records *records, uint32_t record, uint32_t index);
+void records_set(Records *records, uint32_t record, uint32_t index, uint64_t packed);
+void records_clear_from(Records *records, uint32_t record, uint32_t index);
+void records_end_stop(Records *records);
+void records_finish(Records *records, JsonWriter *json);

@@ -1,0 +1,37 @@
+// Lists a frame's variables, wherever each one is kept.
+#include "tools/stepper/model/variables.h"
+
+#include <string.h>
+
+Bindings frame_bindings(Arena *arena, const Subject *subject, const FrameView *frame)
+{
+    Bindings bindings = {0};
+    const Code *code = frame->code;
+    const Names *globals = &subject->bytecode->globals;
+    for (uint32_t i = 0; code->kind == CODE_TOP && i < globals->count; i++)
+        VECTOR_PUSH(arena, &bindings, (Binding){globals->items[i], {HOME_GLOBAL, i}});
+    for (uint32_t i = 0; i < code->captures.count; i++)
+        VECTOR_PUSH(arena, &bindings, (Binding){code->captures.items[i], {HOME_CAPTURE, i}});
+    for (uint32_t i = 0; i < code->slots.count; i++)
+        if (code->slots.items[i].kind == SLOT_VARIABLE && frame_slot_in_scope(frame, i))
+            VECTOR_PUSH(arena, &bindings, (Binding){code->slots.items[i].name, {HOME_SLOT, i}});
+    return bindings;
+}
+
+Value home_value(const Vm *vm, const FrameView *frame, Home home)
+{
+    if (home.index == NO_INDEX)
+        return NIL_VALUE;
+    switch (home.kind) {
+    case HOME_SLOT: return frame_variable(frame, home.index);
+    case HOME_CAPTURE: return frame_capture(frame, home.index);
+    default: return vm_global(vm, home.index);
+    }
+}
+
+bool variable_is_named(const char *full_name, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(full_name, name, length) == 0 &&
+           (full_name[length] == '\0' || full_name[length] == '#');
+}
