@@ -5,15 +5,9 @@
 #include "vm/object.h"
 #include "vm/vm.h"
 
-// What `type()` gives: for an instance, the name of its class.
-const char *value_type_name(Value value);
-
 // The object's number, which stays when it moves. It is 0 for whatever is not in the heap: numbers,
 // file-level functions, string constants and strings of one ASCII character.
 uint32_t value_serial(Value value);
-
-// `list`, `box`, `instance`, `list storage`, ...
-const char *object_kind_name(const Object *object);
 
 // The children of a value are what it holds: the elements of a list, the values of a map, the
 // fields of an instance, the boxes of a closure, the content of a box, the slots in scope and the

@@ -28,7 +28,7 @@ typedef enum {
 typedef struct {
     const Routine *routine;
     Value *slots;
-    struct Op *call; // the superinstruction that made the frame, or NULL
+    TierAddress call; // where a tier made the call, or NULL if the interpreter did
     FrameKind kind;
     uint32_t offset; // of the instruction that is running, or waits for a callee
     Payload closure; // only if the routine is a closure
@@ -62,8 +62,9 @@ struct Vm {
     Host host;
     const Observer *observer;
     bool is_observed; // by an observer or by the collector
-    bool is_fused;
-    uint64_t longest_run; // the most steps that fused code takes without looking at the limit
+    void (*loop)(Vm *vm);
+    const Tier *tier;     // or NULL
+    uint64_t longest_run; // the most steps that the tier takes without looking at the limit
 
     Input input;
     Buffer scratch; // the text that a built-in is building
@@ -88,3 +89,18 @@ ALWAYS_INLINE const char *member_name(const Vm *vm, uint32_t name)
 {
     return vm->program.bytecode->names.items[name];
 }
+
+// ---- Roots ----
+//
+// The roots are exact: the globals and, for each active call, its closure and generator, its slots
+// in scope and the operands that wait for their operation.
+
+// Only between instructions. Slots that are out of scope are set to nil on the way.
+void vm_visit_roots(Vm *vm, Visitor visitor);
+void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor);
+
+// The global that the instruction, which is about to run, stores into; or NO_INDEX.
+uint32_t vm_global_stored_by(const Vm *vm, const Instruction *instruction);
+
+// How many operands a frame holds. Those of a call that it waits in belong to the callee.
+uint32_t frame_depth(const Vm *vm, const Frame *frame);

@@ -1,6 +1,7 @@
-// What a collector needs to know about each kind of object: its size and its children.
-#include "vm/object.h"
+// What a collector needs to know: the size and the children of each kind of object, and the roots.
 
+#include "vm/object.h"
+#include "vm/machine.h"
 #include "vm/program.h"
 
 uint64_t object_size(const Object *object)
@@ -108,4 +109,81 @@ void object_visit_children(Object *object, Visitor visitor)
         break;
     default: break;
     }
+}
+
+static const char *const type_names[] = {
+    [TAG_NIL] = "nil",
+    [TAG_DONE] = "done",
+    [TAG_BOOL] = "bool",
+    [TAG_INT] = "int",
+    [TAG_FLOAT] = "float",
+    [TAG_FUNCTION] = "func",
+    [TAG_BUILTIN] = "func",
+    [TAG_GLOBAL_REF] = "ref",
+    [TAG_STRING] = "string",
+    [TAG_LIST] = "list",
+    [TAG_MAP] = "map",
+    [TAG_RANGE] = "range",
+    [TAG_ITERATOR] = "iterator",
+    [TAG_CLOSURE] = "func",
+    [TAG_GENERATOR] = "generator",
+    [TAG_INSTANCE] = "instance",
+    [TAG_BOX] = "ref",
+    [TAG_PLACE] = "ref",
+    [TAG_WEAK] = "weak",
+    [TAG_ITEMS] = "list storage",
+    [TAG_ENTRIES] = "map storage",
+    [TAG_UNUSED] = "unused",
+};
+
+const char *value_type_name(Value value)
+{
+    return value.tag == TAG_INSTANCE ? value.as.instance->layout->class->name
+                                     : type_names[value.tag];
+}
+
+const char *object_kind_name(const Object *object)
+{
+    return object->tag == TAG_BOX       ? "box"
+           : object->tag == TAG_CLOSURE ? "closure"
+                                        : type_names[object->tag];
+}
+
+// ---- Roots ----
+
+uint32_t vm_frame_count(const Vm *vm)
+{
+    return (uint32_t)(vm->frame - vm->frames) + 1;
+}
+
+uint32_t frame_depth(const Vm *vm, const Frame *frame)
+{
+    bool is_calling = frame != vm->frame && frame[1].kind != FRAME_FINALIZER;
+    return (is_calling ? frame->routine->depths_below : frame->routine->depths)[frame->offset];
+}
+
+void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor)
+{
+    Frame *frame = &vm->frames[index];
+    const Routine *routine = frame->routine;
+    if (routine->is_closure)
+        visitor.visit(visitor.context, &frame->closure.object);
+    if (routine->is_generator || frame->kind == FRAME_INIT)
+        visitor.visit(visitor.context, &frame->owner.object);
+    routine_clear_dead_slots(routine, frame->offset, frame->slots);
+    visit_values(frame->slots, routine->slot_count + frame_depth(vm, frame), visitor);
+}
+
+void vm_visit_roots(Vm *vm, Visitor visitor)
+{
+    visit_values(vm->stack, vm->program.bytecode->globals.count, visitor);
+    for (uint32_t i = 0, count = vm_frame_count(vm); i < count; i++)
+        vm_visit_frame(vm, i, visitor);
+}
+
+uint32_t vm_global_stored_by(const Vm *vm, const Instruction *instruction)
+{
+    if (instruction->opcode == BC_SET_REF && vm->top[-2].tag == TAG_GLOBAL_REF)
+        return (uint32_t)vm->top[-2].as.integer;
+    return instruction->opcode == BC_STORE_GLOBAL ? instruction->a : NO_INDEX;
 }

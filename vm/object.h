@@ -7,6 +7,7 @@
 
 #include <stddef.h>
 
+#include "vm/tier.h"
 #include "vm/value.h"
 
 struct Object {
@@ -67,7 +68,7 @@ typedef struct Map {
     uint32_t count;
     uint32_t used;       // entries, with the removed ones
     uint32_t recent;     // the entry last found
-    bool has_long_chain; // or had one since it was last packed; see vm/data/maps.h
+    bool has_long_chain; // or had one since it was last packed; see vm/data/collections.h
 } Map;
 
 typedef struct IntRange {
@@ -105,7 +106,7 @@ typedef struct Generator {
     Object header;
     const Routine *routine;
     Closure *closure;     // or NULL
-    struct Op *resume;    // the superinstruction to go on with, or NULL
+    TierAddress resume;   // where a tier can go on with it, or NULL
     uint32_t offset;      // of the `yield` at which it is paused
     uint32_t saved_count; // the slots, and then the operand stack
     GeneratorState state;
@@ -154,6 +155,12 @@ ALWAYS_INLINE uint64_t entries_size(uint64_t capacity)
 {
     return sizeof(Entries) + capacity * (sizeof(Entry) + sizeof(uint32_t));
 }
+
+// What `type()` gives: for an instance, the name of its class.
+const char *value_type_name(Value value);
+
+// `list`, `box`, `instance`, `list storage`, ...
+const char *object_kind_name(const Object *object);
 
 uint64_t object_size(const Object *object);
 

@@ -1,11 +1,166 @@
-#include "vm/program.h"
-
+// Loading derives from the bytecode, once, the tables that let each instruction take constant time.
+#include <stdlib.h>
 #include <string.h>
 
 #include "vm/data/strings.h"
-#include "vm/depths.h"
-#include "vm/fused/fused.h"
-#include "vm/inspect.h"
+#include "vm/program.h"
+
+// ---- The depths of the operand stack ----
+
+typedef struct {
+    Arena *arena;
+    uint32_t *depths;
+    Indexes waiting;
+} Walk;
+
+static void reach(Walk *walk, uint32_t offset, uint32_t depth)
+{
+    if (walk->depths[offset] != NO_INDEX)
+        return;
+    walk->depths[offset] = depth;
+    VECTOR_PUSH(walk->arena, &walk->waiting, offset);
+}
+
+uint32_t *stack_depths(Arena *arena, const Bytecode *bytecode, const Code *code)
+{
+    Walk walk = {.arena = arena, .depths = ARENA_ARRAY(arena, uint32_t, code->instructions.count)};
+    memset(walk.depths, 0xFF, code->instructions.count * sizeof(uint32_t));
+    reach(&walk, 0, 0);
+    while (walk.waiting.count > 0) {
+        uint32_t offset = VECTOR_POP(&walk.waiting);
+        const Instruction *instruction = &code->instructions.items[offset];
+        const OpcodeInfo *info = opcode_info(instruction->opcode);
+        uint32_t below = walk.depths[offset] - instruction_pops(bytecode, instruction);
+        for (uint32_t i = 0; i < instruction_target_count(code, instruction); i++)
+            reach(&walk, instruction_target(code, instruction, i), below);
+        if (opcode_falls_through(instruction->opcode))
+            reach(&walk, offset + 1, below + info->pushes);
+    }
+    return walk.depths;
+}
+
+// ---- Jump tables ----
+//
+// A `switch` finds its target in a dense table, or else by binary search. A hash table would be
+// slow for cases that were chosen to collide, and a step must be quick in every program.
+
+// A dense table may have this many places for each case.
+enum { SPARSENESS = 4 };
+
+static int compare_cases(const void *first, const void *second)
+{
+    const SortedCase *a = first, *b = second;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    if (a->string.length != b->string.length)
+        return a->string.length < b->string.length ? -1 : 1;
+    return a->string.length ? memcmp(a->string.bytes, b->string.bytes, a->string.length) : 0;
+}
+
+static void sort_cases(SortedCases *cases)
+{
+    if (cases->count > 0)
+        qsort(cases->items, cases->count, sizeof(SortedCase), compare_cases);
+}
+
+static uint32_t search_cases(const SortedCases *cases, uint64_t number, Text string)
+{
+    if (cases->count == 0)
+        return NO_INDEX;
+    SortedCase wanted = {number, string, NO_INDEX};
+    const SortedCase *found =
+        bsearch(&wanted, cases->items, cases->count, sizeof wanted, compare_cases);
+    return found ? found->target : NO_INDEX;
+}
+
+static void make_dense_part(JumpTable *jumps, Arena *arena, const Bytecode *bytecode,
+                            const SwitchTable *table)
+{
+    int64_t lowest = INT64_MAX, highest = INT64_MIN;
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < table->cases.count; i++) {
+        Constant constant = bytecode->constants.items[table->cases.items[i].constant];
+        if (constant.kind != CONSTANT_INT)
+            continue;
+        count++;
+        lowest = constant.integer < lowest ? constant.integer : lowest;
+        highest = constant.integer > highest ? constant.integer : highest;
+    }
+    uint64_t span = (uint64_t)highest - (uint64_t)lowest;
+    if (span >= count * SPARSENESS)
+        return;
+    jumps->lowest = lowest;
+    jumps->dense_count = (uint32_t)span + 1;
+    jumps->dense = ARENA_ARRAY(arena, uint32_t, jumps->dense_count);
+    for (uint32_t i = 0; i < jumps->dense_count; i++)
+        jumps->dense[i] = table->default_target;
+}
+
+static void add_case(JumpTable *jumps, Arena *arena, Constant constant, uint32_t target)
+{
+    switch (constant.kind) {
+    case CONSTANT_NIL: jumps->nil_target = target; break;
+    case CONSTANT_BOOL: jumps->bool_targets[constant.boolean] = target; break;
+    case CONSTANT_INT:
+        if (jumps->dense)
+            jumps->dense[constant.integer - jumps->lowest] = target;
+        else
+            VECTOR_PUSH(arena, &jumps->ints,
+                        ((SortedCase){(uint64_t)constant.integer, {0}, target}));
+        break;
+    case CONSTANT_STRING:
+        VECTOR_PUSH(arena, &jumps->strings,
+                    ((SortedCase){text_hash(constant.string), constant.string, target}));
+        if (constant.string.length > jumps->longest_string)
+            jumps->longest_string = constant.string.length;
+        break;
+    default: break;
+    }
+}
+
+JumpTable jump_table_build(Arena *arena, const Bytecode *bytecode, const SwitchTable *table)
+{
+    uint32_t otherwise = table->default_target;
+    JumpTable jumps = {.default_target = otherwise,
+                       .nil_target = otherwise,
+                       .bool_targets = {otherwise, otherwise}};
+    make_dense_part(&jumps, arena, bytecode, table);
+    for (uint32_t i = 0; i < table->cases.count; i++) {
+        SwitchCase arm = table->cases.items[i];
+        add_case(&jumps, arena, bytecode->constants.items[arm.constant], arm.target);
+    }
+    sort_cases(&jumps.ints);
+    sort_cases(&jumps.strings);
+    return jumps;
+}
+
+static uint32_t find_case(const JumpTable *table, Value value)
+{
+    switch (value.tag) {
+    case TAG_NIL: return table->nil_target;
+    case TAG_BOOL: return table->bool_targets[value.as.integer];
+    case TAG_INT: {
+        uint64_t index = (uint64_t)value.as.integer - (uint64_t)table->lowest;
+        return index < table->dense_count
+                   ? table->dense[index]
+                   : search_cases(&table->ints, (uint64_t)value.as.integer, (Text){0});
+    }
+    case TAG_STRING:
+        return value.as.string->size <= table->longest_string
+                   ? search_cases(&table->strings, text_hash(string_text(value.as.string)),
+                                  string_text(value.as.string))
+                   : NO_INDEX;
+    default: return NO_INDEX;
+    }
+}
+
+uint32_t jump_table_target(const JumpTable *table, Value value)
+{
+    uint32_t target = find_case(table, value);
+    return target == NO_INDEX ? table->default_target : target;
+}
+
+// ---- Constants, routines and classes ----
 
 static void load_permanent_strings(Program *program, Arena *arena)
 {
@@ -88,7 +243,7 @@ static Routine load_routine(Arena *arena, const Bytecode *bytecode, uint32_t ind
 
 static void add_selector(Selector *selectors, uint32_t mask, Selector selector)
 {
-    uint32_t i = selector_home(selector.name);
+    uint32_t i = selector_hash(selector.name);
     while (selectors[i & mask].name != NO_INDEX)
         i++;
     selectors[i & mask] = selector;
@@ -174,8 +329,9 @@ bool routine_slot_in_scope(const Routine *routine, uint32_t offset, uint32_t slo
 
 void routine_clear_dead_slots(const Routine *routine, uint32_t offset, Value *slots)
 {
+    const Tier *tier = routine->compiled.tier;
     for (uint32_t slot = 0; slot < routine->slot_count; slot++)
         if (is_object(slots[slot]) && (!routine_slot_in_scope(routine, offset, slot) ||
-                                       fused_slot_is_stale(routine, offset, slot)))
+                                       (tier && tier->slot_is_stale(routine, offset, slot))))
             slots[slot] = NIL_VALUE;
 }

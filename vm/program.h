@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "codegen/bytecode/bytecode.h"
 #include "vm/object.h"
+#include "vm/tier.h"
 
 typedef struct {
     uint64_t number; // an int, or the hash of a string
@@ -29,8 +30,6 @@ typedef struct {
     uint32_t first, count;
 } ScopeInterval;
 
-typedef struct FusedRoutine FusedRoutine;
-
 // One function's code.
 struct Routine {
     uint32_t parameter_count, slot_count;
@@ -39,9 +38,7 @@ struct Routine {
     uint32_t boxed_parameter_count;
     uint32_t entry_work; // what a call or a resume is charged; 0 unless the frame is very large
     bool is_generator, is_closure;
-    bool is_simple;            // it is fused, and a call has nothing to allocate or charge
-    struct Op *entry;          // the first superinstruction, and
-    const FusedRoutine *fused; // all of them; both are NULL until it is fused
+    Compiled compiled;
 
     const Code *code;
     uint32_t index;
@@ -85,6 +82,10 @@ typedef struct {
 
 void program_load(Program *program, Arena *arena, const Bytecode *bytecode);
 
+// In verified code the operand stack has one depth before each instruction, whichever path leads
+// there. This gives them all, with NO_INDEX for an instruction that is never reached.
+uint32_t *stack_depths(Arena *arena, const Bytecode *bytecode, const Code *code);
+
 JumpTable jump_table_build(Arena *arena, const Bytecode *bytecode, const SwitchTable *table);
 uint32_t jump_table_target(const JumpTable *table, Value value);
 
@@ -105,7 +106,7 @@ ALWAYS_INLINE uint64_t generator_size(const Routine *routine)
 }
 
 // Names are numbered in a row. Spreading them keeps the runs of taken places short.
-ALWAYS_INLINE uint32_t selector_home(uint32_t name)
+ALWAYS_INLINE uint32_t selector_hash(uint32_t name)
 {
     return name * 0x9E3779B1U;
 }
@@ -113,7 +114,7 @@ ALWAYS_INLINE uint32_t selector_home(uint32_t name)
 // NULL where the class has no such field or method.
 ALWAYS_INLINE const Selector *layout_find(const Layout *layout, uint32_t name)
 {
-    for (uint32_t i = selector_home(name);; i++) {
+    for (uint32_t i = selector_hash(name);; i++) {
         const Selector *selector = &layout->selectors[i & layout->selector_mask];
         if (selector->name == NO_INDEX)
             return NULL;

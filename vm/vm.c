@@ -1,26 +1,36 @@
+// A run from start to end: load the program, make the heap and the stacks, loop, and report.
 #include "vm/vm.h"
 
 #include <stdlib.h>
 
 #include "vm/failure.h"
 #include "vm/heap/collector.h"
-#include "vm/interpreter/frames.h"
-#include "vm/interpreter/loop.h"
+#include "vm/interpreter/interpreter.h"
 
-Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host, const Observer *observer)
+RunOptions run_options_default(void)
+{
+    return (RunOptions){.max_steps = NO_LIMIT,
+                        .max_depth = 200000,
+                        .max_heap = (uint64_t)1 << 30,
+                        .max_output = NO_LIMIT,
+                        .collector = mark_sweep_collector.name,
+                        .fuse = true};
+}
+
+Vm *vm_from_parts(const Bytecode *bytecode, const RunOptions *options, Host host, VmParts parts)
 {
     Vm *vm = memory_allocate(1, sizeof(Vm));
     vm->options = *options;
     vm->host = host;
-    vm->observer = observer;
+    vm->tier = parts.tier;
+    vm->observer = parts.observer;
+    vm->is_observed = parts.observed_loop != NULL;
+    vm->loop = vm->is_observed ? parts.observed_loop : run_plain;
     vm->work_left = work_allowed(options);
     program_load(&vm->program, &vm->arena, bytecode);
-    heap_start(&vm->heap, vm, options);
+    heap_start(&vm->heap, vm, parts.collector ? parts.collector : &mark_sweep_collector, options);
+    vm->heap.check = parts.check_heap;
     frames_start(vm);
-
-    const Collector *collector = vm->heap.collector;
-    vm->is_observed = observer || collector->before_instruction || collector->transfer;
-    vm->is_fused = options->fuse && !vm->is_observed;
     return vm;
 }
 
@@ -41,10 +51,8 @@ RunEnd vm_run(Vm *vm, Diagnostics *diagnostics)
 {
     if (vm->heap.used > vm->heap.limit)
         stop(vm, RUN_HEAP_LIMIT);
-    else if (vm->is_observed)
-        run_observed(vm);
     else
-        run_plain(vm);
+        vm->loop(vm);
     report_end(vm, diagnostics);
     if (vm->end == RUN_FINISHED)
         heap_report(&vm->heap, diagnostics);

@@ -8,6 +8,9 @@
 
 typedef struct Vm Vm;
 typedef struct Observer Observer;
+typedef struct Collector Collector;
+typedef struct Heap Heap;
+typedef struct Tier Tier;
 
 typedef struct {
     void *context;
@@ -34,8 +37,19 @@ typedef struct {
     uint64_t peak_depth;
 } RunStats;
 
-// With an observer (vm/observer.h) the run uses the observed loop; with NULL, the fast one. The
-// bytecode and the observer must outlive the VM.
+// What can be handed to a VM. With all of it zero, the VM is the plain interpreter with mark-sweep.
+typedef struct {
+    const Collector *collector;
+    const Tier *tier;
+    void (*observed_loop)(Vm *vm); // runs in place of the plain loop
+    const Observer *observer;
+    void (*check_heap)(Heap *heap, bool is_exact); // after each collection
+} VmParts;
+
+// The bytecode and the parts must outlive the VM.
+Vm *vm_from_parts(const Bytecode *bytecode, const RunOptions *options, Host host, VmParts parts);
+
+// Chooses the parts that the options ask for (vm/extras/parts.c). The observer may be NULL.
 Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host,
            const Observer *observer);
 void vm_free(Vm *vm);

@@ -1,6 +1,6 @@
 #include "tools/orders/effects.h"
 
-#include "vm/data/maps.h"
+#include "vm/data/collections.h"
 #include "vm/inspect.h"
 
 typedef enum {

@@ -1,10 +1,17 @@
-// The built-ins that take strings apart, or make short ones.
+// The built-ins that deal in text.
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
+#include "base/encoding.h"
 #include "vm/builtins/builtins.h"
-#include "vm/data/lists.h"
+#include "vm/data/collections.h"
+#include "vm/data/printer.h"
 #include "vm/data/strings.h"
+
+// ---- Strings ----
+//
+// The built-ins that take strings apart, or make short ones.
 
 // The largest double has 309 digits before its point.
 enum { MOST_DIGITS = 100, LONGEST_FIXED = 312 + MOST_DIGITS };
@@ -92,4 +99,188 @@ bool builtin_chr(Vm *vm, const BuiltinCall *call)
         return fail_argument(vm, call, 0, "a code point from 0 to 0x10FFFF that is no surrogate");
     char bytes[UTF8_LONGEST];
     return new_string(vm, (Text){bytes, utf8_write((int32_t)code.as.integer, bytes)}, call->result);
+}
+
+// ---- Output ----
+//
+// The built-ins that turn any value into text. They build it in the VM's scratch buffer, and stop
+// as soon as it is longer than the heap, the work or the output allows.
+
+enum { LONGEST_ASSERTION = 500 };
+
+static uint64_t smaller(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static uint64_t heap_left(const Vm *vm)
+{
+    return vm->heap.limit - vm->heap.used;
+}
+
+static Printer start_text(Vm *vm, uint64_t limit)
+{
+    buffer_clear(&vm->scratch);
+    limit = smaller(smaller(limit, LARGEST_OBJECT), smaller(heap_left(vm), vm->work_left));
+    return (Printer){.out = &vm->scratch, .limit = limit, .work_limit = vm->work_left};
+}
+
+// The text was cut, and not by the output limit.
+static bool give_up_text(Vm *vm, const Printer *printer)
+{
+    if (printer->is_exhausted || printer->limit == LARGEST_OBJECT)
+        vm->heap.is_exhausted = true;
+    else if (printer->limit == vm->work_left || printer->work > vm->work_left)
+        stop_at_work_limit(vm);
+    else
+        vm->heap.wanted = printer->limit + 1;
+    return false;
+}
+
+// At the output limit, what fits is still written.
+static bool print_arguments(Vm *vm, const BuiltinCall *call, Text separator, Text ending)
+{
+    uint64_t output_left = vm->options.max_output - vm->stats.output_size;
+    Printer printer = start_text(vm, output_left);
+    for (uint32_t i = 0; i < call->count; i++) {
+        if (i > 0)
+            print_text(&printer, separator);
+        print_value(&printer, call->arguments[i], false);
+    }
+    print_text(&printer, ending);
+    if (printer.is_cut && (printer.is_exhausted || printer.limit != output_left))
+        return give_up_text(vm, &printer);
+
+    Text text = buffer_text(&vm->scratch);
+    if (!charge_work(vm, text.length + printer.work))
+        return false;
+    vm->stats.output_size += text.length;
+    if (text.length > 0 && !vm->host.write(vm->host.context, vm, text))
+        return stop(vm, RUN_STOPPED);
+    return printer.is_cut ? stop(vm, RUN_OUTPUT_LIMIT) : give_result(call, NIL_VALUE);
+}
+
+bool builtin_print(Vm *vm, const BuiltinCall *call)
+{
+    return print_arguments(vm, call, text_of(" "), text_of("\n"));
+}
+
+bool builtin_write(Vm *vm, const BuiltinCall *call)
+{
+    return print_arguments(vm, call, text_of(""), text_of(""));
+}
+
+bool builtin_str(Vm *vm, const BuiltinCall *call)
+{
+    Value value = value_read(&call->arguments[0]);
+    char digits[INT_DIGITS];
+    if (value.tag == TAG_STRING)
+        return give_result(call, value);
+    if (value.tag == TAG_INT)
+        return new_string(vm, int_text(value.as.integer, digits), call->result);
+    Printer printer = start_text(vm, NO_LIMIT);
+    print_value(&printer, value, false);
+    if (printer.is_cut)
+        return give_up_text(vm, &printer);
+    return new_costly_string(vm, buffer_text(&vm->scratch), printer.work, call->result);
+}
+
+bool builtin_assert(Vm *vm, const BuiltinCall *call)
+{
+    Value condition = value_read(&call->arguments[0]);
+    if (condition.tag == TAG_BOOL && condition.as.integer)
+        return give_result(call, NIL_VALUE);
+    Buffer message = {0};
+    if (call->count > 1) {
+        buffer_clear(&vm->scratch);
+        Printer printer = {.out = &vm->scratch, .limit = LONGEST_ASSERTION};
+        print_value(&printer, call->arguments[1], false);
+        buffer_add_string(&message, ": ");
+        buffer_add_visible(&message, buffer_text(&vm->scratch));
+        buffer_add_string(&message, printer.is_cut ? "…" : "");
+    }
+    fail(vm, "assertion failed%s", buffer_finish(&message, &vm->arena).bytes);
+    return condition.tag != TAG_BOOL &&
+           hint(vm, "only `true` passes, and this is %s", named(vm, condition));
+}
+
+// ---- Input ----
+//
+// The built-ins that bring text in from outside. A string is UTF-8, so other bytes are an error.
+
+static void read_more(Vm *vm)
+{
+    Input *input = &vm->input;
+    if (input->start > 0) {
+        input->bytes.length -= input->start;
+        input->scanned -= input->start;
+        memmove(input->bytes.bytes, input->bytes.bytes + input->start, input->bytes.length);
+        input->start = 0;
+    }
+    Text more = vm->host.read(vm->host.context, vm);
+    buffer_add(&input->bytes, more);
+    input->has_ended = more.length == 0;
+}
+
+// Reads until `scanned` is at a line feed or the end. False if the line cannot fit into the heap.
+static bool find_line_end(Vm *vm)
+{
+    Input *input = &vm->input;
+    for (;;) {
+        Text all = buffer_text(&input->bytes);
+        const char *end = memchr(all.bytes + input->scanned, '\n', all.length - input->scanned);
+        input->scanned = end ? (size_t)(end - all.bytes) : all.length;
+        if (end || input->has_ended)
+            return true;
+        if (input->scanned - input->start > vm->heap.limit)
+            return stop(vm, RUN_HEAP_LIMIT);
+        read_more(vm);
+    }
+}
+
+// The line is used up only once its string exists, since the instruction may be tried again.
+bool builtin_read_line(Vm *vm, const BuiltinCall *call)
+{
+    Input *input = &vm->input;
+    if (!find_line_end(vm))
+        return false;
+    bool has_line_end = input->scanned < input->bytes.length;
+    Text line = text_slice(buffer_text(&input->bytes), input->start, input->scanned);
+    if (input->lines_read == 0)
+        line = text_without_byte_order_mark(line);
+    if (has_line_end && text_ends_with(line, "\r"))
+        line.length--;
+    Position fault = find_encoding_fault(line);
+    if (fault.line != 0)
+        return fail(vm, "the input " NOT_UTF8_TEXT " at line %" PRIu64 ", column %u; " SAVE_AS_UTF8,
+                    input->lines_read + fault.line, fault.column);
+    if (!has_line_end && line.length == 0)
+        give_result(call, NIL_VALUE);
+    else if (!new_string(vm, line, call->result))
+        return false;
+    input->scanned += has_line_end;
+    input->start = input->scanned;
+    input->lines_read++;
+    input->has_ended = false; // the next call asks again: a host may have more by then
+    return true;
+}
+
+bool builtin_args(Vm *vm, const BuiltinCall *call)
+{
+    const Names *arguments = &vm->options.arguments;
+    uint64_t room = list_room(arguments->count);
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        Text argument = text_of(arguments->items[i]);
+        if (find_encoding_fault(argument).line != 0)
+            return fail(vm, "argument %u of the program " NOT_UTF8_TEXT, i + 1);
+        room += string_room(argument);
+    }
+    List *list = heap_reserve(&vm->heap, room) ? new_list(vm, arguments->count) : NULL;
+    for (uint32_t i = 0; list && i < arguments->count; i++) {
+        Value string;
+        if (!new_string(vm, text_of(arguments->items[i]), &string))
+            return false;
+        list_append(vm, list, string);
+    }
+    return list && give_result(call, list_value(list));
 }

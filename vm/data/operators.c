@@ -1,6 +1,6 @@
 #include "vm/data/operators.h"
 
-#include "vm/data/lists.h"
+#include "vm/data/collections.h"
 
 static bool is_bit_operator(Operator op)
 {

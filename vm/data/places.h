@@ -31,3 +31,9 @@ ALWAYS_INLINE void box_store(Vm *vm, Box *box, Value value)
 {
     heap_store(&vm->heap, &box->header, &box->value, value);
 }
+
+// The errors of `o.name` and `o.name(...)`. Most come from a typing slip or from the habits of
+// another language, so each tries to say what to write instead.
+
+bool fail_field(Vm *vm, Value object, uint32_t name) COLD;
+bool fail_method(Vm *vm, Value object, uint32_t name) COLD;

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "lang/numbers.h"
-#include "vm/data/maps.h"
-#include "vm/inspect.h"
+#include "vm/data/collections.h"
 
 enum { DEEPEST_NESTING = 1000 };
 

@@ -138,7 +138,7 @@ ALWAYS_INLINE Op *op_switch(Cpu *cpu, Op *op)
 {
     if (UNLIKELY(is_long_string(get_a(cpu, op))))
         return leave(cpu, op);
-    const FusedRoutine *fused = cpu->frame->routine->fused;
+    const FusedRoutine *fused = fused_routine(cpu->frame->routine);
     Op *target = &fused->ops[fused->code.entries[jump_table_target(op->table, get_a(cpu, op))]];
     return go(cpu, target, (int64_t)op->steps_after - target->steps_before);
 }

@@ -1,9 +1,7 @@
 // The Ops that make lists and call built-ins. The commonest built-ins are done on the spot.
 #pragma once
 
-#include "vm/data/lists.h"
-#include "vm/data/maps.h"
-#include "vm/data/ranges.h"
+#include "vm/data/collections.h"
 #include "vm/fused/cpu.h"
 
 ALWAYS_INLINE Op *op_list(Cpu *cpu, Op *op)

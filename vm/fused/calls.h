@@ -6,9 +6,7 @@
 #pragma once
 
 #include "vm/fused/cpu.h"
-#include "vm/interpreter/calls.h"
-#include "vm/interpreter/generators.h"
-#include "vm/interpreter/iteration.h"
+#include "vm/interpreter/interpreter.h"
 
 // Growing the stacks and the depth limit are left to the plain loop.
 ALWAYS_INLINE bool frame_fits(const Cpu *cpu, const Routine *routine, const Value *slots)
@@ -45,11 +43,11 @@ ALWAYS_INLINE bool box_and_charge(Vm *vm, const Routine *routine, Value *slots)
 ALWAYS_INLINE Op *call_with(Cpu *cpu, Op *op, const Routine *routine, Closure *closure,
                             Value *slots, FrameKind kind)
 {
-    if (UNLIKELY(!routine->is_simple)) {
+    if (UNLIKELY(!routine->compiled.is_simple)) {
         if (routine->is_generator && kind == FRAME_CALL)
             return next_if(cpu, op,
                            new_generator(cpu->vm, routine, closure, slots, at(cpu, op->result)));
-        if (routine->is_generator || !routine->entry || !frame_fits(cpu, routine, slots) ||
+        if (routine->is_generator || !routine->compiled.entry || !frame_fits(cpu, routine, slots) ||
             !box_and_charge(cpu->vm, routine, slots))
             return leave(cpu, op);
     } else if (!frame_fits(cpu, routine, slots)) {
@@ -59,7 +57,7 @@ ALWAYS_INLINE Op *call_with(Cpu *cpu, Op *op, const Routine *routine, Closure *c
     Frame *frame = open_frame(cpu, op, routine, slots, kind);
     if (closure)
         frame->closure.closure = closure;
-    return go(cpu, routine->entry, op->steps_after);
+    return go(cpu, routine->compiled.entry, op->steps_after);
 }
 
 ALWAYS_INLINE Op *op_call_function(Cpu *cpu, Op *op)
@@ -164,7 +162,7 @@ ALWAYS_INLINE Op *op_new(Cpu *cpu, Op *op)
 {
     const Routine *init = op->layout->init;
     Value *slots = at(cpu, op->b);
-    if (UNLIKELY(init && (!init->is_simple || !frame_fits(cpu, init, slots))))
+    if (UNLIKELY(init && (!init->compiled.is_simple || !frame_fits(cpu, init, slots))))
         return leave(cpu, op);
     Instance *instance = new_instance(cpu->vm, op->layout);
     if (UNLIKELY(!instance))
@@ -176,7 +174,7 @@ ALWAYS_INLINE Op *op_new(Cpu *cpu, Op *op)
     value_write(slots, object_value(TAG_INSTANCE, instance));
     clear_locals(init, slots);
     open_frame(cpu, op, init, slots, FRAME_INIT)->owner.instance = instance;
-    return go(cpu, init->entry, op->steps_after);
+    return go(cpu, init->compiled.entry, op->steps_after);
 }
 
 ALWAYS_INLINE Op *op_closure(Cpu *cpu, Op *op)

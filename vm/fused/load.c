@@ -93,7 +93,7 @@ static Op load_op(const Program *program, const Routine *routine, const Superins
     if (super->kind == SUPER_DIV_POWER)
         op.count = (uint32_t)__builtin_ctzll((uint64_t)op.constant.as.integer);
     if (super->target != NO_INDEX) {
-        const FusedCode *code = &routine->fused->code;
+        const FusedCode *code = &fused_routine(routine)->code;
         op.target = fused_op_at(routine, super->target);
         op.charge = (int32_t)super->steps_after -
                     (int32_t)code->list.items[code->entries[super->target]].steps_before;
@@ -108,15 +108,16 @@ void load_fused(Vm *vm, Routine *routine)
     uint32_t count = fused->code.list.count;
     fused->ops = ARENA_ARRAY(&vm->arena, Op, count);
     fused->states = ARENA_ARRAY(&vm->arena, OpState, count);
-    routine->fused = fused;
+    routine->compiled.tier = &fused_tier;
+    routine->compiled.code = fused;
     for (uint32_t i = 0; i < count; i++) {
         fused->ops[i] = load_op(&vm->program, routine, &fused->code.list.items[i]);
         fused->states[i].kind = (uint8_t)fused->code.list.items[i].kind;
     }
     for (uint32_t i = 0; i < count; i++)
         set_handler(fused, i);
-    routine->entry = fused->ops;
-    routine->is_simple =
+    routine->compiled.entry = fused->ops;
+    routine->compiled.is_simple =
         !routine->is_generator && routine->boxed_parameter_count == 0 && routine->entry_work == 0;
     if (fused->ops[count - 1].steps_after > vm->longest_run)
         vm->longest_run = fused->ops[count - 1].steps_after;
@@ -124,13 +125,8 @@ void load_fused(Vm *vm, Routine *routine)
 
 Op *fused_op_at(const Routine *routine, uint32_t offset)
 {
-    const FusedRoutine *fused = routine->fused;
+    const FusedRoutine *fused = fused_routine(routine);
     if (!fused || fused->code.entries[offset] == NO_INDEX)
         return NULL;
     return &fused->ops[fused->code.entries[offset]];
-}
-
-bool fused_slot_is_stale(const Routine *routine, uint32_t offset, uint32_t slot)
-{
-    return routine->fused && fused_slot_is_spent(&routine->fused->code, slot, offset);
 }

@@ -7,7 +7,7 @@
 #include "vm/fused/fused.h"
 #include "vm/fused/loops.h"
 #include "vm/fused/places.h"
-#include "vm/interpreter/collecting.h"
+#include "vm/interpreter/interpreter.h"
 
 // More steps than any run takes, and few enough for sums not to overflow.
 #define ENDLESS ((uint64_t)1 << 62)
@@ -93,9 +93,11 @@ Handler handler_of(OpKind kind)
     return handlers[kind];
 }
 
-void run_fused(Vm *vm)
+// If a superinstruction starts where the innermost frame stands, runs from there until one leaves
+// its work to the plain loop. A function is fused when it first gets here.
+static void run_fused(Vm *vm)
 {
-    if (!vm->frame->routine->fused)
+    if (!fused_routine(vm->frame->routine))
         load_fused(vm, &vm->program.routines[vm->frame->routine->index]);
     Op *op = fused_op_at(vm->frame->routine, vm->frame->offset);
     uint64_t limit = vm->options.max_steps < ENDLESS ? vm->options.max_steps : ENDLESS;
@@ -108,8 +110,21 @@ void run_fused(Vm *vm)
     op = execute(vm, op, &budget, NULL);
     vm->stats.steps = (uint64_t)(allowed - budget + op->steps_before);
 
-    const FusedRoutine *fused = vm->frame->routine->fused;
+    const FusedRoutine *fused = fused_routine(vm->frame->routine);
     vm->frame->offset = fused->code.list.items[op - fused->ops].start;
-    settle_top(vm);
+    reset_top(vm);
     vm->has_ended = false; // whatever failed will do so again, at its proper place
 }
+
+static TierAddress address_of(const Routine *routine, uint32_t offset)
+{
+    return fused_op_at(routine, offset);
+}
+
+static bool slot_is_stale(const Routine *routine, uint32_t offset, uint32_t slot)
+{
+    return fused_slot_is_stale(&fused_routine(routine)->code, slot, offset);
+}
+
+const Tier fused_tier = {
+    .run = run_fused, .address_of = address_of, .slot_is_stale = slot_is_stale};

@@ -3,7 +3,7 @@
 
 #include "vm/data/strings.h"
 #include "vm/fused/calls.h"
-#include "vm/interpreter/iteration.h"
+#include "vm/interpreter/interpreter.h"
 
 ALWAYS_INLINE Op *op_iterate(Cpu *cpu, Op *op)
 {

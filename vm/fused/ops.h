@@ -87,11 +87,20 @@ typedef struct {
     uint8_t rewrites;
 } OpState;
 
-struct FusedRoutine {
+typedef struct {
     FusedCode code;
     Op *ops;
     OpState *states;
-};
+} FusedRoutine;
+
+// NULL until the routine is fused.
+ALWAYS_INLINE const FusedRoutine *fused_routine(const Routine *routine)
+{
+    return routine->compiled.code;
+}
+
+// The Op that starts at the instruction `offset`, or NULL.
+Op *fused_op_at(const Routine *routine, uint32_t offset);
 
 // Fuses the routine, and makes its Ops.
 void load_fused(Vm *vm, Routine *routine);

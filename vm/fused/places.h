@@ -1,8 +1,7 @@
 // The Ops that read and write variables, elements and fields.
 #pragma once
 
-#include "vm/data/lists.h"
-#include "vm/data/maps.h"
+#include "vm/data/collections.h"
 #include "vm/data/places.h"
 #include "vm/fused/cpu.h"
 

@@ -67,7 +67,7 @@ static OpKind form_for(const Superinstruction *super, const Value *slots, bool i
 
 void quicken(const Frame *frame, Op *op)
 {
-    const FusedRoutine *fused = frame->routine->fused;
+    const FusedRoutine *fused = fused_routine(frame->routine);
     size_t index = (size_t)(op - fused->ops);
     bool is_unstable = ++fused->states[index].rewrites > MOST_REWRITES;
     set_op_kind(fused, op, form_for(&fused->code.list.items[index], frame->slots, is_unstable));

@@ -28,7 +28,7 @@ typedef struct {
     uint32_t pages_made, blocks_made;
     uint32_t hole; // the largest block that sweeping has freed, until storage moves in
     // Whether the heap may take cells by itself, from its own lists, without asking the collector.
-    bool lends_lists;
+    bool shares_lists;
     FreeCell *own_lists[SIZE_CLASSES];
 } Cells;
 
@@ -59,7 +59,7 @@ Object *cells_next(CellCursor *cursor);
 
 void cells_free(Cells *cells);
 
-// sweep.c
+// ---- Sweeping ----
 
 // Frees every object whose colour is 0, sets that of the others to 0, and rebuilds the free lists.
 void cells_sweep(Cells *cells, Heap *heap);
@@ -73,7 +73,7 @@ void cells_trim(Cells *cells, uint64_t size);
 // A listener is told of every allocation, so it takes the lists back.
 ALWAYS_INLINE FreeCell **cells_lists(Cells *cells, Heap *heap)
 {
-    return cells->lends_lists && !heap->listener ? heap->free_cells : cells->own_lists;
+    return cells->shares_lists && !heap->listener ? heap->free_cells : cells->own_lists;
 }
 
 ALWAYS_INLINE FreeCell *page_cell(Page *page, uint32_t index)

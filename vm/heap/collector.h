@@ -46,13 +46,11 @@ struct Collector {
     void (*report)(Heap *heap, Diagnostics *diagnostics);
 };
 
-extern const Collector mark_sweep_collector, copying_collector, generational_collector,
-    incremental_collector, refcount_collector, refcount_cycles_collector, pools_collector,
-    manual_collector;
+extern const Collector mark_sweep_collector;
 
 // An object's `age` holds its age in the lowest bits, and these flags.
 enum {
-    NEEDS_FINALIZER = 1 << 3, // this and the next are those of vm/heap/endings.h
+    NEEDS_FINALIZER = 1 << 3, // this and the next are those of vm/heap/collectors/endings.h
     IS_WEAK_TARGET = 1 << 4,
     IS_FREED = 1 << 5,   // by free()
     IS_CHECKED = 1 << 6, // only while heap_check() runs
@@ -76,11 +74,6 @@ ALWAYS_INLINE bool is_full_collection(CollectReason reason)
 {
     return reason == COLLECT_LIMIT || reason == COLLECT_REQUEST;
 }
-
-// Under --gc-stress, holds the collector's work against plain reachability, and ends the run if
-// they differ. Nothing reachable may be freed; if `is_exact`, nothing else may be left either.
-// Whatever is reachable must also keep the invariants that the VM's shortcuts rely on.
-void heap_check(Heap *heap, bool is_exact);
 
 void object_stack_push(ObjectStack *stack, Object *object);
 

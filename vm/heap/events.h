@@ -1,4 +1,4 @@
-// Watching the heap: what a collector does, one small deed at a time, and where objects lie. Heap
+// Watching the heap: what a collector does, one small action at a time, and where objects lie. Heap
 // reports and the stepper's heap pane are listeners. Listening changes nothing in a run.
 #pragma once
 
@@ -77,5 +77,5 @@ bool vm_object_is_condemned(const Vm *vm, const Object *object);
 // The instances that wait for their finalizer are roots too. NULL past the last.
 const Object *vm_waiting_instance(const Vm *vm, size_t index);
 
-// Under `manual`: whether free() has ended it. Its husk stays while references to it dangle.
+// Under `manual`: whether free() has ended it. Its tombstone stays while references to it dangle.
 bool object_is_freed(const Object *object);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "vm/heap/collector.h"
-#include "vm/roots.h"
+#include "vm/machine.h"
 
 enum {
     SMALLEST_GROWTH = 128 * 1024, // small enough for young garbage to stay in the cache
@@ -12,27 +12,8 @@ enum {
     SPARSE_SHARE = 16,
 };
 
-static const Collector *const collectors[] = {
-    &mark_sweep_collector,  &copying_collector,  &generational_collector,
-    &incremental_collector, &refcount_collector, &refcount_cycles_collector,
-    &pools_collector,       &manual_collector,
-};
-
-const char *collector_name(size_t index)
-{
-    return index < COUNT_OF(collectors) ? collectors[index]->name : NULL;
-}
-
-static const Collector *find_collector(const char *name)
-{
-    for (size_t i = 0; name && i < COUNT_OF(collectors); i++)
-        if (strcmp(collectors[i]->name, name) == 0)
-            return collectors[i];
-    return collectors[0];
-}
-
 // Under stress the threshold leaves room for one reservation, so that the next comes back here.
-static void settle_threshold(Heap *heap, uint64_t wanted)
+static void clamp_threshold(Heap *heap, uint64_t wanted)
 {
     if (heap->is_stressed || heap->threshold < heap->used + wanted)
         heap->threshold = heap->used + wanted;
@@ -55,15 +36,15 @@ void heap_allow_growth(Heap *heap)
     heap->threshold = heap->used + (heap->used > smallest ? heap->used : smallest);
 }
 
-void heap_start(Heap *heap, Vm *vm, const RunOptions *options)
+void heap_start(Heap *heap, Vm *vm, const Collector *collector, const RunOptions *options)
 {
     *heap = (Heap){.limit = options->max_heap < INT64_MAX ? options->max_heap : INT64_MAX,
-                   .collector = find_collector(options->collector),
+                   .collector = collector,
                    .vm = vm,
                    .is_stressed = options->gc_stress};
     heap_allow_growth(heap);
     heap->collector->start(heap);
-    settle_threshold(heap, 0);
+    clamp_threshold(heap, 0);
 }
 
 void heap_end(Heap *heap)
@@ -99,7 +80,8 @@ static void collect(Heap *heap, CollectReason reason)
         heap_tell_listener(heap, (HeapEvent){.kind = HEAP_BEGIN, .text = reasons[reason]});
     heap->collector->collect(heap, reason);
     heap_tell(heap, HEAP_END, NULL, 0);
-    heap_check(heap, is_full_collection(reason) && !heap->collector->may_miss_garbage);
+    if (heap->check)
+        heap->check(heap, is_full_collection(reason) && !heap->collector->may_miss_garbage);
     uint64_t live = heap->live_objects + vm_frame_count(heap->vm);
     heap->stress_pause = heap->is_stressed && live >= STRESS_ALWAYS_BELOW ? live / STRESS_SHARE : 0;
 }
@@ -112,14 +94,14 @@ bool heap_make_room(Heap *heap)
         collect(heap, heap->is_stressed ? COLLECT_STRESS : COLLECT_THRESHOLD);
     if (!fits(heap, wanted))
         collect(heap, COLLECT_LIMIT);
-    settle_threshold(heap, wanted);
+    clamp_threshold(heap, wanted);
     return fits(heap, wanted) && !heap->vm->has_ended;
 }
 
 void heap_collect_all(Heap *heap)
 {
     collect(heap, COLLECT_REQUEST);
-    settle_threshold(heap, 0);
+    clamp_threshold(heap, 0);
 }
 
 bool heap_free(Heap *heap, Object *object)
@@ -143,7 +125,7 @@ bool heap_reserve_slowly(Heap *heap, uint64_t size)
 {
     if (heap->stress_pause > 0 && fits(heap, size)) {
         heap->stress_pause--;
-        settle_threshold(heap, size);
+        clamp_threshold(heap, size);
         return true;
     }
     heap->wanted = size;
@@ -223,6 +205,11 @@ void heap_visit_roots(Heap *heap, Visitor visitor)
         visitor.visit(visitor.context, &heap->finalizing.items[i]);
 }
 
+void heap_tell_listener(Heap *heap, HeapEvent event)
+{
+    heap->listener->event(heap->listener->context, heap->vm, &event);
+}
+
 void object_stack_push(ObjectStack *stack, Object *object)
 {
     if (stack->count == stack->capacity) {
@@ -230,4 +217,78 @@ void object_stack_push(ObjectStack *stack, Object *object)
         stack->items = memory_resize(stack->items, stack->capacity, sizeof(Object *));
     }
     stack->items[stack->count++] = object;
+}
+
+// ---- Weak references and finalizers ----
+//
+// Weak references and finalizers are the two ways in which a program sees a collection. The heap
+// lists the objects concerned, so that a collector need not search for them.
+
+void heap_track_weak(Heap *heap, Weak *weak)
+{
+    if (value_heap_object(weak->target))
+        object_stack_push(&heap->weaks, &weak->header);
+}
+
+void heap_track_finalizable(Heap *heap, Instance *instance)
+{
+    object_stack_push(&heap->finalizable, &instance->header);
+}
+
+// Also those that are unreachable themselves: a finalizer may yet bring them back.
+void heap_clear_weaks(Heap *heap, Survivor survivor)
+{
+    heap->overhead += 2 * heap->weaks.count;
+    for (size_t i = 0; i < heap->weaks.count; i++) {
+        Object *moved = survivor(heap, heap->weaks.items[i]);
+        Weak *weak = (Weak *)(moved ? moved : heap->weaks.items[i]);
+        weak->target.as.object = survivor(heap, weak->target.as.object);
+        if (!weak->target.as.object) {
+            weak->target = NIL_VALUE;
+            heap_tell(heap, HEAP_CLEAR_WEAK, &weak->header, 0);
+        }
+    }
+}
+
+static void reverse(Object **items, size_t from, size_t to)
+{
+    for (; from + 1 < to; from++, to--) {
+        Object *first = items[from];
+        items[from] = items[to - 1];
+        items[to - 1] = first;
+    }
+}
+
+void heap_queue_finalizers(Heap *heap, Survivor survivor, Visitor rescue)
+{
+    ObjectStack *queue = &heap->finalizing;
+    size_t first = queue->count, kept = 0;
+    heap->overhead += heap->finalizable.count;
+    for (size_t i = 0; i < heap->finalizable.count; i++) {
+        Object *instance = heap->finalizable.items[i], *moved = survivor(heap, instance);
+        if (moved)
+            heap->finalizable.items[kept++] = moved;
+        else
+            object_stack_push(queue, instance);
+    }
+    heap->finalizable.count = kept;
+    if (queue->count > first)
+        heap_phase(heap, "Unreachable instances with a finalizer are kept, with all they hold, "
+                         "until it has run.");
+    for (size_t i = first; i < queue->count; i++) {
+        heap_tell(heap, HEAP_FINALIZE, queue->items[i], 0);
+        rescue.visit(rescue.context, &queue->items[i]);
+    }
+    reverse(queue->items, first, queue->count); // the oldest goes on top
+}
+
+void heap_forget_dead_weaks(Heap *heap, Survivor survivor)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < heap->weaks.count; i++) {
+        Object *weak = survivor(heap, heap->weaks.items[i]);
+        if (weak && ((Weak *)weak)->target.tag != TAG_NIL)
+            heap->weaks.items[kept++] = weak;
+    }
+    heap->weaks.count = kept;
 }

@@ -10,8 +10,6 @@
 #include "vm/heap/events.h"
 #include "vm/work.h"
 
-typedef struct Collector Collector;
-
 // A block of memory that is ready to become an object.
 typedef struct FreeCell {
     Object header;
@@ -28,7 +26,7 @@ typedef struct {
     size_t count, capacity;
 } ObjectStack;
 
-typedef struct {
+struct Heap {
     // In bytes, by object_size(), with the VM's stacks. A collection is due when `used` would pass
     // `threshold`, which is never above `limit`.
     uint64_t used, threshold, limit;
@@ -40,7 +38,8 @@ typedef struct {
     const Collector *collector;
     void *state; // the collector's own
     Vm *vm;
-    const HeapListener *listener; // or NULL
+    const HeapListener *listener;             // or NULL
+    void (*check)(Heap *heap, bool is_exact); // or NULL
 
     uint64_t wanted;   // what the reservation that failed asked for
     bool is_exhausted; // the machine has no more memory, although the limit is not reached
@@ -59,9 +58,9 @@ typedef struct {
     bool has_checked_constants;
     uint64_t live_objects;   // after the last collection; some collectors keep it up to date
     uint64_t checks_to_skip; // see heap_check()
-} Heap;
+};
 
-void heap_start(Heap *heap, Vm *vm, const RunOptions *options);
+void heap_start(Heap *heap, Vm *vm, const Collector *collector, const RunOptions *options);
 void heap_end(Heap *heap);
 
 // Collects so that `wanted` bytes can be reserved. False if even a full collection does not help.

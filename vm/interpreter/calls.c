@@ -1,13 +1,13 @@
-#include "vm/interpreter/calls.h"
-
+// The three ways into a frame: a call, resuming a generator, and the next item of a `for ... in`.
 #include <inttypes.h>
 #include <string.h>
 
 #include "vm/builtins/builtins.h"
-#include "vm/data/members.h"
 #include "vm/data/places.h"
-#include "vm/interpreter/generators.h"
-#include "vm/interpreter/iteration.h"
+#include "vm/data/strings.h"
+#include "vm/interpreter/interpreter.h"
+
+// ---- Calls ----
 
 static bool fail_count(Vm *vm, const char *name, uint32_t fewest, uint32_t most, uint32_t count)
 {
@@ -40,15 +40,15 @@ bool box_parameters(Vm *vm, const Routine *routine, Value *parameters)
     return true;
 }
 
-// There is room for the frame and the boxes. `subject` is the closure, or the new instance.
-static bool enter(Vm *vm, const Routine *routine, Value *slots, FrameKind kind, Payload subject)
+// There is room for the frame and the boxes. `payload` is the closure, or the new instance.
+static bool enter(Vm *vm, const Routine *routine, Value *slots, FrameKind kind, Payload payload)
 {
     if (!charge_work(vm, routine->entry_work) || !box_parameters(vm, routine, slots))
         return false;
     clear_locals(routine, slots);
     Frame *frame = push_frame(vm, routine, slots, kind);
-    frame->closure = frame->owner = subject;
-    settle_top(vm);
+    frame->closure = frame->owner = payload;
+    reset_top(vm);
     announce(vm, kind == FRAME_FINALIZER ? TRANSFER_FINALIZE : TRANSFER_CALL, NIL_VALUE);
     return true;
 }
@@ -215,4 +215,160 @@ bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *res
     heap_filled(&vm->heap, &closure->header);
     value_write(result, object_value(TAG_CLOSURE, closure));
     return true;
+}
+
+// ---- Generators ----
+
+bool new_generator(Vm *vm, const Routine *routine, Closure *closure, const Value *arguments,
+                   Value *result)
+{
+    if (!heap_reserve(&vm->heap, generator_size(routine) + boxes_room(routine)))
+        return false;
+    Generator *generator =
+        allocate_wide(vm, TAG_GENERATOR, generator_size(routine), routine->entry_work);
+    if (!generator)
+        return false;
+    generator->routine = routine;
+    generator->closure = closure;
+    generator->offset = 0;
+    generator->resume = routine->compiled.entry;
+    generator->saved_count = routine->slot_count;
+    generator->state = GENERATOR_NEW;
+    values_copy(generator->saved, arguments, routine->parameter_count);
+    clear_locals(routine, generator->saved);
+    if (!box_parameters(vm, routine, generator->saved))
+        return false;
+    heap_filled(&vm->heap, &generator->header);
+    value_write(result, object_value(TAG_GENERATOR, generator));
+    return true;
+}
+
+bool resume_generator(Vm *vm, Generator *generator, Value *slots, FrameKind kind)
+{
+    if (generator->state == GENERATOR_FINISHED)
+        return deliver_result(vm, kind, DONE_VALUE);
+    if (generator->state == GENERATOR_RUNNING)
+        return fail(vm, "the generator `%s` is already running, so it cannot be resumed",
+                    generator->routine->code->name);
+    if (!make_frame_room(vm, generator->routine, &slots, 0) ||
+        !charge_work(vm, generator->routine->entry_work))
+        return false;
+    Frame *frame = push_frame(vm, generator->routine, slots, kind);
+    frame->offset = generator->state == GENERATOR_NEW ? 0 : generator->offset + 1;
+    generator_restore(vm, generator, frame);
+    reset_top(vm);
+    announce(vm, TRANSFER_RESUME, NIL_VALUE);
+    return true;
+}
+
+bool yield_value(Vm *vm, Value value)
+{
+    const Frame *frame = vm->frame;
+    const Tier *tier = frame->routine->compiled.tier;
+    announce(vm, TRANSFER_YIELD, value);
+    generator_save(vm, frame, frame->offset, (uint32_t)(vm->top - 1 - frame->slots),
+                   tier ? tier->address_of(frame->routine, frame->offset + 1) : NULL);
+    vm->frame--;
+    return deliver_result(vm, frame->kind, value);
+}
+
+// ---- Enumerating ----
+
+static uint64_t sequence_length(Value sequence)
+{
+    return sequence.tag == TAG_LIST     ? sequence.as.list->length
+           : sequence.tag == TAG_STRING ? sequence.as.string->length
+                                        : sequence.as.range->length;
+}
+
+static bool sequence_item(Vm *vm, Value sequence, uint64_t index, Value *item)
+{
+    if (sequence.tag == TAG_STRING)
+        return string_character(vm, sequence.as.string, (uint32_t)index, item);
+    value_write(item, sequence.tag == TAG_LIST ? value_read(&sequence.as.list->items->values[index])
+                                               : range_item(sequence.as.range, index));
+    return true;
+}
+
+bool iterator_next(Vm *vm, Iterator *iterator, Value *item)
+{
+    Value source = iterator->source;
+    if (source.tag == TAG_NIL || iterator->position >= sequence_length(source)) {
+        heap_store(&vm->heap, &iterator->header, &iterator->source, NIL_VALUE);
+        value_write(item, DONE_VALUE);
+        return true;
+    }
+    if (!sequence_item(vm, source, iterator->position, item))
+        return false;
+    iterator->position++;
+    return true;
+}
+
+static bool fail_source(Vm *vm, Value source)
+{
+    fail(vm, "`for ... in` cannot enumerate %s", named(vm, source));
+    switch (source.tag) {
+    case TAG_INT: return hint(vm, "to count, write `for i in range(n)`");
+    case TAG_MAP: return hint(vm, "write `for key in keys(map)`");
+    case TAG_INSTANCE:
+        return hint(vm, "its class needs a method `next()`, or an `iter()` that "
+                        "gives something to enumerate");
+    case TAG_FUNCTION:
+    case TAG_CLOSURE: return hint(vm, "to get a generator, call the function: add `(...)`");
+    default:
+        return hint(vm, "it takes a list, a string, a range, an iterator, a generator or an "
+                        "instance");
+    }
+}
+
+bool start_loop(Vm *vm, Value source)
+{
+    bool has_next = source.tag == TAG_ITERATOR || source.tag == TAG_GENERATOR ||
+                    (source.tag == TAG_INSTANCE &&
+                     layout_find(source.as.instance->layout, vm->program.next_name));
+    if (!has_next && !is_sequence(source))
+        return fail_source(vm, source);
+    Value *loop = &vm->frame->slots[frame_instruction(vm->frame)->a];
+    loop[0] = source;
+    loop[1] = int_value(0);
+    vm->frame->offset++;
+    reset_top(vm);
+    return true;
+}
+
+bool iterate(Vm *vm, Value source)
+{
+    if (source.tag == TAG_INSTANCE && source.as.instance->layout->iter)
+        return call_routine_on(vm, source.as.instance->layout->iter, vm->top - 1, 0, FRAME_ITER);
+    return start_loop(vm, source);
+}
+
+// Here an element that happens to be `done` is an item like any other.
+static bool next_of_sequence(Vm *vm, Value *loop)
+{
+    uint64_t index = (uint64_t)loop[1].as.integer;
+    if (index >= sequence_length(loop[0]))
+        return deliver_result(vm, FRAME_NEXT, DONE_VALUE);
+    if (!sequence_item(vm, loop[0], index, vm->top))
+        return false;
+    loop[1].as.integer = (int64_t)(index + 1);
+    vm->top++;
+    vm->frame->offset++;
+    return true;
+}
+
+bool next_item(Vm *vm, Value *loop)
+{
+    Value source = loop[0], item;
+    if (is_sequence(source))
+        return next_of_sequence(vm, loop);
+    switch (source.tag) {
+    case TAG_GENERATOR: return resume_generator(vm, source.as.generator, vm->top, FRAME_NEXT);
+    case TAG_ITERATOR:
+        return iterator_next(vm, source.as.iterator, &item) && deliver_result(vm, FRAME_NEXT, item);
+    case TAG_INSTANCE:
+        *vm->top = source;
+        return call_method(vm, vm->top, vm->program.next_name, 0, FRAME_NEXT);
+    default: return fail(vm, "`next` found no loop in progress: `iterate` must start one first");
+    }
 }

@@ -1,10 +1,9 @@
-#include "vm/interpreter/frames.h"
-
+// The stacks of values and frames, which grow and shrink, and what happens between instructions.
 #include <stdlib.h>
 #include <string.h>
 
 #include "vm/heap/collector.h"
-#include "vm/interpreter/iteration.h"
+#include "vm/interpreter/interpreter.h"
 
 enum { FEWEST_VALUES = 32, FEWEST_FRAMES = 4 };
 
@@ -29,7 +28,7 @@ static size_t doubled_until(size_t capacity, size_t needed)
     return capacity;
 }
 
-static void settle_deepest_frame(Vm *vm)
+static void update_deepest_frame(Vm *vm)
 {
     size_t last = vm->frame_capacity - 1;
     vm->deepest_frame = vm->frames + (vm->stats.peak_depth < last ? vm->stats.peak_depth : last);
@@ -64,7 +63,7 @@ static bool resize_frames(Vm *vm, size_t capacity)
     vm->frames = frames;
     vm->frame = frames + depth;
     vm->frame_capacity = capacity;
-    settle_deepest_frame(vm);
+    update_deepest_frame(vm);
     return true;
 }
 
@@ -87,7 +86,7 @@ void frames_start(Vm *vm)
     vm->deepest_frame = vm->frame = vm->frames = memory_allocate(FEWEST_FRAMES, sizeof(Frame));
     *vm->frame =
         (Frame){.routine = top_level, .slots = vm->stack + global_count, .kind = FRAME_TOP};
-    settle_top(vm);
+    reset_top(vm);
     heap_count_stacks(&vm->heap, 0, stacks_size(capacities(vm)));
 }
 
@@ -140,7 +139,7 @@ Frame *push_frame(Vm *vm, const Routine *routine, Value *slots, FrameKind kind)
     if (vm->frame > vm->deepest_frame) {
         uint64_t depth = (uint64_t)(vm->frame - vm->frames);
         vm->stats.peak_depth = depth > vm->stats.peak_depth ? depth : vm->stats.peak_depth;
-        settle_deepest_frame(vm);
+        update_deepest_frame(vm);
     }
     return vm->frame;
 }
@@ -166,7 +165,7 @@ bool deliver_result(Vm *vm, FrameKind kind, Value result)
         value_write(frame_operands(frame) + frame->routine->depths_below[frame->offset], result);
         frame->offset++;
     }
-    settle_top(vm);
+    reset_top(vm);
     return true;
 }
 
@@ -188,4 +187,73 @@ bool return_from_frame(Vm *vm, Value result)
     }
     vm->frame--;
     return deliver_result(vm, frame->kind, result);
+}
+
+// ---- Collections and finalizers ----
+//
+// The queue of finalizers is a stack with a floor, and only those above the floor may start. A
+// running finalizer raises the floor out of reach, so the next one waits. Only gc() lowers it, to
+// just below what its own collection found.
+
+#define OUT_OF_REACH SIZE_MAX
+
+void raise_floor_if_served(Vm *vm)
+{
+    if (vm->finalizer_depth > 0 && !finalizer_is_due(vm))
+        vm->finalizer_floor = OUT_OF_REACH;
+}
+
+// So that a small program with a small step limit can call gc() as it likes.
+enum { FREE_COLLECTING = 1000000 };
+
+// The collector's work since this was last asked.
+static uint64_t take_uncharged(Heap *heap)
+{
+    uint64_t before = heap->charged, total = heap->work + heap->overhead;
+    heap->charged = total > FREE_COLLECTING ? total - FREE_COLLECTING : 0;
+    return heap->charged - before;
+}
+
+bool charge_for_collecting(Vm *vm)
+{
+    return charge_work(vm, take_uncharged(&vm->heap));
+}
+
+bool make_room_to_retry(Vm *vm)
+{
+    Heap *heap = &vm->heap;
+    if (vm->has_ended)
+        return false;
+    raise_floor_if_served(vm);
+    shrink_stacks(vm);
+    if (heap->is_exhausted || !heap_make_room(heap))
+        return !vm->has_ended && stop(vm, RUN_HEAP_LIMIT); // the heap checker may have ended it
+    // The collections of --gc-stress are not the program's doing.
+    uint64_t work = take_uncharged(heap);
+    return heap->is_stressed || charge_work(vm, work);
+}
+
+bool collect_on_request(Vm *vm)
+{
+    if (!finalizer_is_due(vm))
+        vm->finalizer_floor = vm->finalizer_depth > 0 ? vm->heap.finalizing.count : 0;
+    heap_collect_all(&vm->heap);
+    return !vm->has_ended && charge_for_collecting(vm);
+}
+
+bool start_finalizer(Vm *vm)
+{
+    ObjectStack *queue = &vm->heap.finalizing;
+    Value instance = object_value(TAG_INSTANCE, queue->items[queue->count - 1]);
+    const Routine *finalize = instance.as.instance->layout->finalize;
+    *vm->top = instance;
+    if (!call_routine_on(vm, finalize, vm->top, 0, FRAME_FINALIZER))
+        return false;
+    queue->count--;
+    if (!finalize->is_generator) {
+        vm->frame->outer_floor = vm->finalizer_floor;
+        vm->finalizer_floor = OUT_OF_REACH;
+        vm->finalizer_depth++;
+    }
+    return true;
 }

@@ -2,8 +2,8 @@
 // bottom.
 #include "vm/fused/fuse.h"
 
-#include "vm/depths.h"
 #include "vm/fused/fuse/superinstructions.h"
+#include "vm/program.h"
 
 typedef struct {
     const Bytecode *bytecode;

@@ -217,7 +217,7 @@ FusedCode fuse(Arena *arena, const Bytecode *bytecode, const Code *code, const u
                    .is_target = find_targets(arena, code),
                    .fused.entries = ARENA_ARRAY(arena, uint32_t, code->instructions.count)};
     memset(fuser.fused.entries, 0xFF, code->instructions.count * sizeof(uint32_t));
-    find_passages(&fuser);
+    find_spills(&fuser);
     for (uint32_t offset = 0; offset < code->instructions.count;) {
         if (depths[offset] == NO_INDEX) {
             offset++;

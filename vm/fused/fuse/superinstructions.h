@@ -145,7 +145,7 @@ typedef struct {
     uint32_t *entries;
     // For each slot that only carries values from a `store` to a `take` in the same block, the
     // offsets of these. Fused code saves itself the nil that `take` leaves behind.
-    Indexes *passages;
+    Indexes *spills;
 } FusedCode;
 
 // The others reach outside the VM or into the collector, so only the plain loop may call them.
@@ -160,4 +160,4 @@ FusedCode fuse(Arena *arena, const Bytecode *bytecode, const Code *code, const u
 
 // Whether plain code would have nil in the slot at `offset`, where fused code may have left a
 // value.
-bool fused_slot_is_spent(const FusedCode *fused, uint32_t slot, uint32_t offset);
+bool fused_slot_is_stale(const FusedCode *fused, uint32_t slot, uint32_t offset);

@@ -20,7 +20,7 @@ const Instruction *window_peek(const Window *window)
 static bool only_pushes(const Fuser *fuser, const Instruction *instruction)
 {
     if (instruction->opcode == BC_TAKE)
-        return fuser->fused.passages[instruction->a].count > 0;
+        return fuser->fused.spills[instruction->a].count > 0;
     const OpcodeInfo *info = opcode_info(instruction->opcode);
     return info->pops == 0 && info->pushes == 1 && info->b == ARG_NONE && info->a != ARG_COUNT &&
            info->a != ARG_CLOSURE;

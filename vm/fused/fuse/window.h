@@ -83,7 +83,7 @@ void fuse_comparison(Window *window, bool is_inverted);
 void fuse_branch(Window *window, bool is_inverted);
 void fuse_jump_to(Fuser *fuser, uint32_t target);
 
-void find_passages(Fuser *fuser);
+void find_spills(Fuser *fuser);
 
 static inline bool is_conditional_jump(const Instruction *instruction)
 {

@@ -3,8 +3,8 @@
 // those behind it black. Garbage is never touched, so the cost follows the live bytes.
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
-#include "vm/heap/spaces.h"
+#include "vm/heap/collectors/collectors.h"
+#include "vm/heap/collectors/spaces.h"
 
 static Object *survivor(Heap *heap, Object *object)
 {

@@ -3,7 +3,7 @@
 // remainder is alive, and so is all that it reaches. The rest only keep each other alive.
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 #include "vm/heap/collectors/refcount.h"
 
 // Apart from the two colours that counting uses.

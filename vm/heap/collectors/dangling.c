@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "vm/failure.h"
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 #include "vm/heap/collectors/manual.h"
 #include "vm/inspect.h"
 

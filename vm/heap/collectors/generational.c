@@ -8,8 +8,8 @@
 #include <stdlib.h>
 
 #include "vm/heap/cells.h"
-#include "vm/heap/collector.h"
-#include "vm/heap/spaces.h"
+#include "vm/heap/collectors/collectors.h"
+#include "vm/heap/collectors/spaces.h"
 
 enum { UNMARKED, MARKED };
 enum { PROMOTION_AGE = 2, NURSERY_BYTES = 256 * 1024, MINORS_PER_STRESSED_MAJOR = 8 };

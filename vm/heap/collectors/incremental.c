@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "vm/heap/cells.h"
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 
 // Black is one of three colours in turn, and the other two are white. So a new cycle turns every
 // object white at no cost, even when the last one was given up half way.

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 #include "vm/heap/collectors/manual.h"
 #include "vm/inspect.h"
 

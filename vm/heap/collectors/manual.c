@@ -1,14 +1,15 @@
 // Manual management: only free() ends a list, map or instance, and one that is never freed leaks.
-// free() gives up the contents at once, but leaves a husk that remembers where the object was made
-// and freed, so that a dangling reference is an error and not undefined.
+// free() gives up the contents at once, but leaves a tombstone that remembers where the object was
+// made and freed, so that a dangling reference is an error and not undefined.
 //
-// The language cannot free a string, a closure or a husk. Those are swept once neither a root nor
-// an unfreed object leads to them. No collection ever finds an instance dead, so no finalizer runs.
+// The language cannot free a string, a closure or a tombstone. Those are swept once neither a root
+// nor an unfreed object leads to them. No collection ever finds an instance dead, so no finalizer
+// runs.
 #include "vm/heap/collectors/manual.h"
 
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 #include "vm/program.h"
 
 enum { UNMARKED, MARKED };
@@ -16,7 +17,7 @@ enum { UNMARKED, MARKED };
 typedef struct {
     Endings endings;
     ObjectStack waiting;
-    uint64_t husk_count;
+    uint64_t tombstone_count;
 } Manual;
 
 bool awaits_free(const Object *object)
@@ -43,7 +44,8 @@ static Object *hollow_out(Object *object)
     return storage;
 }
 
-// The husk is off the books, but it brings the next sweep nearer, or husks would pile up unseen.
+// The tombstone is off the books, but it brings the next sweep nearer, or tombstones would pile up
+// unseen.
 static bool free_object(Heap *heap, Object *object)
 {
     Manual *self = heap->state;
@@ -63,7 +65,7 @@ static bool free_object(Heap *heap, Object *object)
         cells_release(&self->endings.cells, heap, storage);
     object->age |= IS_FREED;
     object->count = heap->site;
-    self->husk_count++;
+    self->tombstone_count++;
     return true;
 }
 
@@ -100,7 +102,7 @@ static void collect(Heap *heap, CollectReason reason)
             object->colour = UNMARKED;
             continue;
         }
-        self->husk_count -= object_is_freed(object);
+        self->tombstone_count -= object_is_freed(object);
         endings_release(&self->endings, heap, object);
     }
     if (reason != COLLECT_STRESS)
@@ -111,7 +113,7 @@ static void collect(Heap *heap, CollectReason reason)
 static bool before_instruction(Heap *heap, const Instruction *instruction)
 {
     const Manual *self = heap->state;
-    return self->husk_count == 0 || check_for_dangling_use(heap, instruction);
+    return self->tombstone_count == 0 || check_for_dangling_use(heap, instruction);
 }
 
 static void report(Heap *heap, Diagnostics *diagnostics)

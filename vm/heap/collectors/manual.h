@@ -1,7 +1,7 @@
 // The two mistakes of manual memory management, found and named.
 #pragma once
 
-#include "vm/heap/endings.h"
+#include "vm/heap/collectors/endings.h"
 
 // A list, map or instance that free() has not ended.
 bool awaits_free(const Object *object);

@@ -6,9 +6,9 @@
 // The weakness is a long loop in one call, whose garbage stays until the call returns.
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
-#include "vm/heap/endings.h"
-#include "vm/roots.h"
+#include "vm/heap/collectors/collectors.h"
+#include "vm/heap/collectors/endings.h"
+#include "vm/machine.h"
 
 // An object's `count` is its pool: an index into the stack of pools.
 typedef struct {

@@ -2,14 +2,15 @@
 // last one goes, which lowers the counts of its children in turn. Objects in a cycle keep each
 // other's counts above 0 for ever.
 //
-// The barrier counts references in the heap as they come and go. Those in frames change with almost
-// every instruction, so they are settled once a step, and only then does a count of 0 mean death.
+// The counting is deferred (Deutsch and Bobrow, 1976). The barrier counts references in the heap as
+// they come and go, but those in frames and globals change with almost every instruction. They are
+// counted only once a step, and only then does a count of 0 mean that the object is dead.
 #include "vm/heap/collectors/refcount.h"
 
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
-#include "vm/roots.h"
+#include "vm/heap/collectors/collectors.h"
+#include "vm/machine.h"
 
 enum { PLAIN, SUSPECT };
 
@@ -72,7 +73,7 @@ static void recount(Heap *heap, ObjectStack *counted, size_t first)
     now->count = 0;
 }
 
-static void settle_globals(Heap *heap)
+static void recount_globals(Heap *heap)
 {
     Counting *self = heap->state;
     while (self->stored_globals.count > 0) {
@@ -85,11 +86,11 @@ static void settle_globals(Heap *heap)
 }
 
 // Frames below the lowest one that has run are as they were.
-static void settle_roots(Heap *heap)
+static void recount_roots(Heap *heap)
 {
     Counting *self = heap->state;
     Visitor gather = {add_to_scratch, self};
-    settle_globals(heap);
+    recount_globals(heap);
 
     uint32_t first = self->frame_starts.items[self->lowest_frame], count = vm_frame_count(heap->vm);
     self->frame_starts.count = self->lowest_frame;
@@ -142,11 +143,11 @@ static bool end_the_uncounted(Heap *heap)
     return has_deaths;
 }
 
-static bool settle(Heap *heap)
+static bool reconcile(Heap *heap)
 {
     Counting *self = heap->state;
     endings_catch_up(&self->endings, heap);
-    settle_roots(heap);
+    recount_roots(heap);
     return end_the_uncounted(heap);
 }
 
@@ -155,7 +156,7 @@ static bool before_instruction(Heap *heap, const Instruction *instruction)
     Counting *self = heap->state;
     uint32_t frame = vm_frame_count(heap->vm) - 1;
     self->lowest_frame = frame < self->lowest_frame ? frame : self->lowest_frame;
-    if (instruction->starts_step && settle(heap))
+    if (instruction->starts_step && reconcile(heap))
         heap_check(heap, false);
     uint32_t global = vm_global_stored_by(heap->vm, instruction);
     if (global != NO_INDEX)
@@ -166,7 +167,7 @@ static bool before_instruction(Heap *heap, const Instruction *instruction)
 static void collect(Heap *heap, CollectReason reason)
 {
     Counting *self = heap->state;
-    settle(heap);
+    reconcile(heap);
     if (heap->collector == &refcount_cycles_collector) {
         detect_cycles(heap);
         end_the_uncounted(heap);

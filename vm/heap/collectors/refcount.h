@@ -1,7 +1,7 @@
 // What reference counting and its cycle detector share.
 #pragma once
 
-#include "vm/heap/endings.h"
+#include "vm/heap/collectors/endings.h"
 
 typedef struct {
     Endings endings;

@@ -5,16 +5,6 @@
 #include "base/buffer.h"
 #include "base/suggest.h"
 
-RunOptions run_options_default(void)
-{
-    return (RunOptions){.max_steps = NO_LIMIT,
-                        .max_depth = 200000,
-                        .max_heap = (uint64_t)1 << 30,
-                        .max_output = NO_LIMIT,
-                        .collector = collector_name(0),
-                        .fuse = true};
-}
-
 // Digits and, for a size, one of K, M and G.
 static bool parse_amount(const char *text, bool is_size, uint64_t *amount)
 {

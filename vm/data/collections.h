@@ -1,11 +1,101 @@
+// Lists, ranges and maps.
+#pragma once
+
+#include "vm/data/strings.h"
+#include "vm/failure.h"
+#include "vm/machine.h"
+
+// ---- Lists ----
+//
+// A list is a length and a pointer to its storage, which doubles when it is full.
+
+ALWAYS_INLINE Value list_value(List *list)
+{
+    return object_value(TAG_LIST, list);
+}
+
+// What a list with this capacity takes from the heap.
+uint64_t list_room(uint64_t capacity);
+
+// An empty list with room for `capacity` elements, which are charged as work; or NULL.
+List *new_list(Vm *vm, uint64_t capacity);
+
+bool list_from_values(Vm *vm, const Value *values, uint32_t count, Value *result);
+bool lists_join(Vm *vm, const List *a, const List *b, Value *result);
+bool list_grow(Vm *vm, List *list);
+
+// The list has room for it.
+ALWAYS_INLINE void list_append(Vm *vm, List *list, Value value)
+{
+    heap_note_store(&vm->heap, &list->header, NIL_VALUE, value);
+    value_write(&list->items->values[list->length++], value);
+}
+
+ALWAYS_INLINE bool list_push(Vm *vm, List *list, Value value)
+{
+    if (UNLIKELY(list->length == list->capacity) && !list_grow(vm, list))
+        return false;
+    list_append(vm, list, value);
+    return true;
+}
+
+// The list is not empty.
+ALWAYS_INLINE Value list_pop(Vm *vm, List *list)
+{
+    Value last = value_read(&list->items->values[list->length - 1]);
+    heap_note_store(&vm->heap, &list->header, last, NIL_VALUE);
+    list->length--;
+    return last;
+}
+
+// list_from_values(), and the charge for having pushed so many operands in one step.
+ALWAYS_INLINE bool list_from_operands(Vm *vm, const Value *operands, uint32_t count, Value *result)
+{
+    uint32_t work = work_beyond_a_step((uint64_t)WORK_PER_OPERAND * count);
+    if (UNLIKELY(work > 0) && !(heap_reserve(&vm->heap, list_room(count)) && charge_work(vm, work)))
+        return false;
+    return list_from_values(vm, operands, count, result);
+}
+
+// ---- Ranges ----
+//
+// A range is three ints and the length that follows from them. Its items are computed one by one.
+
+// Unsigned, because the distance between two ints need not be one.
+ALWAYS_INLINE uint64_t range_length(int64_t from, int64_t to, int64_t step)
+{
+    if (step > 0 ? from >= to : from <= to)
+        return 0;
+    uint64_t distance = step > 0 ? (uint64_t)to - (uint64_t)from : (uint64_t)from - (uint64_t)to;
+    uint64_t stride = step > 0 ? (uint64_t)step : 0 - (uint64_t)step;
+    return (distance - 1) / stride + 1;
+}
+
+// The step is not 0. NULL where the heap lacks room.
+ALWAYS_INLINE IntRange *new_range(Vm *vm, int64_t from, int64_t to, int64_t step)
+{
+    IntRange *range = heap_allocate(&vm->heap, TAG_RANGE, sizeof(IntRange));
+    if (!range)
+        return NULL;
+    range->from = from;
+    range->to = to;
+    range->step = step;
+    range->length = range_length(from, to, step);
+    return range;
+}
+
+ALWAYS_INLINE Value range_item(const IntRange *range, uint64_t index)
+{
+    return int_value((int64_t)((uint64_t)range->from + index * (uint64_t)range->step));
+}
+
+// ---- Maps ----
+//
 // A map keeps its entries in an array, in order of insertion, and finds them through chains that
 // start at buckets. A removed entry leaves a hole until there are enough of them to pack the array.
 //
 // Keys can be chosen to collide. A map knows whether it has a long chain, and only then is a lookup
 // charged for the chain's links.
-#pragma once
-
-#include "vm/data/strings.h"
 
 ALWAYS_INLINE Value entry_key(const Entry *entry)
 {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "vm/failure.h"
-#include "vm/heap/collector.h"
-#include "vm/heap/invariants.h"
-#include "vm/roots.h"
+#include "vm/heap/collectors/collectors.h"
+#include "vm/heap/collectors/invariants.h"
+#include "vm/machine.h"
 
 // A check costs as much as the heap is large, so a larger heap is checked less often.
 enum { OBJECTS_PER_SKIPPED_CHECK = 16 };

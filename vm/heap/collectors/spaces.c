@@ -1,9 +1,9 @@
-#include "vm/heap/spaces.h"
+#include "vm/heap/collectors/spaces.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 
 enum { SMALLEST_CHUNK = 4 * 1024, LARGEST_CHUNK = 256 * 1024 };
 

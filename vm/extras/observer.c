@@ -1,11 +1,6 @@
 #include "vm/observer.h"
 
-#include "vm/roots.h"
-
-uint32_t vm_frame_count(const Vm *vm)
-{
-    return (uint32_t)(vm->frame - vm->frames) + 1;
-}
+#include "vm/machine.h"
 
 static FrameView view_frame(const Routine *routine, uint32_t offset, const Value *slots,
                             uint32_t depth)

@@ -1,8 +1,8 @@
 // A shortcut is right only while its invariant holds. Each invariant has one owner, which alone
 // makes the values concerned; docs/vm.md lists them. The heap checker asks here whether they hold.
-#include "vm/heap/invariants.h"
+#include "vm/heap/collectors/invariants.h"
 
-#include "vm/data/maps.h"
+#include "vm/data/collections.h"
 
 static const char *values_broken_invariant(const Value *values, size_t count)
 {

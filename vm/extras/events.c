@@ -1,3 +1,4 @@
+#include "vm/extras/observed_loop.h"
 #include "vm/heap/collector.h"
 #include "vm/machine.h"
 
@@ -5,6 +6,7 @@ void vm_listen_to_heap(Vm *vm, const HeapListener *listener)
 {
     vm->heap.listener = listener;
     vm->is_observed = true;
+    vm->loop = run_observed;
 }
 
 HeapTotals vm_heap_totals(const Vm *vm)
@@ -31,9 +33,4 @@ const Object *vm_waiting_instance(const Vm *vm, size_t index)
 bool object_is_freed(const Object *object)
 {
     return object->age & IS_FREED;
-}
-
-void heap_tell_listener(Heap *heap, HeapEvent event)
-{
-    heap->listener->event(heap->listener->context, heap->vm, &event);
 }

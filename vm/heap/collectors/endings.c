@@ -1,8 +1,8 @@
-#include "vm/heap/endings.h"
+#include "vm/heap/collectors/endings.h"
 
 #include <stdlib.h>
 
-#include "vm/heap/collector.h"
+#include "vm/heap/collectors/collectors.h"
 
 Object *endings_allocate(Endings *endings, Heap *heap, Tag tag, uint64_t size)
 {

@@ -77,7 +77,7 @@ static Object *resize(Heap *heap, Object *storage, uint64_t size)
 static void start(Heap *heap)
 {
     MarkSweep *self = memory_allocate(1, sizeof(MarkSweep));
-    self->cells.lends_lists = true;
+    self->cells.shares_lists = true;
     heap->state = self;
 }
 

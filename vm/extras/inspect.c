@@ -2,47 +2,9 @@
 
 #include <inttypes.h>
 
-#include "vm/data/maps.h"
+#include "vm/data/collections.h"
 
 enum { LONGEST_KEY = 24 };
-
-static const char *const type_names[] = {
-    [TAG_NIL] = "nil",
-    [TAG_DONE] = "done",
-    [TAG_BOOL] = "bool",
-    [TAG_INT] = "int",
-    [TAG_FLOAT] = "float",
-    [TAG_FUNCTION] = "func",
-    [TAG_BUILTIN] = "func",
-    [TAG_GLOBAL_REF] = "ref",
-    [TAG_STRING] = "string",
-    [TAG_LIST] = "list",
-    [TAG_MAP] = "map",
-    [TAG_RANGE] = "range",
-    [TAG_ITERATOR] = "iterator",
-    [TAG_CLOSURE] = "func",
-    [TAG_GENERATOR] = "generator",
-    [TAG_INSTANCE] = "instance",
-    [TAG_BOX] = "ref",
-    [TAG_PLACE] = "ref",
-    [TAG_WEAK] = "weak",
-    [TAG_ITEMS] = "list storage",
-    [TAG_ENTRIES] = "map storage",
-    [TAG_UNUSED] = "unused",
-};
-
-const char *value_type_name(Value value)
-{
-    return value.tag == TAG_INSTANCE ? value.as.instance->layout->class->name
-                                     : type_names[value.tag];
-}
-
-const char *object_kind_name(const Object *object)
-{
-    return object->tag == TAG_BOX       ? "box"
-           : object->tag == TAG_CLOSURE ? "closure"
-                                        : type_names[object->tag];
-}
 
 uint32_t value_serial(Value value)
 {
