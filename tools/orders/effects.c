@@ -1,6 +1,5 @@
 #include "tools/orders/effects.h"
 
-#include "vm/data/collections.h"
 #include "vm/inspect.h"
 
 typedef enum {
@@ -112,7 +111,7 @@ static void touch_element(const Moment *moment, Value container, Value key, Acce
     if (mode == ACCESS_READ)
         return;
     touch_contents(moment, container, ACCESS_WRITE_PART);
-    if (container.tag == TAG_MAP && !map_find(container.as.map, key))
+    if (container.tag == TAG_MAP && !map_has_key(container, key))
         touch_length(moment, container, ACCESS_WRITE);
 }
 
@@ -149,7 +148,7 @@ static void read_deeply(const Moment *moment, Value root)
 
 static const Members *fields_of(Value instance)
 {
-    return &instance.as.instance->layout->class->fields;
+    return &instance_class(instance)->fields;
 }
 
 static void touch_field_at(const Moment *moment, Value instance, uint32_t offset, AccessMode mode)
@@ -158,14 +157,11 @@ static void touch_field_at(const Moment *moment, Value instance, uint32_t offset
           fields_of(instance)->items[offset].name);
 }
 
-// Gives what the field holds, or nil.
-static Value touch_field(const Moment *moment, Value object, const char *name, AccessMode mode)
+static void touch_field(const Moment *moment, Value object, const char *name, AccessMode mode)
 {
     uint32_t offset = object.tag == TAG_INSTANCE ? members_find(fields_of(object), name) : NO_INDEX;
-    if (offset == NO_INDEX)
-        return NIL_VALUE;
-    touch_field_at(moment, object, offset, mode);
-    return object.as.instance->fields[offset];
+    if (offset != NO_INDEX)
+        touch_field_at(moment, object, offset, mode);
 }
 
 static void touch_through(const Moment *moment, Value ref, AccessMode mode)
@@ -187,19 +183,14 @@ static void touch_lifetimes(const Moment *moment)
            "what the collector watches");
 }
 
-static void note_builtin(const Moment *moment, Builtin builtin, const Value *arguments,
-                         uint32_t count)
+static void note_builtin(const Moment *moment, const PendingBuiltin *call)
 {
-    Value first = count > 0 ? arguments[0] : NIL_VALUE;
-    Value second = count > 1 ? arguments[1] : NIL_VALUE;
+    for (uint32_t i = 0; call->prints && i < call->count; i++)
+        read_deeply(moment, call->arguments[i]);
+    Value first = call->count > 0 ? call->arguments[0] : NIL_VALUE;
+    Value second = call->count > 1 ? call->arguments[1] : NIL_VALUE;
     int64_t length = first.tag == TAG_LIST ? first.as.list->length : 0;
-    switch (builtin) {
-    case BUILTIN_PRINT:
-    case BUILTIN_WRITE:
-    case BUILTIN_STR:
-        for (uint32_t i = 0; i < count; i++)
-            read_deeply(moment, arguments[i]);
-        break;
+    switch (call->builtin) {
     case BUILTIN_READ_LINE:
         use_up(moment->finder, (Location){.kind = AT_INPUT}, "read", "the input");
         break;
@@ -217,16 +208,8 @@ static void note_builtin(const Moment *moment, Builtin builtin, const Value *arg
     }
 }
 
-// The effects of the program's own functions show when they run.
-static void note_call(const Moment *moment, Value callee, const Value *arguments, uint32_t count)
-{
-    if (callee.tag == TAG_BUILTIN)
-        note_builtin(moment, (Builtin)callee.as.integer, arguments, count);
-}
-
 // Also for a `for ... in`, which calls `iter` and `next`.
-static void note_method_call(const Moment *moment, Value receiver, const char *name,
-                             const Value *arguments, uint32_t count)
+static void note_method_call(const Moment *moment, Value receiver, const char *name)
 {
     if (receiver.tag == TAG_GENERATOR || receiver.tag == TAG_ITERATOR)
         use_up(moment->finder, (Location){AT_POSITION, value_serial(receiver), 0}, "advance",
@@ -238,15 +221,14 @@ static void note_method_call(const Moment *moment, Value receiver, const char *n
     else if (receiver.tag == TAG_WEAK)
         note_barrier(moment->finder, "asks a weak reference");
     else
-        note_call(moment, touch_field(moment, receiver, name, ACCESS_READ), arguments, count);
+        touch_field(moment, receiver, name, ACCESS_READ);
 }
 
 void note_instruction(const Moment *moment)
 {
     const Instruction *instruction = &moment->frame.code->instructions.items[moment->frame.offset];
-    uint32_t a = instruction->a, b = instruction->b;
-    const Value *operands = moment->frame.stack + moment->frame.stack_depth -
-                            instruction_pops(moment->bytecode, instruction);
+    uint32_t a = instruction->a;
+    const Value *operands = vm_next_operands(moment->vm);
     const char *name =
         opcode_info(instruction->opcode)->a == ARG_NAME ? moment->bytecode->names.items[a] : "";
     switch (instruction->opcode) {
@@ -266,17 +248,17 @@ void note_instruction(const Moment *moment)
     case BC_GET_REF:
     case BC_REF_REF: touch_through(moment, operands[0], ACCESS_READ); break;
     case BC_SET_REF: touch_through(moment, operands[0], ACCESS_WRITE); break;
-    case BC_CALL: note_call(moment, operands[0], operands + 1, a); break;
-    case BC_CALL_BUILTIN: note_builtin(moment, (Builtin)a, operands, b); break;
-    case BC_CALL_METHOD: note_method_call(moment, operands[0], name, operands + 1, b); break;
-    case BC_NEXT: note_method_call(moment, moment->frame.slots[a], "next", NULL, 0); break;
-    case BC_ITERATE:
-        note_call(moment, touch_field(moment, operands[0], "iter", ACCESS_READ), NULL, 0);
-        break;
+    case BC_CALL_METHOD: note_method_call(moment, operands[0], name); break;
+    case BC_NEXT: note_method_call(moment, moment->frame.slots[a], "next"); break;
+    case BC_ITERATE: touch_field(moment, operands[0], "iter", ACCESS_READ); break;
     case BC_NEW:
         if (members_find(&moment->bytecode->classes.items[a].methods, "finalize") != NO_INDEX)
             touch_lifetimes(moment);
         break;
     default: break;
     }
+    // The effects of the program's own functions show when they run.
+    PendingBuiltin call;
+    if (vm_next_builtin(moment->vm, &call))
+        note_builtin(moment, &call);
 }

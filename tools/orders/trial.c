@@ -4,7 +4,7 @@
 
 #include "cfg/lower.h"
 #include "codegen/generate.h"
-#include "vm/failure.h"
+#include "vm/inspect.h"
 
 // A run that a limit ends is the longest kind, and tells least. For each run of the budget, such
 // runs may take so many steps together. There is more patience once some order is known to end.
@@ -42,11 +42,11 @@ static Text replay_input(void *context, const Vm *vm)
 }
 
 // A few steps can take long, so work counts as the steps that would allow it.
-static void count_time(Series *series, const Vm *vm)
+static void count_time(Series *series, const Vm *vm, RunEnd end)
 {
-    uint64_t worked = (work_allowed(&vm->options) - vm->work_left) / WORK_PER_STEP;
-    if (run_end_status(vm->end) == STATUS_LIMIT)
-        series->endless_steps += vm->stats.steps > worked ? vm->stats.steps : worked;
+    uint64_t worked = vm_work_in_steps(vm);
+    if (run_end_status(end) == STATUS_LIMIT)
+        series->endless_steps += vm_stats(vm).steps > worked ? vm_stats(vm).steps : worked;
     else
         series->has_ended_once = true;
 }
@@ -62,9 +62,9 @@ void trial_run(Trial *trial, const Observer *observer)
     Host host = {.context = trial, .write = keep_output, .read = replay_input};
     Vm *vm = vm_new(trial->bytecode, trial->series->search->options, host, observer);
     trial->end = vm_run(vm, &trial->diagnostics);
-    if (vm->heap.is_exhausted)
+    if (vm_is_out_of_memory(vm))
         out_of_memory(); // that is the machine's doing, not an outcome of the program
-    count_time(trial->series, vm);
+    count_time(trial->series, vm, trial->end);
     vm_free(vm);
 }
 

@@ -29,8 +29,3 @@ const Object *vm_waiting_instance(const Vm *vm, size_t index)
 {
     return index < vm->heap.finalizing.count ? vm->heap.finalizing.items[index] : NULL;
 }
-
-bool object_is_freed(const Object *object)
-{
-    return object->age & IS_FREED;
-}

@@ -120,3 +120,64 @@ const Site *vm_site(const Vm *vm, uint32_t site, const Code **code)
         *code = routines[low].code;
     return routine_site(&routines[low], site - routines[low].first_site);
 }
+
+const Class *instance_class(Value instance)
+{
+    return instance.as.instance->layout->class;
+}
+
+bool map_has_key(Value map, Value key)
+{
+    return map_find(map.as.map, key) != NULL;
+}
+
+const Value *vm_next_operands(const Vm *vm)
+{
+    return vm->top - instruction_pops(vm->program.bytecode, frame_instruction(vm->frame));
+}
+
+// Gives nil unless the receiver is an instance that has such a field.
+static Value field_value(Value receiver, uint32_t name)
+{
+    const Selector *selector =
+        receiver.tag == TAG_INSTANCE ? layout_find(receiver.as.instance->layout, name) : NULL;
+    return selector && !selector->method ? receiver.as.instance->fields[selector->field]
+                                         : NIL_VALUE;
+}
+
+Value vm_next_callee(const Vm *vm)
+{
+    const Instruction *instruction = frame_instruction(vm->frame);
+    switch (instruction->opcode) {
+    case BC_CALL: return vm_next_operands(vm)[0];
+    case BC_CALL_BUILTIN: return (Value){{.integer = instruction->a}, TAG_BUILTIN};
+    case BC_CALL_METHOD: return field_value(vm_next_operands(vm)[0], instruction->a);
+    case BC_NEXT: return field_value(vm->frame->slots[instruction->a], vm->program.next_name);
+    default: return NIL_VALUE;
+    }
+}
+
+bool vm_next_builtin(const Vm *vm, PendingBuiltin *call)
+{
+    Value callee = vm_next_callee(vm);
+    if (callee.tag != TAG_BUILTIN)
+        return false;
+    const Instruction *instruction = frame_instruction(vm->frame);
+    Builtin builtin = (Builtin)callee.as.integer;
+    uint32_t count = instruction->opcode == BC_NEXT   ? 0
+                     : instruction->opcode == BC_CALL ? instruction->a
+                                                      : instruction->b;
+    bool prints = builtin == BUILTIN_PRINT || builtin == BUILTIN_WRITE || builtin == BUILTIN_STR;
+    *call = (PendingBuiltin){builtin, vm->top - count, count, prints};
+    return true;
+}
+
+uint64_t vm_work_in_steps(const Vm *vm)
+{
+    return (work_allowed(&vm->options) - vm->work_left) / WORK_PER_STEP;
+}
+
+bool vm_is_out_of_memory(const Vm *vm)
+{
+    return vm->heap.is_exhausted;
+}

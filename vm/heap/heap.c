@@ -109,6 +109,11 @@ bool heap_free(Heap *heap, Object *object)
     return !heap->collector->free || heap->collector->free(heap, object);
 }
 
+bool object_is_freed(const Object *object)
+{
+    return object->age & IS_FREED;
+}
+
 void heap_report(Heap *heap, Diagnostics *diagnostics)
 {
     if (heap->collector->report)

@@ -90,7 +90,7 @@ Superinstruction window_super(const Window *window, SuperKind kind)
 Superinstruction window_fetch(const Window *window, StackValue value)
 {
     Superinstruction fetch = window_super(window, SUPER_MOVE);
-    fetch.result = fetch.a = value.home;
+    fetch.result = fetch.a = value.stack_position;
     if (value.pusher == NO_INDEX)
         return fetch;
     const Instruction *pusher = instruction_at(window, value.pusher);
@@ -121,7 +121,7 @@ FramePosition window_address(Window *window, StackValue value)
     if (fetch.kind == SUPER_MOVE)
         return fetch.a;
     fuser_add(window->fuser, fetch);
-    return value.home;
+    return value.stack_position;
 }
 
 static void spill_values(Window *window, uint32_t from, uint32_t to)
@@ -172,7 +172,7 @@ void window_finish_pushes(Window *window)
         spill_values(window, 2, window->count);
         Superinstruction both = window_super(window, SUPER_MOVE_TWO);
         both.a = window_address(window, window->values[0]);
-        both.result = both.b = window->values[1].home;
+        both.result = both.b = window->values[1].stack_position;
         both.c = both.b + 1;
         window_finish(window, both);
     }

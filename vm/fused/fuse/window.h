@@ -21,8 +21,8 @@ typedef struct {
 
 // A value on the stack, as far as the window has got.
 typedef struct {
-    FramePosition home; // where the plain code has put it
-    uint32_t pusher;    // the instruction that does so; NO_INDEX if it was there before
+    FramePosition stack_position; // where the plain code has put it
+    uint32_t pusher;              // the instruction that does so; NO_INDEX if it was there before
 } StackValue;
 
 enum { MOST_PUSHES = 8 };
@@ -48,13 +48,15 @@ StackValue window_operand(const Window *window, uint32_t index);
 // The constant that a value is, or NULL.
 const Constant *window_constant(const Window *window, StackValue value);
 
-// Where the value can be read; if that is not in the frame, it is first brought to its home.
+// Where the value can be read; if that is not in the frame, it is first brought to its stack
+// position.
 FramePosition window_address(Window *window, StackValue value);
 
-// The superinstruction that would bring a value to its home.
+// The superinstruction that would bring a value to its stack position.
 Superinstruction window_fetch(const Window *window, StackValue value);
 
-// Brings all pushed values to their homes, but for the action's first `addressed` operands.
+// Brings all pushed values to their stack positions, but for the action's first `addressed`
+// operands.
 void window_spill(Window *window, uint32_t addressed);
 
 // Takes in a `store` or `pop` of the action's result, and gives where that result goes. With

@@ -61,36 +61,24 @@ static bool check_printed(Vm *vm, Value printed)
     return is_sound;
 }
 
-static bool check_arguments(Vm *vm, Builtin builtin, uint32_t count)
+static bool check_call(Vm *vm)
 {
-    bool prints = builtin == BUILTIN_PRINT || builtin == BUILTIN_WRITE || builtin == BUILTIN_STR;
-    for (const Value *argument = vm->top - count; argument < vm->top; argument++) {
-        if ((builtin == BUILTIN_FREE && !check_use(vm, *argument, "freed twice")) ||
-            !(prints ? check_printed(vm, *argument) : check(vm, *argument)))
+    PendingBuiltin call;
+    if (!vm_next_builtin(vm, &call))
+        return check(vm, vm_next_callee(vm));
+    for (uint32_t i = 0; i < call.count; i++) {
+        Value argument = call.arguments[i];
+        if ((call.builtin == BUILTIN_FREE && !check_use(vm, argument, "freed twice")) ||
+            !(call.prints ? check_printed(vm, argument) : check(vm, argument)))
             return false;
     }
     return true;
 }
 
-static bool check_call(Vm *vm, Value callee, uint32_t count)
-{
-    return callee.tag == TAG_BUILTIN ? check_arguments(vm, (Builtin)callee.as.integer, count)
-                                     : check(vm, callee);
-}
-
-static bool check_method_call(Vm *vm, Value receiver, uint32_t name, uint32_t count)
-{
-    const Selector *selector =
-        receiver.tag == TAG_INSTANCE ? layout_find(receiver.as.instance->layout, name) : NULL;
-    return check_through(vm, receiver) &&
-           (!selector || selector->method ||
-            check_call(vm, receiver.as.instance->fields[selector->field], count));
-}
-
 bool check_for_dangling_use(Heap *heap, const Instruction *instruction)
 {
     Vm *vm = heap->vm;
-    const Value *operands = vm->top - instruction_pops(vm->program.bytecode, instruction);
+    const Value *operands = vm_next_operands(vm);
     switch (instruction->opcode) {
     case BC_ADD:
     case BC_EQ:
@@ -108,9 +96,9 @@ bool check_for_dangling_use(Heap *heap, const Instruction *instruction)
     case BC_SET_REF:
     case BC_REF_REF: return check_through(vm, operands[0]);
     case BC_NEXT: return check_through(vm, vm->frame->slots[instruction->a]);
-    case BC_CALL: return check_call(vm, operands[0], instruction->a);
-    case BC_CALL_BUILTIN: return check_arguments(vm, (Builtin)instruction->a, instruction->b);
-    case BC_CALL_METHOD: return check_method_call(vm, operands[0], instruction->a, instruction->b);
+    case BC_CALL:
+    case BC_CALL_BUILTIN: return check_call(vm);
+    case BC_CALL_METHOD: return check_through(vm, operands[0]) && check_call(vm);
     default: return true;
     }
 }
