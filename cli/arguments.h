@@ -8,4 +8,4 @@
 Status scan_arguments(Invocation *invocation, char *const *words);
 
 // Checks the values and the number of operands, and sets the format, the order and the limits.
-Status settle_arguments(Invocation *invocation);
+Status validate_arguments(Invocation *invocation);

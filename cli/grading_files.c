@@ -4,9 +4,9 @@
 
 #include "cli/installation.h"
 #include "cli/overwrite.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/grading/submission.h"
 #include "tools/grader/upload/setup_files.h"
+#include "tools/os/folder.h"
 
 // The programs in subfolders are read too, to warn of a test that is misplaced.
 static void will_read_assignment(Invocation *invocation, const char *folder)

@@ -64,7 +64,7 @@ static Status start_command(Invocation *invocation, const Command *command, char
         return STATUS_FINE;
     }
     if (status == STATUS_FINE)
-        status = settle_arguments(invocation);
+        status = validate_arguments(invocation);
     if (status == STATUS_FINE)
         status = output_open(invocation);
     if (status == STATUS_FINE)

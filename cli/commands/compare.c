@@ -2,6 +2,7 @@
 #include "cli/load.h"
 #include "cli/picture.h"
 #include "tools/compare/picture.h"
+#include "tools/os/graphviz.h"
 
 static CompareOptions read_options(const Invocation *invocation)
 {
@@ -123,7 +124,8 @@ static Status run(Invocation *invocation)
         return status;
     CompareOptions options = read_options(invocation);
     Reference reference = {program.ast, program.cfg, &invocation->order};
-    Comparison comparison = compare_graph(invocation->arena, reference, path, graph, &options);
+    Comparison comparison =
+        compare_graph(invocation->arena, reference, path, graph, &options, graphviz_run);
     return report(invocation, &comparison);
 }
 

@@ -8,12 +8,12 @@
 #include "cli/command.h"
 #include "cli/grading_files.h"
 #include "cli/installation.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/grading/answer_sheets.h"
 #include "tools/grader/grading/reports/reports.h"
 #include "tools/grader/upload/upload.h"
-#include "tools/grader/workers.h"
 #include "tools/os/capacity.h"
+#include "tools/os/folder.h"
+#include "tools/os/workers.h"
 
 enum { TEST_SECONDS = 60, PASS_SECONDS = 10, BUILD_SECONDS = 120, MOST_SECONDS = 1000000 };
 

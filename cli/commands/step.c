@@ -5,12 +5,13 @@
 #include "base/file.h"
 #include "cfg/lower.h"
 #include "cli/console.h"
+#include "cli/debuggee.h"
 #include "cli/prompt.h"
-#include "cli/subject.h"
 #include "codegen/generate.h"
+#include "tools/os/graphviz.h"
 #include "tools/stepper/html/page.h"
 
-static Status step_in_terminal(Invocation *invocation, const Subject *subject)
+static Status step_in_terminal(Invocation *invocation, const Debuggee *debuggee)
 {
     const char *input_path = option_value(invocation, "input");
     Host input = {0};
@@ -24,7 +25,7 @@ static Status step_in_terminal(Invocation *invocation, const Subject *subject)
                        "the program took all of standard input, which leaves no commands for the "
                        "prompt; save it in a file");
     Terminal terminal = prompt_open(invocation);
-    terminal_step(&terminal, subject, &invocation->run_options, input);
+    terminal_step(&terminal, debuggee, &invocation->run_options, input);
     prompt_close(&terminal);
     return STATUS_FINE;
 }
@@ -60,27 +61,28 @@ static Status compile_other_order(Invocation *invocation, const Ast *ast, PageRu
     if (!order_check(&order, ast, &invocation->diagnostics))
         return STATUS_USAGE;
 
-    Subject *subject = ARENA_NEW(arena, Subject);
-    subject->ast = ast;
-    subject->cfg = lower_program(arena, ast, &order, NULL);
-    subject->bytecode = generate_bytecode(arena, subject->cfg);
-    subject_link(arena, subject, &order);
-    *other = (PageRun){subject, order_in_words(arena, values)};
+    Debuggee *debuggee = ARENA_NEW(arena, Debuggee);
+    debuggee->ast = ast;
+    debuggee->cfg = lower_program(arena, ast, &order, NULL);
+    debuggee->bytecode = generate_bytecode(arena, debuggee->cfg);
+    debuggee_link(arena, debuggee, &order);
+    *other = (PageRun){debuggee, order_in_words(arena, values)};
     return STATUS_FINE;
 }
 
-static Status write_page(Invocation *invocation, const Subject *subject)
+static Status write_page(Invocation *invocation, const Debuggee *debuggee)
 {
-    PageRun runs[2] = {{.subject = subject}};
+    PageRun runs[2] = {{.debuggee = debuggee}};
     PageRequest request = {.title = path_base_name(invocation->operands.items[0]),
                            .runs = runs,
-                           .run_count = subject->ast ? 2 : 1,
+                           .graphviz = graphviz_run,
+                           .run_count = debuggee->ast ? 2 : 1,
                            .options = &invocation->run_options};
     Status status =
         console_host(invocation, option_value(invocation, "input"), NULL, &request.input);
-    if (status == STATUS_FINE && subject->ast) {
+    if (status == STATUS_FINE && debuggee->ast) {
         runs[0].order = order_in_words(invocation->arena, option_values(invocation, "order"));
-        status = compile_other_order(invocation, subject->ast, &runs[1]);
+        status = compile_other_order(invocation, debuggee->ast, &runs[1]);
     }
     if (status != STATUS_FINE)
         return status;
@@ -92,16 +94,16 @@ static Status write_page(Invocation *invocation, const Subject *subject)
 
 static Status run(Invocation *invocation)
 {
-    Subject subject;
-    Status status = load_subject(invocation, &subject);
+    Debuggee debuggee;
+    Status status = load_debuggee(invocation, &debuggee);
     if (status != STATUS_FINE)
         return status;
     bool is_page = format_is(invocation, "html");
     if (option_given(invocation, "versus") && !is_page)
         return usage_error(invocation, "`--versus` is for a page: add `-o lesson.html`");
-    if (option_given(invocation, "versus") && !subject.ast)
+    if (option_given(invocation, "versus") && !debuggee.ast)
         return usage_error(invocation, "`--versus` needs source, since this file's order is fixed");
-    return is_page ? write_page(invocation, &subject) : step_in_terminal(invocation, &subject);
+    return is_page ? write_page(invocation, &debuggee) : step_in_terminal(invocation, &debuggee);
 }
 
 const Command step_command = {

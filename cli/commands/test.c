@@ -6,11 +6,11 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/overwrite.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/test_file.h"
 #include "tools/grader/testing/suite.h"
-#include "tools/grader/workers.h"
 #include "tools/os/capacity.h"
+#include "tools/os/folder.h"
+#include "tools/os/workers.h"
 
 // A test's output is kept in memory, so an endless loop that prints needs an end.
 enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };

@@ -1,20 +1,20 @@
 // `ite trace`: every step of a run, as it happens.
 #include "tools/stepper/trace.h"
 #include "cli/console.h"
-#include "cli/subject.h"
+#include "cli/debuggee.h"
 
 static Status run(Invocation *invocation)
 {
-    Subject subject;
+    Debuggee debuggee;
     Host input;
-    Status status = load_subject(invocation, &subject);
+    Status status = load_debuggee(invocation, &debuggee);
     if (status == STATUS_FINE)
         status = console_host(invocation, option_value(invocation, "input"), NULL, &input);
     if (status != STATUS_FINE)
         return status;
 
     TraceFormat format = format_is(invocation, "json") ? TRACE_JSON : TRACE_TEXT;
-    RunEnd end = trace_run(invocation->out, format, &subject, &invocation->run_options, input,
+    RunEnd end = trace_run(invocation->out, format, &debuggee, &invocation->run_options, input,
                            &invocation->diagnostics);
     invocation->output_is_whole = end != RUN_STOPPED;
     return run_end_status(end);

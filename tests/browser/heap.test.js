@@ -42,7 +42,7 @@ function watch(key, most = 2000) {
     const look = () => ({
       badge: document.querySelector(".badge").textContent,
       phase: all(".phase")[0].textContent,
-      deed: all(".deed")[0].lastChild?.textContent ?? "",
+      action: all(".collector-action")[0].lastChild?.textContent ?? "",
       isActing: all(".acting").length > 0,
       objects: Object.fromEntries(
         looks(".object").map((box) => [box.dataset.number, box.classList[1]]),
@@ -78,7 +78,7 @@ async function firstPause(file, collector, ...words) {
   );
 }
 
-const moment = (seen, words) => seen.find((shown) => shown.deed.includes(words));
+const moment = (seen, words) => seen.find((shown) => shown.action.includes(words));
 
 for (const collector of COLLECTORS) {
   test(`${collector}: forwards agrees with ite heap, and back retraces it`, async () => {
@@ -89,7 +89,7 @@ for (const collector of COLLECTORS) {
 
     const { log, steps } = report(ZOO, ...words);
     assert.deepEqual(
-      forwards.flatMap(({ deed }) => /^#(\d+) \w+ is (freed|ended)\.$/.exec(deed)?.[1] ?? []),
+      forwards.flatMap(({ action }) => /^#(\d+) \w+ is (freed|ended)\.$/.exec(action)?.[1] ?? []),
       log.flatMap((entry) => entry.freed.objects.map(({ number }) => String(number))),
     );
     for (let step = 2; step <= steps; step += 3) {
@@ -101,7 +101,7 @@ for (const collector of COLLECTORS) {
         `step ${step}`,
       );
       if (collector === "incremental") continue; // its colours stay between slices
-      const states = objects.map(({ state }) => (state === "freed" ? "husk" : state));
+      const states = objects.map(({ state }) => (state === "freed" ? "tombstone" : state));
       assert.deepEqual(Object.values(shown.objects), states, `step ${step}`);
       assert.equal(
         shown.arrows,
@@ -150,7 +150,7 @@ test("a count falls to 0, and takes the next with it", async () => {
   const seen = await firstPause(program("var a := [[]];\na := nil;\nprint(a);"), "refcount");
   assert.deepEqual(seen[0].details, { 1: "count 1", 2: "count 0" });
   assert.deepEqual(
-    seen.slice(1).map(({ deed }) => deed),
+    seen.slice(1).map(({ action }) => action),
     ["The count of #1 list is now 0.", "#2 list is freed.", "#1 list is freed."],
   );
 });

@@ -13,8 +13,8 @@ COLLECTORS = [*TRACING, "refcount", "refcount-cycles", "pools", "manual"]
 CHAIN = "var chain := nil;\nfor (var i := 0; i < 1500; i += 1) { chain := [chain]; }\n"
 
 
-def numbers(deed):
-    return sorted(item["number"] for item in deed["objects"])
+def numbers(action):
+    return sorted(item["number"] for item in action["objects"])
 
 
 class HeapTest(CommandTest):

@@ -23,47 +23,47 @@ typedef struct {
     Sources sources;
     Diagnostics diagnostics;
     uint64_t seed;
-} Trial;
+} DamageTrial;
 
-static void begin_trial(Trial *trial, uint64_t seed)
+static void begin_trial(DamageTrial *trial, uint64_t seed)
 {
-    *trial = (Trial){.seed = seed};
+    *trial = (DamageTrial){.seed = seed};
     trial->diagnostics = (Diagnostics){.arena = &trial->arena, .sources = &trial->sources};
 }
 
-static uint32_t below(Trial *trial, size_t limit)
+static uint32_t below(DamageTrial *trial, size_t limit)
 {
     trial->seed = trial->seed * 2862933555777941757U + 3037000493U;
     return (uint32_t)((trial->seed * (trial->seed | 1) >> 32) * limit >> 32);
 }
 
-static Text bytes_of(Trial *trial, const Bytecode *bytecode)
+static Text bytes_of(DamageTrial *trial, const Bytecode *bytecode)
 {
     Buffer bytes = {0};
     itb_write(&bytes, bytecode);
     return buffer_finish(&bytes, &trial->arena);
 }
 
-static Text listing_of(Trial *trial, const Bytecode *bytecode)
+static Text listing_of(DamageTrial *trial, const Bytecode *bytecode)
 {
     Capture capture;
     listing_print(capture_open(&capture), bytecode, NULL);
     return capture_close(&capture, &trial->arena);
 }
 
-static Bytecode *read_bytes(Trial *trial, Text bytes)
+static Bytecode *read_bytes(DamageTrial *trial, Text bytes)
 {
     uint32_t file = sources_add_without_text(&trial->arena, &trial->sources, "damaged.itb");
     return itb_read(&trial->arena, bytes, file, &trial->diagnostics);
 }
 
-static Bytecode *read_listing(Trial *trial, Text listing)
+static Bytecode *read_listing(DamageTrial *trial, Text listing)
 {
     uint32_t file = sources_add(&trial->arena, &trial->sources, "damaged.ita", listing);
     return assemble(&trial->arena, file, &trial->diagnostics);
 }
 
-static Bytecode *compile_sample(Trial *trial)
+static Bytecode *compile_sample(DamageTrial *trial)
 {
     begin_trial(trial, 0);
     Text source;
@@ -78,9 +78,9 @@ typedef struct {
     RunEnd end;
     uint64_t steps;
     Text output;
-} Outcome;
+} LimitedRun;
 
-static Outcome run_with_limits(Trial *trial, const Bytecode *bytecode, bool fuse)
+static LimitedRun run_with_limits(DamageTrial *trial, const Bytecode *bytecode, bool fuse)
 {
     RunOptions options = run_options_default();
     options.max_steps = MOST_STEPS;
@@ -90,7 +90,7 @@ static Outcome run_with_limits(Trial *trial, const Bytecode *bytecode, bool fuse
     options.fuse = fuse;
     MemoryHost host = {0};
     Vm *vm = vm_new(bytecode, &options, memory_host(&host), NULL);
-    Outcome outcome = {.end = vm_run(vm, &trial->diagnostics)};
+    LimitedRun outcome = {.end = vm_run(vm, &trial->diagnostics)};
     outcome.steps = vm_stats(vm).steps;
     vm_free(vm);
     outcome.output = buffer_finish(&host.output, &trial->arena);
@@ -99,12 +99,12 @@ static Outcome run_with_limits(Trial *trial, const Bytecode *bytecode, bool fuse
 }
 
 // Ends the trial, and gives whether its bytecode was accepted.
-static bool judge(Trial *trial, const Bytecode *bytecode)
+static bool judge(DamageTrial *trial, const Bytecode *bytecode)
 {
     assert_int_equal(bytecode == NULL, trial->diagnostics.error_count > 0);
     if (bytecode) {
-        Outcome fused = run_with_limits(trial, bytecode, true);
-        Outcome plain = run_with_limits(trial, bytecode, false);
+        LimitedRun fused = run_with_limits(trial, bytecode, true);
+        LimitedRun plain = run_with_limits(trial, bytecode, false);
         assert_int_equal(fused.end, plain.end);
         assert_int_equal(fused.steps, plain.steps);
         assert_string_equal(fused.output.bytes, plain.output.bytes);
@@ -120,7 +120,7 @@ static bool judge(Trial *trial, const Bytecode *bytecode)
 static void test_the_sample_has_every_instruction(void **state)
 {
     (void)state;
-    Trial sample;
+    DamageTrial sample;
     const Bytecode *bytecode = compile_sample(&sample);
     bool is_used[OPCODE_COUNT] = {[BC_DUP] = true}; // only assembly code has it
     for (uint32_t i = 0; i < bytecode->functions.count; i++) {
@@ -137,7 +137,7 @@ static void test_the_sample_has_every_instruction(void **state)
 static void test_a_truncated_file_is_refused(void **state)
 {
     (void)state;
-    Trial sample, trial;
+    DamageTrial sample, trial;
     Text bytes = bytes_of(&sample, compile_sample(&sample));
     for (size_t length = 0; length < bytes.length; length += length < 1000 ? 1 : 7) {
         begin_trial(&trial, length);
@@ -146,7 +146,7 @@ static void test_a_truncated_file_is_refused(void **state)
     arena_free(&sample.arena);
 }
 
-static Bytecode *change_bytes(Trial *trial, Text bytes)
+static Bytecode *change_bytes(DamageTrial *trial, Text bytes)
 {
     char *changed = arena_copy(&trial->arena, bytes.bytes, bytes.length);
     for (uint32_t left = 1 + below(trial, 3); left > 0; left--) {
@@ -163,7 +163,7 @@ static bool has_same_effect(Opcode first, Opcode second)
 }
 
 // Changes that often get past the verifier, and so test the checks that the VM makes as it runs.
-static void change_function(Trial *trial, Code *code)
+static void change_function(DamageTrial *trial, Code *code)
 {
     Instruction *instruction = &code->instructions.items[below(trial, code->instructions.count)];
     Opcode opcode = instruction->opcode;
@@ -187,7 +187,7 @@ static void change_function(Trial *trial, Code *code)
     }
 }
 
-static Bytecode *change_instructions(Trial *trial, Text bytes)
+static Bytecode *change_instructions(DamageTrial *trial, Text bytes)
 {
     Bytecode *bytecode = read_bytes(trial, bytes);
     for (uint32_t left = 1 + below(trial, 2); left > 0; left--) {
@@ -198,7 +198,7 @@ static Bytecode *change_instructions(Trial *trial, Text bytes)
 }
 
 // Replaces one line by a copy of another, or cuts it short.
-static Bytecode *change_lines(Trial *trial, Text listing)
+static Bytecode *change_lines(DamageTrial *trial, Text listing)
 {
     VECTOR(Text) lines = {0};
     for (Text line; text_take_line(&listing, &line);)
@@ -215,9 +215,10 @@ static Bytecode *change_lines(Trial *trial, Text listing)
     return read_listing(trial, buffer_finish(&changed, &trial->arena));
 }
 
-static void try_damage(Text (*write)(Trial *, const Bytecode *), Bytecode *(*damage)(Trial *, Text))
+static void try_damage(Text (*write)(DamageTrial *, const Bytecode *),
+                       Bytecode *(*damage)(DamageTrial *, Text))
 {
-    Trial sample, trial;
+    DamageTrial sample, trial;
     Text file = write(&sample, compile_sample(&sample));
     int accepted = 0;
     for (uint64_t seed = 0; seed < ROUNDS; seed++) {

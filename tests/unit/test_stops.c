@@ -14,7 +14,7 @@ enum { MOST_STEPS = 5000, MOST_OPERANDS = 8, LONGEST_VALUE = 60 };
 
 typedef struct {
     const char *path;
-    Subject subject;
+    Debuggee debuggee;
     uint64_t step_stops, steps, operands_compared;
     Buffer expected[MOST_OPERANDS];
 } Check;
@@ -31,7 +31,7 @@ static void expect_operands(Check *check, const Stop *stop)
     if (operation->kind == OP_CLOSURE)
         return;
     for (uint32_t i = 0; i < operation->operand_count && i < MOST_OPERANDS; i++) {
-        const Term *term = terms_find(&check->subject.terms, operation->operands[i].range);
+        const Term *term = terms_find(&check->debuggee.terms, operation->operands[i].range);
         bool is_sum = term && term == stop->plan->term && stop->plan->computes;
         if (term && !is_sum && term->kind != TERM_CONSTANT &&
             evaluation_state(stop->evaluation, term) == TERM_HAS_VALUE)
@@ -93,7 +93,7 @@ static void check_run(Check *check, Diagnostics *diagnostics)
     options.max_steps = MOST_STEPS;
     options.max_heap = 1 << 20;
     MemoryHost memory = {0};
-    Following following = {.subject = &check->subject,
+    Following following = {.debuggee = &check->debuggee,
                            .options = &options,
                            .input = memory_host(&memory),
                            .longest_value = LONGEST_VALUE,
@@ -101,7 +101,7 @@ static void check_run(Check *check, Diagnostics *diagnostics)
     follow_run(&following, diagnostics);
     assert_int_equal(check->steps, check->step_stops);
     assert_int_equal(check->steps,
-                     steps_of_plain_run(check->subject.bytecode, &options, diagnostics));
+                     steps_of_plain_run(check->debuggee.bytecode, &options, diagnostics));
     for (uint32_t i = 0; i < MOST_OPERANDS; i++)
         buffer_free(&check->expected[i]);
 }
@@ -115,11 +115,11 @@ static uint64_t check_program(const char *path, const Order *order)
     Text text;
     assert_int_equal(file_read(&arena, path, MAX_SOURCE_SIZE, &text), 0);
     uint32_t file = sources_add(&arena, &sources, path, text);
-    Check check = {.path = path, .subject.ast = front_end(&arena, &file, 1, &diagnostics)};
-    if (check.subject.ast) {
-        check.subject.cfg = lower_program(&arena, check.subject.ast, order, NULL);
-        check.subject.bytecode = generate_bytecode(&arena, check.subject.cfg);
-        subject_link(&arena, &check.subject, order);
+    Check check = {.path = path, .debuggee.ast = front_end(&arena, &file, 1, &diagnostics)};
+    if (check.debuggee.ast) {
+        check.debuggee.cfg = lower_program(&arena, check.debuggee.ast, order, NULL);
+        check.debuggee.bytecode = generate_bytecode(&arena, check.debuggee.cfg);
+        debuggee_link(&arena, &check.debuggee, order);
         check_run(&check, &diagnostics);
     }
     arena_free(&arena);

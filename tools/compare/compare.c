@@ -116,7 +116,7 @@ static Comparison conclude(Arena *arena, const Drawing *given)
 }
 
 Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
-                         const CompareOptions *options)
+                         const CompareOptions *options, Graphviz graphviz)
 {
     bool is_json = path_has_extension(path, ".json");
     Drawing *drawing =
@@ -126,7 +126,10 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
     const char *fault = decode_text(arena, path, &graph);
     if (fault)
         return refusal(arena, COMPARISON_INVALID, fault);
-    (is_json ? drawing_read_json : drawing_read_dot)(drawing, graph);
+    if (is_json)
+        drawing_read_json(drawing, graph);
+    else
+        drawing_read_dot(drawing, graph, graphviz);
     if (drawing->lacks_graphviz)
         return refusal(arena, COMPARISON_NO_GRAPHVIZ, drawing->problem);
     if (drawing->problem)

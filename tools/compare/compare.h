@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "ast/ast.h"
+#include "base/graphviz.h"
 #include "cfg/cfg.h"
 #include "cfg/order.h"
 
@@ -73,9 +74,9 @@ typedef struct {
 
 // `path` names the graph in messages, and its extension tells JSON (`.json`) from dot. JSON is an
 // `ite-cfg` or `ite-icfg`; without `function`, all of its functions are compared. An empty graph
-// earns nothing.
+// earns nothing. Only dot needs `graphviz`.
 Comparison compare_graph(Arena *arena, Reference reference, const char *path, Text graph,
-                         const CompareOptions *options);
+                         const CompareOptions *options, Graphviz graphviz);
 
 // Compares shapes alone, never lines or operations: those of `function`, or without it those of
 // the top level and of every function that the reference has.

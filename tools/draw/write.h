@@ -16,7 +16,7 @@ void dot_write_node(FILE *out, const View *view, uint32_t index);
 // How Graphviz is to lay out a view.
 typedef struct {
     const uint32_t *order; // each node's place from the top; NULL leaves that to Graphviz
-    bool is_rough;         // settle for a worse layout, which is much quicker
+    bool is_rough;         // accept a worse layout, which is much quicker
     bool is_side_by_side;  // links have no say in how high a function stands
 } Plan;
 

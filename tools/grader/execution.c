@@ -186,7 +186,7 @@ bool all_orders_are_expected(const Test *test, const Compiled *compiled, uint32_
     Exploration found = explore_orders(compiled->diagnostics->arena, &search);
     *is_complete = found.is_complete;
     for (uint32_t i = 0; i < found.outcomes.count; i++) {
-        const Outcome *each = &found.outcomes.items[i];
+        const OrderOutcome *each = &found.outcomes.items[i];
         Execution outcome = {each->end, each->output, each->error,
                              .sources = compiled->ast->sources};
         if (outcome_is_expected(test, &outcome, file, feedback))

@@ -17,15 +17,15 @@ void verdict_send(FILE *out, const Verdict *verdict)
         fwrite(verdict->feedback.bytes, 1, verdict->feedback.length, out);
 }
 
-Verdict verdict_receive(Arena *arena, Text *reply, const char *mishap)
+Verdict verdict_receive(Arena *arena, Text *reply, const char *failure)
 {
     Verdict verdict = {0};
     bool has_head = reply->length >= sizeof verdict;
     if (has_head)
         memcpy(&verdict, reply->bytes, sizeof verdict);
-    if (mishap || !has_head || verdict.feedback.length > reply->length - sizeof verdict)
+    if (failure || !has_head || verdict.feedback.length > reply->length - sizeof verdict)
         return (Verdict){.feedback =
-                             text_of(arena_format(arena, "%s\n", mishap ? mishap : "no result"))};
+                             text_of(arena_format(arena, "%s\n", failure ? failure : "no result"))};
     size_t length = verdict.feedback.length;
     verdict.feedback.bytes = length ? arena_copy(arena, reply->bytes + sizeof verdict, length) : "";
     *reply = text_slice(*reply, sizeof verdict + length, reply->length);

@@ -29,8 +29,8 @@ const char *verdict_word(const Verdict *verdict);
 
 void verdict_send(FILE *out, const Verdict *verdict);
 
-// Takes one verdict off a job's reply. After a mishap it is a failure that says so.
-Verdict verdict_receive(Arena *arena, Text *reply, const char *mishap);
+// Takes one verdict off a job's reply. After a failure it is a failure that says so.
+Verdict verdict_receive(Arena *arena, Text *reply, const char *failure);
 
 // Shows "12 of 300 tests" on a terminal's last line, and clears it at the end. NULL shows nothing.
 void show_progress(FILE *terminal, size_t done, size_t count, const char *things);

@@ -1,6 +1,6 @@
 #include "tools/heap/comparison.h"
 
-#include "tools/stepper/model/tape.h"
+#include "tools/common/recorded_input.h"
 
 static bool keep_output(void *output, Text text)
 {
@@ -52,18 +52,18 @@ static Scorecard try_collector(const Experiment *setup, const char *name, Host i
 Comparison compare_collectors(const Experiment *setup)
 {
     Comparison comparison = {0};
-    Tape input = {.source = setup->input};
+    RecordedInput input = {.source = setup->input};
     Buffer first = {0}, later = {0};
     for (size_t i = 0; collector_name(i); i++) {
         buffer_clear(&later);
-        Scorecard card =
-            try_collector(setup, collector_name(i), tape_rewind(&input), i ? &later : &first);
+        Scorecard card = try_collector(setup, collector_name(i), recorded_input_rewind(&input),
+                                       i ? &later : &first);
         card.output_differs = i && !text_equals(buffer_text(&first), buffer_text(&later));
         VECTOR_PUSH(setup->arena, &comparison, card);
     }
     buffer_free(&first);
     buffer_free(&later);
-    tape_free(&input);
+    recorded_input_free(&input);
     return comparison;
 }
 

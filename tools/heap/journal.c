@@ -4,21 +4,21 @@
 
 static const struct {
     HeapEventKind event;
-    DeedKind deed;
+    ActionKind action;
     const char *cause; // where it happens outside a collection, and without a caption
-} deeds_by_event[] = {
-    {HEAP_ROOT, DEED_ROOT, NULL},
-    {HEAP_GREY, DEED_MARK, "The write barrier: a black object gains a white child."},
-    {HEAP_MOVE, DEED_MOVE, NULL},
-    {HEAP_JOIN_POOL, DEED_MOVE, "An older pool can now reach these objects, so they move there."},
-    {HEAP_PROMOTE, DEED_PROMOTE, NULL},
-    {HEAP_REMEMBER, DEED_REMEMBER, "The write barrier: an old object gains a young child."},
-    {HEAP_CLEAR_WEAK, DEED_CLEAR, "The finalizers have run, and their pool is freed."},
-    {HEAP_FINALIZE, DEED_FINALIZE, "The finalizers have run, and their pool is freed."},
-    {HEAP_FREE, DEED_FREE, "The finalizers have run, and their pool is freed."},
+} actions_by_event[] = {
+    {HEAP_ROOT, ACTION_ROOT, NULL},
+    {HEAP_GREY, ACTION_MARK, "The write barrier: a black object gains a white child."},
+    {HEAP_MOVE, ACTION_MOVE, NULL},
+    {HEAP_JOIN_POOL, ACTION_MOVE, "An older pool can now reach these objects, so they move there."},
+    {HEAP_PROMOTE, ACTION_PROMOTE, NULL},
+    {HEAP_REMEMBER, ACTION_REMEMBER, "The write barrier: an old object gains a young child."},
+    {HEAP_CLEAR_WEAK, ACTION_CLEAR, "The finalizers have run, and their pool is freed."},
+    {HEAP_FINALIZE, ACTION_FINALIZE, "The finalizers have run, and their pool is freed."},
+    {HEAP_FREE, ACTION_FREE, "The finalizers have run, and their pool is freed."},
 };
 
-const char *deed_name(DeedKind kind)
+const char *action_name(ActionKind kind)
 {
     static const char *const names[] = {"roots",      "marked",  "moved",     "promoted",
                                         "remembered", "cleared", "finalized", "freed"};
@@ -38,7 +38,7 @@ void journal_close_entry(Journal *journal, const Vm *vm)
     HeapTotals totals = vm_heap_totals(vm);
     journal->entry.used_after = totals.used;
     journal->entry.work = totals.work - journal->work_before;
-    if (journal->has_deeds || journal->entry.collection) {
+    if (journal->has_actions || journal->entry.collection) {
         if (is_listing(journal)) {
             journal->write(journal->context, &journal->entry);
             journal->written++;
@@ -49,7 +49,7 @@ void journal_close_entry(Journal *journal, const Vm *vm)
     arena_free(&journal->arena);
     journal->arena = (Arena){0};
     journal->root_ids = journal->origin_rows = journal->roots_seen = (Table){0};
-    journal->is_open = journal->has_deeds = false;
+    journal->is_open = journal->has_actions = false;
 }
 
 static void open_entry(Journal *journal, const Vm *vm, const char *cause)
@@ -105,47 +105,47 @@ static const char *name_root(Journal *journal, const Object *object)
     return id == NO_INDEX ? "(remembered)" : journal->roots.items[id].name;
 }
 
-static void count_origin(Journal *journal, DeedKind kind, uint32_t origin)
+static void count_origin(Journal *journal, ActionKind kind, uint32_t origin)
 {
-    Deed *deed = &journal->entry.deeds[kind];
+    CollectorAction *action = &journal->entry.actions[kind];
     uint32_t key[] = {kind, origin};
     uint32_t *row =
         table_at(&journal->arena, &journal->origin_rows, (Text){(const char *)key, sizeof key});
     if (*row == NO_INDEX) {
-        *row = deed->by_origin.count;
-        VECTOR_PUSH(&journal->arena, &deed->by_origin, (OriginCount){.origin = origin});
+        *row = action->by_origin.count;
+        VECTOR_PUSH(&journal->arena, &action->by_origin, (OriginCount){.origin = origin});
     }
-    deed->by_origin.items[*row].count++;
+    action->by_origin.items[*row].count++;
 }
 
-static void add_to_deed(Journal *journal, const Vm *vm, DeedKind kind, const HeapEvent *event)
+static void add_to_action(Journal *journal, const Vm *vm, ActionKind kind, const HeapEvent *event)
 {
-    Deed *deed = &journal->entry.deeds[kind];
+    CollectorAction *action = &journal->entry.actions[kind];
     if (event->kind == HEAP_MOVE || event->kind == HEAP_PROMOTE || event->kind == HEAP_FREE)
-        deed->amount.bytes += event->number;
+        action->amount.bytes += event->number;
     if (is_storage(event->object))
         return;
-    journal->has_deeds = true;
+    journal->has_actions = true;
     if (!is_listing(journal))
         return;
     Mention mention = {catalogue_number(journal->catalogue, event->object),
                        catalogue_origin(journal->catalogue, vm, event->object),
-                       kind == DEED_ROOT ? name_root(journal, event->object) : NULL};
-    if (kind == DEED_ROOT && !mention.root)
+                       kind == ACTION_ROOT ? name_root(journal, event->object) : NULL};
+    if (kind == ACTION_ROOT && !mention.root)
         return;
-    if (++deed->amount.objects <= journal->most_mentions)
-        VECTOR_PUSH(&journal->arena, &deed->mentions, mention);
+    if (++action->amount.objects <= journal->most_mentions)
+        VECTOR_PUSH(&journal->arena, &action->mentions, mention);
     count_origin(journal, kind, mention.origin);
 }
 
-static void note_deed(Journal *journal, const Vm *vm, const HeapEvent *event)
+static void note_action(Journal *journal, const Vm *vm, const HeapEvent *event)
 {
-    for (size_t i = 0; i < COUNT_OF(deeds_by_event); i++) {
-        if (deeds_by_event[i].event != event->kind)
+    for (size_t i = 0; i < COUNT_OF(actions_by_event); i++) {
+        if (actions_by_event[i].event != event->kind)
             continue;
         if (!journal->is_open)
-            open_entry(journal, vm, deeds_by_event[i].cause);
-        add_to_deed(journal, vm, deeds_by_event[i].deed, event);
+            open_entry(journal, vm, actions_by_event[i].cause);
+        add_to_action(journal, vm, actions_by_event[i].action, event);
     }
 }
 
@@ -161,5 +161,5 @@ void journal_note(Journal *journal, const Vm *vm, const HeapEvent *event)
     else if (event->kind == HEAP_END)
         journal_close_entry(journal, vm);
     else if (!joins_first_pool)
-        note_deed(journal, vm, event);
+        note_action(journal, vm, event);
 }

@@ -1,24 +1,25 @@
-// The journal gathers the heap's events into entries. An entry is a collection, or what a collector
-// did between two instructions without one: counts fell to 0, a pool died, a barrier acted.
+// The journal gathers the heap's events into entries. An entry is one collection, or what a
+// collector did between two instructions outside a collection: it freed objects whose reference
+// count fell to 0, freed a pool, or ran a write barrier.
 #pragma once
 
 #include "tools/heap/snapshot.h"
 
 typedef enum {
-    DEED_ROOT,
-    DEED_MARK,
-    DEED_MOVE,
-    DEED_PROMOTE,
-    DEED_REMEMBER,
-    DEED_CLEAR,
-    DEED_FINALIZE,
-    DEED_FREE,
-    DEED_COUNT,
-} DeedKind;
+    ACTION_ROOT,
+    ACTION_MARK,
+    ACTION_MOVE,
+    ACTION_PROMOTE,
+    ACTION_REMEMBER,
+    ACTION_CLEAR,
+    ACTION_FINALIZE,
+    ACTION_FREE,
+    ACTION_COUNT,
+} ActionKind;
 
 typedef struct {
     uint32_t number, origin;
-    const char *root; // its name, in the deed DEED_ROOT
+    const char *root; // its name, in the action ACTION_ROOT
 } Mention;
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
     Amount amount;            // the bytes of those that were copied or freed, with storage
     VECTOR(Mention) mentions; // of the first few
     VECTOR(OriginCount) by_origin;
-} Deed;
+} CollectorAction;
 
 typedef struct {
     uint64_t collection; // its number, or 0
@@ -40,7 +41,7 @@ typedef struct {
     uint64_t step;
     uint32_t line;
     uint64_t used_before, used_after, work;
-    Deed deeds[DEED_COUNT];
+    CollectorAction actions[ACTION_COUNT];
 } JournalEntry;
 
 typedef struct {
@@ -54,7 +55,7 @@ typedef struct {
     uint64_t written, omitted; // entries
     uint32_t line;             // of the instruction that runs, or has just run
 
-    bool is_open, has_deeds;
+    bool is_open, has_actions;
     JournalEntry entry;
     Arena arena; // of the entry
     Table root_ids, origin_rows, roots_seen;
@@ -69,4 +70,4 @@ void journal_note(Journal *journal, const Vm *vm, const HeapEvent *event);
 void journal_close_entry(Journal *journal, const Vm *vm);
 
 // "roots", "marked", "moved", ...
-const char *deed_name(DeedKind kind);
+const char *action_name(ActionKind kind);

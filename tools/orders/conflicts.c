@@ -109,14 +109,14 @@ static void explain(const ConflictFinder *finder, Conflict *conflict, AccessMode
     Arena *arena = finder->arena;
     const char *first = quote_operand(finder, conflict->operation, conflict->first);
     const char *second = quote_operand(finder, conflict->operation, conflict->second);
-    conflict->subject =
+    conflict->resource =
         later->name ? arena_format(arena, "%s`%s`", later->subject, later->name) : later->subject;
     if (earlier != ACCESS_READ && later->mode != ACCESS_READ)
         conflict->cause = arena_format(arena, "%s and %s both %s %s", first, second,
-                                       later->verb ? later->verb : "write", conflict->subject);
+                                       later->verb ? later->verb : "write", conflict->resource);
     else
         conflict->cause = arena_format(arena, "%s writes %s, which %s reads",
-                                       earlier == ACCESS_READ ? second : first, conflict->subject,
+                                       earlier == ACCESS_READ ? second : first, conflict->resource,
                                        earlier == ACCESS_READ ? first : second);
 }
 
@@ -201,7 +201,7 @@ void note_access(ConflictFinder *finder, const Access *access)
     add_time(finder, &history->latest);
 }
 
-static void conflict_with_siblings(ConflictFinder *finder, const Branch *branch, const char *deed)
+static void conflict_with_siblings(ConflictFinder *finder, const Branch *branch, const char *effect)
 {
     const AstNode *node = branch->fork->node;
     for (uint32_t turn = 0; turn < branch->fork->branch_count; turn++) {
@@ -213,20 +213,20 @@ static void conflict_with_siblings(ConflictFinder *finder, const Branch *branch,
                                  : new_conflict(finder, node, branch->operand, sibling);
         if (!conflict)
             continue;
-        conflict->subject = deed;
+        conflict->resource = effect;
         conflict->cause = arena_format(finder->arena, "%s %s, before or after %s has run",
-                                       quote_operand(finder, node, branch->operand), deed,
+                                       quote_operand(finder, node, branch->operand), effect,
                                        quote_operand(finder, node, sibling));
     }
 }
 
-void note_barrier(ConflictFinder *finder, const char *deed)
+void note_barrier(ConflictFinder *finder, const char *effect)
 {
     for (uint32_t i = finder->evaluations.count; i-- > 0;) {
         Evaluation *evaluation = &finder->evaluations.items[i];
         if (evaluation->is_barrier)
             break; // and so are all around it
         evaluation->is_barrier = true;
-        conflict_with_siblings(finder, evaluation->branch, deed);
+        conflict_with_siblings(finder, evaluation->branch, effect);
     }
 }

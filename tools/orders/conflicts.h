@@ -1,8 +1,9 @@
-// Finds the operands that conflict in one run: one writes what another reads or writes.
+// Finds the operands that conflict in one run: one writes what another reads or writes. forks.h
+// explains forks and branches.
 //
-// The forks that are being evaluated form a stack, across calls. Each has begun some of its
-// branches, and a clock ticks whenever one begins. So the time of an earlier access says which
-// branch of which fork made it, and if that branch has ended, it conflicts with the current one.
+// The forks that are being evaluated form a stack, across calls. A counter goes up whenever a
+// branch begins, and each access is stamped with it. So an earlier access's stamp says which branch
+// of which fork made it. If that branch has ended, the access conflicts with the current branch.
 #pragma once
 
 #include "base/table.h"
@@ -68,8 +69,8 @@ void end_fork(ConflictFinder *finder);
 void note_access(ConflictFinder *finder, const Access *access);
 
 // What happened can depend on anything: every current branch conflicts with all its siblings.
-// `deed` completes "The operand ...".
-void note_barrier(ConflictFinder *finder, const char *deed);
+// `effect` completes "The operand ...".
+void note_barrier(ConflictFinder *finder, const char *effect);
 
 // The same for both orders of the two operands. It is valid as long as `storage`.
 Text conflict_key(const Conflict *conflict, uint64_t storage[3]);

@@ -70,10 +70,10 @@ static void record_outcome(Explorer *explorer, Trial *trial)
     uint32_t *index = table_at(&explorer->scratch, &explorer->outcomes, trial_outcome_key(trial));
     if (*index == NO_INDEX) {
         *index = explorer->result.outcomes.count;
-        Outcome outcome = {.output = buffer_finish(&trial->output, explorer->arena),
-                           .end = trial->end,
-                           .error = copy_error(explorer->arena, &trial->diagnostics),
-                           .order = copy_order(explorer->arena, trial->order, NO_INDEX)};
+        OrderOutcome outcome = {.output = buffer_finish(&trial->output, explorer->arena),
+                                .end = trial->end,
+                                .error = copy_error(explorer->arena, &trial->diagnostics),
+                                .order = copy_order(explorer->arena, trial->order, NO_INDEX)};
         VECTOR_PUSH(explorer->arena, &explorer->result.outcomes, outcome);
     }
     *result_of(explorer, trial->order) = *index;
@@ -87,7 +87,7 @@ static void record_conflict(Explorer *explorer, Conflict conflict)
     if (*index != NO_INDEX)
         return;
     *index = explorer->result.conflicts.count;
-    conflict.subject = arena_format(explorer->arena, "%s", conflict.subject);
+    conflict.resource = arena_format(explorer->arena, "%s", conflict.resource);
     conflict.cause = arena_format(explorer->arena, "%s", conflict.cause);
     VECTOR_PUSH(explorer->arena, &explorer->result.conflicts, conflict);
 }
@@ -196,7 +196,7 @@ static bool turns_round(const OrderChoice *choice, const Conflict *conflict)
     return earlier >= conflict->first && earlier >= conflict->second;
 }
 
-static void describe_outcome(Explorer *explorer, Outcome *outcome)
+static void describe_outcome(Explorer *explorer, OrderOutcome *outcome)
 {
     const Conflicts *conflicts = &explorer->result.conflicts;
     for (uint32_t i = 0; i < outcome->order.choices.count; i++) {

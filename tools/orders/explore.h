@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const AstNode *operation;
     uint32_t first, second; // as evaluated in the run that showed it; from 0
-    const char *subject;    // what they share: "`a`", "the output"
+    const char *resource;   // what they share: "`a`", "the output"
     const char *cause;      // a sentence
 } Conflict;
 
@@ -34,15 +34,15 @@ typedef struct {
     Order order;             // brings it about; none of its choices is needless
     Names order_values;      // the same, as values of `--order`
     Conflicts causes;        // the conflicts that those choices turn round
-} Outcome;
+} OrderOutcome;
 
 typedef struct {
     bool is_complete; // false if the budget ended first
     bool never_ends;  // every run was ended by a limit
     bool holds_some;  // operations were left out of the search, by `held`
     uint64_t runs;
-    VECTOR(Outcome) outcomes; // that of left to right first
-    Conflicts conflicts;      // of all runs
+    VECTOR(OrderOutcome) outcomes; // that of left to right first
+    Conflicts conflicts;           // of all runs
 } Exploration;
 
 Exploration explore_orders(Arena *arena, const OrderSearch *search);

@@ -38,16 +38,16 @@ static void write_conflict(FILE *out, const ExpressionOrders *orders, const Conf
     uint32_t b = index_in_tree(orders, ordered_operand(conflict->operation, conflict->second));
     if (a == orders->tree.count)
         return; // it stands in the body of a function expression, which is one node
-    Buffer subject = {0};
-    for (const char *next = conflict->subject; *next; next++)
-        buffer_add(&subject, (Text){next, *next == '`' ? 0 : 1});
+    Buffer resource = {0};
+    for (const char *next = conflict->resource; *next; next++)
+        buffer_add(&resource, (Text){next, *next == '`' ? 0 : 1});
     fprintf(out,
             "  {rank=same; \"n%" PRIu32 "\" -> \"n%" PRIu32 "\" [dir=both, style=dashed, minlen=2, "
             "color=\"" DOT_RED "\", fontcolor=\"" DOT_RED "\", label=",
             a < b ? a : b, a < b ? b : a);
-    dot_label(out, buffer_text(&subject));
+    dot_label(out, buffer_text(&resource));
     fputs("]}\n", out);
-    buffer_free(&subject);
+    buffer_free(&resource);
 }
 
 static void write_column(FILE *out, Names lines)

@@ -31,7 +31,7 @@ static void write_conflicts(JsonWriter *json, const char *key, Conflicts conflic
     json_end_array(json);
 }
 
-static void write_outcome(JsonWriter *json, const Outcome *outcome)
+static void write_outcome(JsonWriter *json, const OrderOutcome *outcome)
 {
     json_begin_object(json, NULL);
     json_put_text(json, "output", outcome->output);

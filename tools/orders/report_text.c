@@ -64,7 +64,8 @@ static void write_causes(FILE *out, const char *lead, Conflicts conflicts)
     }
 }
 
-static void write_outcome(FILE *out, const Outcome *outcome, uint32_t number, uint32_t common_lines)
+static void write_outcome(FILE *out, const OrderOutcome *outcome, uint32_t number,
+                          uint32_t common_lines)
 {
     fprintf(out, "\noutcome %" PRIu32 ":%s", number,
             outcome->order_values.count ? "" : " left to right");

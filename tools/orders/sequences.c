@@ -171,7 +171,7 @@ static bool watch_for_value(void *context, const Vm *vm)
 static uint32_t find_outcome(const Exploration *exploration, const Trial *trial)
 {
     for (uint32_t i = 0; i < exploration->outcomes.count; i++) {
-        const Outcome *outcome = &exploration->outcomes.items[i];
+        const OrderOutcome *outcome = &exploration->outcomes.items[i];
         if (run_end_status(outcome->end) == run_end_status(trial->end) &&
             text_equals(outcome->output, buffer_text(&trial->output)))
             return i;

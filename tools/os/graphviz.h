@@ -1,22 +1,7 @@
-// Graphviz lays out our graphs, and reads those that students drew. It runs as a child process
-// with a time limit.
+// Runs Graphviz's `dot` as a child process, with a time limit.
 #pragma once
 
-#include "base/arena.h"
-#include "base/text.h"
+#include "base/graphviz.h"
 
-typedef enum {
-    GRAPHVIZ_DONE,
-    GRAPHVIZ_MISSING,
-    GRAPHVIZ_TIMED_OUT,
-    GRAPHVIZ_REFUSED,
-} GraphvizEnd;
-
-typedef struct {
-    GraphvizEnd end;
-    Text output;
-    const char *problem; // unless done: a message for the user, such as what to install
-} GraphvizResult;
-
-// `engine` and `format` are the values of dot's -K and -T.
+// The Graphviz function of the command line.
 GraphvizResult graphviz_run(Arena *arena, Text dot, const char *engine, const char *format);

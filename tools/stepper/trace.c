@@ -20,7 +20,7 @@ enum {
 
 typedef struct {
     FILE *out;
-    const Subject *subject;
+    const Debuggee *debuggee;
     Buffer line;
     size_t clauses_start;
     int block_width;
@@ -85,7 +85,7 @@ static bool hands_over(const Step *step)
 
 static void write_outcome(Tracer *tracer, const Step *step)
 {
-    const Outcome *outcome = &step->outcome;
+    const StepResult *outcome = &step->outcome;
     if (step->transfers && !hands_over(step))
         buffer_format(clause(tracer), "%s %s",
                       step->transfer == TRANSFER_CALL ? "calls" : "resumes", step->callee->name);
@@ -94,16 +94,16 @@ static void write_outcome(Tracer *tracer, const Step *step)
                       TEXT_ARGUMENTS(outcome->value));
     if (!step->completes)
         return;
-    const Outcome *completion = &step->completion;
+    const StepResult *completion = &step->completion;
     buffer_format(clause(tracer), "step %" PRIu64 " %s %.*s", step->completes,
                   completion->place.bytes ? "stores" : "gives", TEXT_ARGUMENTS(completion->value));
     if (completion->place.bytes)
         buffer_format(&tracer->line, " in %.*s", TEXT_ARGUMENTS(completion->place));
 }
 
-static void write_skipped(Buffer *buffer, const Subject *subject, const Term *term, size_t limit)
+static void write_skipped(Buffer *buffer, const Debuggee *debuggee, const Term *term, size_t limit)
 {
-    source_write_on_one_line(buffer, range_text(subject->bytecode->sources, term->range), limit);
+    source_write_on_one_line(buffer, range_text(debuggee->bytecode->sources, term->range), limit);
 }
 
 static void write_effects(Tracer *tracer, const Step *step)
@@ -111,7 +111,7 @@ static void write_effects(Tracer *tracer, const Step *step)
     for (uint32_t i = 0; i < step->skipped.count; i++) {
         const Term *term = step->skipped.items[i];
         buffer_format(clause(tracer), "%s skips ", term->parent->label);
-        write_skipped(&tracer->line, tracer->subject, term, LONGEST_IN_TEXT);
+        write_skipped(&tracer->line, tracer->debuggee, term, LONGEST_IN_TEXT);
     }
     if (step->output.length > 0) {
         buffer_add_string(clause(tracer), "prints ");
@@ -160,7 +160,7 @@ static bool write_text(void *context, const Step *step)
     write_effects(tracer, step);
     if (step->starts_finalizer)
         buffer_format(clause(tracer), "the finalizer %s starts here",
-                      plan_code(tracer->subject, step->plan)->name);
+                      plan_code(tracer->debuggee, step->plan)->name);
     while (line->bytes[line->length - 1] == ' ')
         line->length--;
     fprintf(tracer->out, "%.*s\n", TEXT_ARGUMENTS(buffer_text(line)));
@@ -183,7 +183,7 @@ static void write_json_operands(JsonWriter *json, const Step *step)
     json_end_array(json);
 }
 
-static void write_json_outcome(JsonWriter *json, const Outcome *outcome)
+static void write_json_outcome(JsonWriter *json, const StepResult *outcome)
 {
     if (outcome->value.bytes) {
         json_put_text(json, "value", outcome->value);
@@ -198,7 +198,7 @@ static void write_json_skipped(JsonWriter *json, Tracer *tracer, const Step *ste
     json_begin_array(json, "skipped");
     for (uint32_t i = 0; i < step->skipped.count; i++) {
         buffer_clear(&tracer->line);
-        write_skipped(&tracer->line, tracer->subject, step->skipped.items[i], LONGEST_IN_JSON);
+        write_skipped(&tracer->line, tracer->debuggee, step->skipped.items[i], LONGEST_IN_JSON);
         json_put_text(json, NULL, buffer_text(&tracer->line));
     }
     json_end_array(json);
@@ -231,7 +231,7 @@ static bool write_json(void *context, const Step *step)
     JsonWriter json = {.out = tracer->out};
     json_begin_object(&json, NULL);
     json_put_int(&json, "step", (int64_t)step->number);
-    json_put_string(&json, "function", plan_code(tracer->subject, plan)->name);
+    json_put_string(&json, "function", plan_code(tracer->debuggee, plan)->name);
     json_put_string(&json, "block", plan->block_name);
     json_put_int(&json, "index", plan->site->operation);
     json_put_int(&json, "line", plan->site->range.start.line);
@@ -266,13 +266,13 @@ static int block_column_width(const Bytecode *bytecode)
     return (int)width;
 }
 
-RunEnd trace_run(FILE *out, TraceFormat format, const Subject *subject, const RunOptions *options,
+RunEnd trace_run(FILE *out, TraceFormat format, const Debuggee *debuggee, const RunOptions *options,
                  Host input, Diagnostics *diagnostics)
 {
     Tracer tracer = {
-        .out = out, .subject = subject, .block_width = block_column_width(subject->bytecode)};
+        .out = out, .debuggee = debuggee, .block_width = block_column_width(debuggee->bytecode)};
     Following following = {
-        .subject = subject,
+        .debuggee = debuggee,
         .options = options,
         .input = input,
         .longest_value = format == TRACE_JSON ? LONGEST_IN_JSON : LONGEST_IN_TEXT,

@@ -18,7 +18,7 @@ function choicesAt(run, stop) {
   const right = run.point(stop).range;
   const evaluation = run.evaluation(stop);
   const waiting = (evaluation?.terms ?? []).filter(
-    (term, index) => !term.isConstant && !evaluation?.settled.has(index),
+    (term, index) => !term.isConstant && !evaluation?.finished.has(index),
   );
   const distance = (/** @type {Point} */ point) => Math.abs(point.range[0] - right[0]);
   const near = run.points

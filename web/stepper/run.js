@@ -28,7 +28,7 @@
  * @property {number[]} turns Its operands, in the order of evaluation.
  */
 
-/** @typedef {{state: "value" | "place" | "skipped", text: string}} Settled */
+/** @typedef {{state: "value" | "place" | "skipped", text: string}} FinishedTerm */
 
 /**
  * Each recorder adds a member, whose type the script that reads it gives.
@@ -173,18 +173,18 @@ class Run {
   evaluation(stop) {
     const { tree, term } = this.point(stop);
     if (tree === undefined || term === undefined) return undefined;
-    /** @type {Map<number, Settled>} */
-    const settled = new Map();
+    /** @type {Map<number, FinishedTerm>} */
+    const finished = new Map();
     for (const earlier of this.evaluationStops(stop))
       for (let i = this.newsStarts[earlier]; i < this.newsStarts[earlier + 1]; i += 2) {
         const value = this.news[i + 1];
         const valueless = packedPayload(value) === FOUND_PLACE ? "place" : "skipped";
         const state = packedKind(value) === PACKED.nothing ? valueless : "value";
         // The latest news of a list or map that has changed comes first.
-        if (!settled.has(this.news[i]))
-          settled.set(this.news[i], { state, text: this.text(value) });
+        if (!finished.has(this.news[i]))
+          finished.set(this.news[i], { state, text: this.text(value) });
       }
-    return { terms: this.trees[tree], current: term, settled };
+    return { terms: this.trees[tree], current: term, finished };
   }
 
   /** The first later stop that passes, or else the last. @param {number} stop @param {StopTest} test */

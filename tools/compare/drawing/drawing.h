@@ -74,7 +74,7 @@ struct Drawing {
 };
 
 // Each fills a drawing that has only its arena and model, or sets `problem`.
-void drawing_read_dot(Drawing *drawing, Text dot);
+void drawing_read_dot(Drawing *drawing, Text dot, Graphviz graphviz);
 void drawing_read_json(Drawing *drawing, Text json);
 void drawing_read_view(Drawing *drawing, const View *view);
 

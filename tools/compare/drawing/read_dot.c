@@ -6,7 +6,6 @@
 
 #include "tools/compare/drawing/dot_label.h"
 #include "tools/compare/drawing/drawing.h"
-#include "tools/os/graphviz.h"
 
 // By Graphviz's number for a node.
 typedef struct {
@@ -244,10 +243,10 @@ static const char *with_advice(Arena *arena, const char *problem)
         problem);
 }
 
-void drawing_read_dot(Drawing *drawing, Text dot)
+void drawing_read_dot(Drawing *drawing, Text dot, Graphviz graphviz)
 {
     GraphvizResult result =
-        graphviz_run(drawing->arena, with_plain_spaces(drawing->arena, dot), "osage", "dot_json");
+        graphviz(drawing->arena, with_plain_spaces(drawing->arena, dot), "osage", "dot_json");
     drawing->lacks_graphviz = result.end == GRAPHVIZ_MISSING;
     if (result.end == GRAPHVIZ_DONE)
         read_graphs(drawing, text_trim(result.output));

@@ -1,4 +1,6 @@
-// Pairs the routes that lack an arrow with the arrows that lack a route, the likeliest slip first.
+// A route is an edge that the program has, and an arrow is one that the student drew. A route
+// without an arrow and an arrow without a route are often one slip, so they are paired, the
+// likeliest first.
 #include "tools/compare/judge/edges.h"
 
 typedef struct {

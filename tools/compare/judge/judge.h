@@ -1,6 +1,7 @@
-// The judge holds a placement against the rules: each required step is in a node, each node is one
-// block, its label tells the truth, and its edges are its routes. What follows from a mistake, such
-// as the edges of a missing block, is no second mistake.
+// The matcher has placed the model's steps in the drawing's nodes. The judge checks that placement:
+// each required step is in a node, each node is one block, its label tells the truth, and its edges
+// are the routes that leave its last step. What follows from a mistake, such as the edges of a
+// missing block, is no second mistake.
 #pragma once
 
 #include "tools/compare/match/match.h"

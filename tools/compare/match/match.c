@@ -15,14 +15,14 @@ enum {
     FEW_PARTS = 6,
 };
 
-typedef enum { FOUND, IMPOSSIBLE, OUT_OF_BUDGET } Outcome;
+typedef enum { FOUND, IMPOSSIBLE, OUT_OF_BUDGET } SearchEnd;
 
 // One function of a CFG, or the whole of an ICFG.
 typedef struct {
     Part part;
     uint32_t blocks;
     bool is_omissible, is_placed;
-    Outcome outcome; // of the exact search among the nodes that were free
+    SearchEnd outcome; // of the exact search among the nodes that were free
 } Task;
 
 typedef struct {
@@ -104,7 +104,7 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
 
 // Tries every placement that shows no fault. Most drawings leave only a few open at a time, so it
 // starts narrow, and widens whenever it had to drop one.
-static Outcome match_exactly(Matching *matching, Part part, bool is_final)
+static SearchEnd match_exactly(Matching *matching, Part part, bool is_final)
 {
     static const Rank faultless = {0, NO_INDEX, NO_INDEX};
     bool was_narrow = true;
@@ -265,9 +265,9 @@ Judgement match_drawing(Arena *arena, const Drawing *drawing)
     bool is_open =
         rank_placement(&matching, whole, true).weight > 0 && !is_surely_wrong(&matching, whole);
     // One function may have taken nodes that another needs, so search for all of them together.
-    Outcome outcome = matching.tasks.count == 1 ? matching.tasks.items[0].outcome
-                      : is_open                 ? match_exactly(&matching, whole, true)
-                                                : IMPOSSIBLE;
+    SearchEnd outcome = matching.tasks.count == 1 ? matching.tasks.items[0].outcome
+                        : is_open                 ? match_exactly(&matching, whole, true)
+                                                  : IMPOSSIBLE;
     Judgement judgement = judge(arena, drawing, matching.placement, whole, true);
     judgement.is_undecided = is_open && outcome == OUT_OF_BUDGET;
     return judgement;

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/markup.h"
+#include "tools/os/folder.h"
 
 typedef VECTOR(NamedText) Files;
 
@@ -19,7 +19,7 @@ static Text sheet_text(Arena *arena, const Question *question)
     FILE *out = capture_open(&capture);
     if (question->kind == DIRECTIVE_GRAPH)
         compare_write_sheet(out, &question->comparing);
-    else if (question->subject == SUBJECT_ANALYSIS)
+    else if (question->topic == TOPIC_ANALYSIS)
         table_print_sheet(out, &question->table, question->file);
     return capture_close(&capture, arena);
 }
@@ -45,7 +45,7 @@ static Files make_sheets(Arena *arena, const Assignment *assignment, const char 
             i++;
         if (i == sheets.count)
             VECTOR_PUSH(arena, &sheets, sheet);
-        else if (question->subject == SUBJECT_ANALYSIS &&
+        else if (question->topic == TOPIC_ANALYSIS &&
                  !strstr(sheets.items[i].text.bytes, sheet.text.bytes))
             sheets.items[i].text = text_of(
                 arena_format(arena, "%s\n%s", sheets.items[i].text.bytes, sheet.text.bytes));

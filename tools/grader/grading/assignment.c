@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 enum { GRADING_STEPS = 10000000, GRADING_HEAP = 64 << 20, GRADING_OUTPUT = 1 << 20 };
 

@@ -11,13 +11,13 @@ typedef enum { GIVEN_CFG, GIVEN_MINIMAL_CFG, GIVEN_AST, GIVEN_BYTECODE } Given;
 
 // What an `answer` gives, or what a pass writes.
 typedef enum {
-    SUBJECT_NONE,
-    SUBJECT_OUTPUT,
-    SUBJECT_ORDERS,
-    SUBJECT_ANALYSIS,
-    SUBJECT_CFG,
-    SUBJECT_ICFG,
-} Subject;
+    TOPIC_NONE,
+    TOPIC_OUTPUT,
+    TOPIC_ORDERS,
+    TOPIC_ANALYSIS,
+    TOPIC_CFG,
+    TOPIC_ICFG,
+} Topic;
 
 // One test of an assignment.
 typedef struct {
@@ -34,11 +34,11 @@ typedef struct {
 
     // The test's own program, where that is what the student's work is about.
     Compiled reference;
-    Subject subject;
+    Topic topic;
     CompareOptions comparing;
     const Analysis *analysis;
 
-    // The right answer, for the subject that has it.
+    // The right answer, for the topic that has it.
     TableTask table;
     Names outcomes;
     Text output;

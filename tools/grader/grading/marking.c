@@ -9,8 +9,8 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "tools/grader/grading/trial.h"
-#include "tools/grader/workers.h"
 #include "tools/os/interrupts.h"
+#include "tools/os/workers.h"
 
 typedef struct {
     Arena *arena;
@@ -61,21 +61,21 @@ static void put_question(void *context, size_t index, FILE *reply)
 {
     const SheetMarking *marking = context;
     uint32_t question = marking->round.items[index];
-    Trial trial = {.arena = marking->arena,
-                   .question = &marking->marker->assignment->questions.items[question],
-                   .submission = &marking->submission,
-                   .scratch = marking->scratches[question],
-                   .reveals = marking->marker->reveals};
+    QuestionTrial trial = {.arena = marking->arena,
+                           .question = &marking->marker->assignment->questions.items[question],
+                           .submission = &marking->submission,
+                           .scratch = marking->scratches[question],
+                           .reveals = marking->marker->reveals};
     trial_conduct(&trial);
     verdict_send(reply, &trial.verdict);
 }
 
-static void collect_verdict(void *context, size_t index, Text reply, const char *mishap)
+static void collect_verdict(void *context, size_t index, Text reply, const char *failure)
 {
     SheetMarking *marking = context;
     Verdict *verdict = &marking->verdicts[marking->round.items[index]];
-    *verdict = verdict_receive(marking->arena, &reply, mishap);
-    verdict->is_machine_fault |= mishap_is_machine_fault(mishap);
+    *verdict = verdict_receive(marking->arena, &reply, failure);
+    verdict->is_machine_fault |= failure_is_machine_fault(failure);
 }
 
 static void put_round(SheetMarking *marking, bool visible, unsigned at_once)
@@ -124,15 +124,15 @@ static void mark_sheet(void *context, size_t index, FILE *reply)
         verdict_send(reply, &marking.verdicts[q]);
 }
 
-static void collect_sheet(void *context, size_t index, Text reply, const char *mishap)
+static void collect_sheet(void *context, size_t index, Text reply, const char *failure)
 {
     ClassMarking *class = context;
     uint32_t count = class->marker->assignment->questions.count;
     Verdict *verdicts = ARENA_ARRAY(class->arena, Verdict, count);
     for (uint32_t q = 0; q < count; q++) {
-        verdicts[q] = verdict_receive(class->arena, &reply, mishap);
+        verdicts[q] = verdict_receive(class->arena, &reply, failure);
         // No code of a student's runs in the process of a whole sheet.
-        if ((mishap || verdicts[q].is_machine_fault) && !class->fault)
+        if ((failure || verdicts[q].is_machine_fault) && !class->fault)
             class->fault =
                 arena_format(class->arena, "%.*s", TEXT_ARGUMENTS(text_trim(verdicts[q].feedback)));
     }

@@ -34,12 +34,12 @@ static Text read_in_turn(void *context, const Vm *vm)
     return input;
 }
 
-static bool has_test_file(const Trial *trial)
+static bool has_test_file(const QuestionTrial *trial)
 {
     return trial->question->kind == DIRECTIVE_WITH;
 }
 
-static Compiled compile_with_test(const Trial *trial, NamedText program, const Order *order)
+static Compiled compile_with_test(const QuestionTrial *trial, NamedText program, const Order *order)
 {
     const NamedText *test = &trial->question->test->source;
     NamedText files[] = {program, {path_base_name(test->path), test->text}};
@@ -47,7 +47,8 @@ static Compiled compile_with_test(const Trial *trial, NamedText program, const O
 }
 
 // Errors that the file has on its own give nothing of a test away.
-static void explain_compile_errors(Trial *trial, NamedText program, const Compiled *compiled)
+static void explain_compile_errors(QuestionTrial *trial, NamedText program,
+                                   const Compiled *compiled)
 {
     Compiled alone = compile_files(trial->arena, &program, 1, &(Order){0});
     if (!alone.bytecode) {
@@ -63,8 +64,8 @@ static void explain_compile_errors(Trial *trial, NamedText program, const Compil
     print_errors(trial->details, compiled->diagnostics);
 }
 
-static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, const RunOptions *options,
-                            const Observer *observer)
+static bool run_is_accepted(QuestionTrial *trial, const Bytecode *bytecode,
+                            const RunOptions *options, const Observer *observer)
 {
     TakingTurns turns = {.last_file = has_test_file(trial), .input = trial->question->test->input};
     Host host = {&turns, write_in_turn, read_in_turn};
@@ -79,7 +80,8 @@ static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, const RunOpt
     return false;
 }
 
-static bool passes_all_orders(Trial *trial, const Compiled *compiled, const RunOptions *options)
+static bool passes_all_orders(QuestionTrial *trial, const Compiled *compiled,
+                              const RunOptions *options)
 {
     bool is_complete;
     bool passes = all_orders_are_expected(trial->question->test, compiled, NO_INDEX, options,
@@ -95,7 +97,7 @@ static bool passes_all_orders(Trial *trial, const Compiled *compiled, const RunO
     return passes;
 }
 
-static bool runs_are_accepted(Trial *trial, const Compiled *compiled, Coverage *coverage)
+static bool runs_are_accepted(QuestionTrial *trial, const Compiled *compiled, Coverage *coverage)
 {
     RunOptions options;
     for (uint32_t i = 0; trial_run_options(trial, i, &options); i++) {
@@ -109,7 +111,7 @@ static bool runs_are_accepted(Trial *trial, const Compiled *compiled, Coverage *
     return true;
 }
 
-static bool has_same_shape(Trial *trial, const Cfg *cfg)
+static bool has_same_shape(QuestionTrial *trial, const Cfg *cfg)
 {
     const Question *question = trial->question;
     Comparison comparison =
@@ -117,7 +119,7 @@ static bool has_same_shape(Trial *trial, const Cfg *cfg)
     return trial_credit_comparison(trial, comparison) >= 1;
 }
 
-bool program_passes(Trial *trial, NamedText program)
+bool program_passes(QuestionTrial *trial, NamedText program)
 {
     const Question *question = trial->question;
     Compiled compiled = compile_with_test(trial, program, &question->test->options.order);

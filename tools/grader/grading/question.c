@@ -100,7 +100,7 @@ static void read_analysis(const Reading *reading, Names words)
 {
     Question *question = reading->question;
     const char *name = words.count ? words.items[0] : "";
-    question->subject = SUBJECT_ANALYSIS;
+    question->topic = TOPIC_ANALYSIS;
     question->analysis = analysis_find(name);
     if (!question->analysis) {
         Suggestion suggestion = {.typed = name};
@@ -133,7 +133,7 @@ static void read_match(const Reading *reading)
     } else if (is_icfg || starts_with_word(words, "cfg")) {
         read_graph_options(reading, words_after_first(words));
         question->comparing.icfg |= is_icfg;
-        question->subject = question->comparing.icfg ? SUBJECT_ICFG : SUBJECT_CFG;
+        question->topic = question->comparing.icfg ? TOPIC_ICFG : TOPIC_CFG;
     } else {
         refuse(reading, "`match` is `cfg`, `icfg` or `analyze WHAT`");
     }
@@ -144,9 +144,9 @@ static void read_answer(const Reading *reading, Names words)
     if (starts_with_word(words, "analyze"))
         read_analysis(reading, words_after_first(words));
     else if (words.count == 1 && starts_with_word(words, "output"))
-        reading->question->subject = SUBJECT_OUTPUT;
+        reading->question->topic = TOPIC_OUTPUT;
     else if (words.count == 1 && starts_with_word(words, "orders"))
-        reading->question->subject = SUBJECT_ORDERS;
+        reading->question->topic = TOPIC_ORDERS;
     else
         refuse(reading, "after its file, `answer` takes `output`, `orders` or `analyze WHAT`");
 }

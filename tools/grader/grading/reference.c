@@ -47,17 +47,17 @@ static void check_own_expectations(Arena *arena, const Question *question, Diagn
 static const char *solve(Arena *arena, Question *question)
 {
     const Cfg *cfg = question->reference.cfg;
-    if (question->given == GIVEN_MINIMAL_CFG && question->subject == SUBJECT_ANALYSIS)
+    if (question->given == GIVEN_MINIMAL_CFG && question->topic == TOPIC_ANALYSIS)
         cfg = cfg_make_minimal(arena, cfg);
     const char *name = question->comparing.function;
     uint32_t function = name ? cfg_find_function(cfg, name) : NO_INDEX;
     if (name && function == NO_INDEX)
         return arena_format(arena, "this program has no function `%s`", name);
-    if (question->subject == SUBJECT_ANALYSIS)
+    if (question->topic == TOPIC_ANALYSIS)
         question->table = table_task(arena, cfg, question->analysis, function);
-    if (question->subject == SUBJECT_ORDERS)
+    if (question->topic == TOPIC_ORDERS)
         return outcomes_find(arena, question->test, question->reference.ast, &question->outcomes);
-    if (question->subject != SUBJECT_OUTPUT)
+    if (question->topic != TOPIC_OUTPUT)
         return NULL;
     Execution outcome = run_reference(arena, question);
     if (run_end_status(outcome.end) == STATUS_LIMIT)
@@ -101,9 +101,9 @@ void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics
 
 const char *question_blind_spot(Arena *arena, const Question *question)
 {
-    if (question->subject == SUBJECT_ANALYSIS)
+    if (question->topic == TOPIC_ANALYSIS)
         return table_blind_spot(arena, &question->table);
-    if (question->subject == SUBJECT_ORDERS && question->outcomes.count == 1)
+    if (question->topic == TOPIC_ORDERS && question->outcomes.count == 1)
         return "an answer that tries only left to right";
     return NULL;
 }

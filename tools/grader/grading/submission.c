@@ -11,7 +11,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "tools/grader/difference.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 enum { MOST_ENTRIES = 20000, MOST_MEBIBYTES = 8, SHOWN_NAMES = 12 };
 

@@ -1,4 +1,4 @@
-// What all kinds of test share, and the two kinds that need no more: `graph` and `answer`.
+// What all kinds of test share, and the whole of the two simplest kinds, `graph` and `answer`.
 #include "tools/grader/grading/trial.h"
 
 #include <stdarg.h>
@@ -8,16 +8,17 @@
 #include "base/file.h"
 #include "tools/grader/grading/answers/outcomes.h"
 #include "tools/grader/grading/answers/output.h"
+#include "tools/os/graphviz.h"
 
 enum { MOST_FEEDBACK_BYTES = 8000 };
 
-void trial_summarize(const Trial *trial, const char *summary)
+void trial_summarize(const QuestionTrial *trial, const char *summary)
 {
     if (trial->details != trial->feedback)
         fprintf(trial->feedback, "%s (this test's details are hidden)\n", summary);
 }
 
-void trial_leave_unread(Trial *trial, const char *format, ...)
+void trial_leave_unread(QuestionTrial *trial, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
@@ -45,7 +46,7 @@ static bool tells_of_missing_member(const char *text)
 }
 
 // A method that was never written fails too, and its name may even hold the expected word.
-static bool fails_for_missing_member(const Trial *trial, const Execution *outcome)
+static bool fails_for_missing_member(const QuestionTrial *trial, const Execution *outcome)
 {
     const Directive *failure =
         directive_find(&trial->question->test->directives, DIRECTIVE_EXPECT_FAILURE);
@@ -57,7 +58,7 @@ static bool fails_for_missing_member(const Trial *trial, const Execution *outcom
            !tells_of_missing_member(expected) && !strstr(expected, "has no");
 }
 
-static bool is_accepted(const Trial *trial, Execution outcome, uint32_t file)
+static bool is_accepted(const QuestionTrial *trial, Execution outcome, uint32_t file)
 {
     const Test *test = trial->question->test;
     if (fails_for_missing_member(trial, &outcome)) {
@@ -78,7 +79,7 @@ static bool is_accepted(const Trial *trial, Execution outcome, uint32_t file)
     return false;
 }
 
-bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file)
+bool trial_accepts_outcome(QuestionTrial *trial, const Execution *outcome, uint32_t file)
 {
     trial->verdict.stats = outcome->stats;
     if (is_accepted(trial, *outcome, file))
@@ -87,7 +88,7 @@ bool trial_accepts_outcome(Trial *trial, const Execution *outcome, uint32_t file
     return false;
 }
 
-bool trial_run_options(const Trial *trial, uint32_t index, RunOptions *options)
+bool trial_run_options(const QuestionTrial *trial, uint32_t index, RunOptions *options)
 {
     const Test *test = trial->question->test;
     *options = test->options.run;
@@ -96,7 +97,7 @@ bool trial_run_options(const Trial *trial, uint32_t index, RunOptions *options)
     return index == 0 || index < test->collectors.count;
 }
 
-double trial_credit_comparison(Trial *trial, Comparison comparison)
+double trial_credit_comparison(QuestionTrial *trial, Comparison comparison)
 {
     trial->verdict.is_machine_fault =
         comparison.end == COMPARISON_NO_GRAPHVIZ || comparison.end == COMPARISON_BAD_OPTIONS;
@@ -121,15 +122,15 @@ double trial_credit_comparison(Trial *trial, Comparison comparison)
 
 // An answer is a fixed text, so showing the right one would do the student's work. The mistakes are
 // held back until it is certain that the answer was read, as they may come from misreading it.
-static double credit_answer(Trial *trial, Text answer)
+static double credit_answer(QuestionTrial *trial, Text answer)
 {
     const Question *question = trial->question;
     Capture mistakes;
     Marks marks = {trial->arena, capture_open(&mistakes), .shows_right = trial->reveals};
     const char *parts = "lines", *form = "";
-    if (question->subject == SUBJECT_OUTPUT) {
+    if (question->topic == TOPIC_OUTPUT) {
         output_mark(&marks, question->output, answer);
-    } else if (question->subject == SUBJECT_ORDERS) {
+    } else if (question->topic == TOPIC_ORDERS) {
         outcomes_mark(&marks, question->test, question->outcomes, answer);
         parts = "outcomes";
         form =
@@ -150,7 +151,7 @@ static double credit_answer(Trial *trial, Text answer)
     return credit;
 }
 
-static double earn_credit(Trial *trial)
+static double earn_credit(QuestionTrial *trial)
 {
     const Question *question = trial->question;
     if (trial->submission->problem) {
@@ -174,13 +175,13 @@ static double earn_credit(Trial *trial)
         return 0;
     }
     if (question->kind == DIRECTIVE_GRAPH)
-        return trial_credit_comparison(trial,
-                                       compare_graph(trial->arena, question_reference(question),
-                                                     file.path, file.text, &question->comparing));
+        return trial_credit_comparison(
+            trial, compare_graph(trial->arena, question_reference(question), file.path, file.text,
+                                 &question->comparing, graphviz_run));
     return program_passes(trial, file);
 }
 
-void trial_conduct(Trial *trial)
+void trial_conduct(QuestionTrial *trial)
 {
     Capture feedback, hidden;
     trial->feedback = capture_open(&feedback);

@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "tools/grader/execution.h"
 #include "tools/grader/testing/update.h"
-#include "tools/grader/workers.h"
 #include "tools/orders/explore.h"
+#include "tools/os/workers.h"
 
 typedef struct {
     Arena *arena;
@@ -136,10 +136,10 @@ static void work(void *context, size_t index, FILE *reply)
     verdict_send(reply, &verdict);
 }
 
-static void collect(void *context, size_t index, Text reply, const char *mishap)
+static void collect(void *context, size_t index, Text reply, const char *failure)
 {
     SuiteRun *run = context;
-    run->suite->verdicts[index] = verdict_receive(run->arena, &reply, mishap);
+    run->suite->verdicts[index] = verdict_receive(run->arena, &reply, failure);
     show_progress(run->suite->progress, ++run->done, run->suite->paths.count, "tests");
 }
 

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "parser/front_end.h"
 #include "tools/grader/difference.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 enum { MOST_NEW_COMMENTS = 100 };
 

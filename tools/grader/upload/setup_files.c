@@ -9,8 +9,8 @@
 
 #include "base/file.h"
 #include "parser/front_end.h"
-#include "tools/grader/folder.h"
-#include "tools/grader/grading/passes/shell.h"
+#include "tools/os/folder.h"
+#include "tools/os/shell.h"
 
 #define SETUP "setup.sh"
 

@@ -8,10 +8,10 @@
 
 #include "base/file.h"
 #include "base/table.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/grading/passes/copy.h"
 #include "tools/grader/upload/setup_files.h"
 #include "tools/grader/upload/zip.h"
+#include "tools/os/folder.h"
 
 static const char setup_script[] = {
 #include "tools/grader/package/setup.sh.inc"

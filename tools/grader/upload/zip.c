@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 // An entry keeps its mode only if it is marked as made on Unix (PKWARE's APPNOTE, section 4.4).
 enum { MADE_ON_UNIX = 3 << 8, NAMES_ARE_UTF8 = 1 << 11, REGULAR_FILE = 0100000 };

@@ -2,17 +2,17 @@
 
 #include "base/dot.h"
 
-const Look root_look = {"black", DOT_GREEN, "#d3eee3"};
-const Look path_look = {"black", DOT_RED, "#fde3cf"};
+const BoxStyle root_style = {"black", DOT_GREEN, "#d3eee3"};
+const BoxStyle path_style = {"black", DOT_RED, "#fde3cf"};
 
-const Look *fate_look(Fate fate)
+const BoxStyle *fate_style(Fate fate)
 {
-    static const Look looks[] = {
+    static const BoxStyle styles[] = {
         [FATE_LIVE] = {"black", DOT_BLUE, "#d6e9f6"},
         [FATE_GARBAGE] = {"#707070", "#a8a8a8", "#e6e6e6"},
         [FATE_FREED] = {DOT_PURPLE, DOT_PURPLE, "#f6e3f3"},
     };
-    return &looks[fate];
+    return &styles[fate];
 }
 
 void graph_begin(FILE *out, const HeapView *view, const char *remark)
@@ -27,13 +27,14 @@ void graph_begin(FILE *out, const HeapView *view, const char *remark)
             remark ? "<br align=\"left\"/>" : "");
 }
 
-void box_begin(FILE *out, const char *id, const Look *look, const char *title, const char *detail)
+void box_begin(FILE *out, const char *id, const BoxStyle *style, const char *title,
+               const char *detail)
 {
     fprintf(out,
             "  \"%s\" [id=\"%s\", fontcolor=\"%s\", label=<<table border=\"1\" cellborder=\"0\" "
             "cellspacing=\"0\" cellpadding=\"3\" color=\"%s\">\n"
             "    <tr><td colspan=\"2\" port=\"head\" bgcolor=\"%s\"><b>",
-            id, id, look->ink, look->edge, look->head);
+            id, id, style->ink, style->edge, style->head);
     dot_html(out, text_of(title));
     fputs("</b>", out);
     if (detail) {

@@ -5,16 +5,17 @@
 
 typedef struct {
     const char *ink, *edge, *head;
-} Look;
+} BoxStyle;
 
-extern const Look root_look, path_look;
-const Look *fate_look(Fate fate);
+extern const BoxStyle root_style, path_style;
+const BoxStyle *fate_style(Fate fate);
 
 // Opens a graph under the view's title. `remark` is a further line, or NULL.
 void graph_begin(FILE *out, const HeapView *view, const char *remark);
 
 // `detail` stands under the title in small type, unless it is NULL.
-void box_begin(FILE *out, const char *id, const Look *look, const char *title, const char *detail);
+void box_begin(FILE *out, const char *id, const BoxStyle *style, const char *title,
+               const char *detail);
 
 // With a NULL value the row holds a dot, at the port `pPORT`.
 void box_row(FILE *out, const char *label, const char *value, uint32_t port);

@@ -13,15 +13,16 @@ static bool keep_output(void *context, Text text)
     return true;
 }
 
-static void write_deed(JsonWriter *json, const Origin *origins, DeedKind kind, const Deed *deed)
+static void write_action(JsonWriter *json, const Origin *origins, ActionKind kind,
+                         const CollectorAction *action)
 {
-    json_begin_object(json, deed_name(kind));
-    json_count(json, "count", deed->amount.objects);
-    if (kind == DEED_MOVE || kind == DEED_PROMOTE || kind == DEED_FREE)
-        json_count(json, "bytes", deed->amount.bytes);
+    json_begin_object(json, action_name(kind));
+    json_count(json, "count", action->amount.objects);
+    if (kind == ACTION_MOVE || kind == ACTION_PROMOTE || kind == ACTION_FREE)
+        json_count(json, "bytes", action->amount.bytes);
     json_begin_array(json, "objects");
-    for (uint32_t i = 0; i < deed->mentions.count; i++) {
-        Mention mention = deed->mentions.items[i];
+    for (uint32_t i = 0; i < action->mentions.count; i++) {
+        Mention mention = action->mentions.items[i];
         json_begin_object(json, NULL);
         json_put_int(json, "number", mention.number);
         json_origin(json, &origins[mention.origin]);
@@ -31,10 +32,10 @@ static void write_deed(JsonWriter *json, const Origin *origins, DeedKind kind, c
     }
     json_end_array(json);
     json_begin_array(json, "sites");
-    for (uint32_t i = 0; i < deed->by_origin.count; i++) {
+    for (uint32_t i = 0; i < action->by_origin.count; i++) {
         json_begin_object(json, NULL);
-        json_origin(json, &origins[deed->by_origin.items[i].origin]);
-        json_count(json, "count", deed->by_origin.items[i].count);
+        json_origin(json, &origins[action->by_origin.items[i].origin]);
+        json_count(json, "count", action->by_origin.items[i].count);
         json_end_object(json);
     }
     json_end_array(json);
@@ -56,8 +57,8 @@ static void write_entry(void *context, const JournalEntry *entry)
         json_count(json, "heap_after", entry->used_after);
         json_count(json, "work", entry->work);
     }
-    for (DeedKind kind = 0; kind < DEED_COUNT; kind++)
-        write_deed(json, log->catalogue->origins.items, kind, &entry->deeds[kind]);
+    for (ActionKind kind = 0; kind < ACTION_COUNT; kind++)
+        write_action(json, log->catalogue->origins.items, kind, &entry->actions[kind]);
     json_end_object(json);
 }
 

@@ -3,7 +3,7 @@
 
 #include "tools/heap/report/common.h"
 
-enum { LINE_WIDTH = 100, DEED_INDENT = 14 };
+enum { LINE_WIDTH = 100, ACTION_INDENT = 14 };
 
 typedef struct {
     FILE *out;
@@ -34,11 +34,11 @@ static bool write_output(void *context, Text text)
 
 static void write_wrapped(FILE *out, const char *label, Names items)
 {
-    size_t column = (size_t)fprintf(out, "  %-*s", DEED_INDENT - 2, label);
+    size_t column = (size_t)fprintf(out, "  %-*s", ACTION_INDENT - 2, label);
     for (uint32_t i = 0; i < items.count; i++) {
         if (i > 0 && column + strlen(items.items[i]) + 3 > LINE_WIDTH) {
-            fprintf(out, ",\n%*s", DEED_INDENT, "");
-            column = DEED_INDENT;
+            fprintf(out, ",\n%*s", ACTION_INDENT, "");
+            column = ACTION_INDENT;
         } else if (i > 0) {
             column += (size_t)fprintf(out, ", ");
         }
@@ -47,11 +47,11 @@ static void write_wrapped(FILE *out, const char *label, Names items)
     fputc('\n', out);
 }
 
-static Names list_mentions(Arena *arena, const Origin *origins, const Deed *deed)
+static Names list_mentions(Arena *arena, const Origin *origins, const CollectorAction *action)
 {
     Names items = {0};
-    for (uint32_t i = 0; i < deed->mentions.count; i++) {
-        Mention mention = deed->mentions.items[i];
+    for (uint32_t i = 0; i < action->mentions.count; i++) {
+        Mention mention = action->mentions.items[i];
         VECTOR_PUSH(arena, &items,
                     mention.root ? arena_format(arena, "%s -> #%u", mention.root, mention.number)
                                  : arena_format(arena, "#%u %s", mention.number,
@@ -60,12 +60,13 @@ static Names list_mentions(Arena *arena, const Origin *origins, const Deed *deed
     return items;
 }
 
-static Names list_by_site(Arena *arena, const Origin *origins, const Deed *deed)
+static Names list_by_site(Arena *arena, const Origin *origins, const CollectorAction *action)
 {
     Names items = {0};
-    const char *lead = arena_format(arena, "%" PRIu64 " objects, by site: ", deed->amount.objects);
-    for (uint32_t i = 0; i < deed->by_origin.count; i++) {
-        OriginCount row = deed->by_origin.items[i];
+    const char *lead =
+        arena_format(arena, "%" PRIu64 " objects, by site: ", action->amount.objects);
+    for (uint32_t i = 0; i < action->by_origin.count; i++) {
+        OriginCount row = action->by_origin.items[i];
         VECTOR_PUSH(arena, &items,
                     arena_format(arena, "%s%" PRIu64 " %s", i == 0 ? lead : "", row.count,
                                  origin_in_words(arena, &origins[row.origin])));
@@ -95,16 +96,16 @@ static void write_entry(void *context, const JournalEntry *entry)
     if (log->line.length > 0)
         end_output_line(log);
     write_heading(log->out, entry);
-    for (DeedKind kind = 0; kind < DEED_COUNT; kind++) {
-        const Deed *deed = &entry->deeds[kind];
-        if (deed->amount.objects > deed->mentions.count)
-            write_wrapped(log->out, deed_name(kind), list_by_site(&arena, origins, deed));
-        else if (deed->amount.objects > 0)
-            write_wrapped(log->out, deed_name(kind), list_mentions(&arena, origins, deed));
+    for (ActionKind kind = 0; kind < ACTION_COUNT; kind++) {
+        const CollectorAction *action = &entry->actions[kind];
+        if (action->amount.objects > action->mentions.count)
+            write_wrapped(log->out, action_name(kind), list_by_site(&arena, origins, action));
+        else if (action->amount.objects > 0)
+            write_wrapped(log->out, action_name(kind), list_mentions(&arena, origins, action));
     }
     if (entry->collection)
         fprintf(log->out, "  %-*s%" PRIu64 " -> %" PRIu64 " bytes, for %s of work\n",
-                DEED_INDENT - 2, "heap", entry->used_before, entry->used_after,
+                ACTION_INDENT - 2, "heap", entry->used_before, entry->used_after,
                 counted(&arena, entry->work, "unit"));
     arena_free(&arena);
 }

@@ -16,7 +16,7 @@ enum { SLICE_COUNT = 180 };
 static const Type title_type = {12, "#000000", ALIGN_LEFT, true};
 static const Type plain_type = {10, "#000000", ALIGN_LEFT, false};
 static const Type offset_type = {7, "#707070", ALIGN_LEFT, false};
-static const Look free_look = {"#707070", "#a8a8a8", "#ffffff"};
+static const BoxStyle free_style = {"#707070", "#a8a8a8", "#ffffff"};
 
 typedef struct {
     Canvas canvas;
@@ -24,9 +24,9 @@ typedef struct {
     double x, y;
 } Pen;
 
-static const Look *look_of(int filling)
+static const BoxStyle *style_of(int filling)
 {
-    return filling == FILLING_NOTHING ? &free_look : fate_look((Fate)filling);
+    return filling == FILLING_NOTHING ? &free_style : fate_style((Fate)filling);
 }
 
 static void write_line(Pen *pen, Type type, const char *text)
@@ -45,16 +45,16 @@ static void draw_cell(Pen *pen, Stretch stretch, const char *first, const char *
         pen->y += LINE_HEIGHT;
     }
     Arena *arena = pen->snapshot->arena;
-    const Look *look = look_of(stretch.piece ? (int)stretch.piece->fate : FILLING_NOTHING);
-    Type large = {9, look->ink, ALIGN_CENTRE, stretch.piece && stretch.piece->number};
-    Type small = {7, look->ink, ALIGN_CENTRE, false};
+    const BoxStyle *style = style_of(stretch.piece ? (int)stretch.piece->fate : FILLING_NOTHING);
+    Type large = {9, style->ink, ALIGN_CENTRE, stretch.piece && stretch.piece->number};
+    Type small = {7, style->ink, ALIGN_CENTRE, false};
     if ((double)stretch.size * POINTS_PER_BYTE > WIDTH)
         second =
             arena_format(arena, "%s%s%" PRIu64 " bytes", second, *second ? ", " : "", stretch.size);
     bool has_second = *second && canvas_fits(small, second, width);
 
-    canvas_box(&pen->canvas, (Rectangle){pen->x, pen->y, width, CELL_HEIGHT}, look->head,
-               look->edge);
+    canvas_box(&pen->canvas, (Rectangle){pen->x, pen->y, width, CELL_HEIGHT}, style->head,
+               style->edge);
     canvas_text(&pen->canvas, (Rectangle){pen->x, pen->y + (has_second ? 2 : 7), width, 14},
                 canvas_fits(large, first, width) ? large : small, first);
     if (has_second)
@@ -109,10 +109,10 @@ static void draw_slices(Pen *pen, const Region *region)
     for (uint32_t first = 0, end = 0; first < SLICE_COUNT; first = end) {
         while (end < SLICE_COUNT && slices[end] == slices[first])
             end++;
-        const Look *look = look_of(slices[first]);
+        const BoxStyle *style = style_of(slices[first]);
         canvas_box(&pen->canvas,
                    (Rectangle){first * width, pen->y, (end - first) * width, SLICE_HEIGHT},
-                   look->head, look->edge);
+                   style->head, style->edge);
     }
     pen->y += SLICE_HEIGHT;
 }
@@ -124,8 +124,8 @@ static void draw_legend(Pen *pen)
     for (int filling = 0; filling < FILLING_COUNT; filling++) {
         if (filling == FATE_FREED && pen->snapshot->amounts[FATE_FREED].objects == 0)
             continue;
-        const Look *look = look_of(filling);
-        canvas_box(&pen->canvas, (Rectangle){x, pen->y + 3, 16, 10}, look->head, look->edge);
+        const BoxStyle *style = style_of(filling);
+        canvas_box(&pen->canvas, (Rectangle){x, pen->y + 3, 16, 10}, style->head, style->edge);
         canvas_text(&pen->canvas, (Rectangle){x + 20, pen->y, 90, 16}, plain_type, names[filling]);
         x += 115;
     }

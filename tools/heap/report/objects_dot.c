@@ -6,7 +6,7 @@ typedef struct {
     const char *from; // a box
     uint32_t port;
     const Piece *to;
-    const Look *look;
+    const BoxStyle *style;
     bool is_weak, is_loop;
 } Arrow;
 
@@ -41,13 +41,13 @@ static void draw_holder(Drawing *drawing, uint32_t first, uint32_t end)
     const Root *roots = drawing->snapshot->roots.items;
     const Path *path = drawing->view->why;
     const char *id = arena_format(drawing->snapshot->arena, "root%u", first);
-    box_begin(drawing->out, id, &root_look, roots[first].holder_name,
+    box_begin(drawing->out, id, &root_style, roots[first].holder_name,
               roots[first].holder >= 0 ? "frame" : NULL);
     for (uint32_t i = first; i < end; i++) {
-        const Look *look = path && path->root == &roots[i] ? &path_look : &root_look;
+        const BoxStyle *style = path && path->root == &roots[i] ? &path_style : &root_style;
         add_reference(
             drawing, roots[i].name,
-            (Arrow){id, i, snapshot_find(drawing->snapshot, roots[i].target), .look = look});
+            (Arrow){id, i, snapshot_find(drawing->snapshot, roots[i].target), .style = style});
     }
     box_end(drawing->out);
     fprintf(drawing->out, "  {rank=source; \"%s\"}\n", id);
@@ -84,12 +84,12 @@ static void begin_object(Drawing *drawing, const Piece *piece)
         buffer_format(&detail, ", %s",
                       piece->fate != FATE_LIVE ? fate_name(piece->fate) : "paused");
 
-    const Look *look = fate_look(piece->fate);
+    const BoxStyle *style = fate_style(piece->fate);
     if (is_on_path(drawing, piece) || (path && path->goal == piece))
-        look = &path_look;
+        style = &path_style;
     else if (piece->fate == FATE_LIVE && is_paused(drawing, piece))
-        look = &root_look;
-    box_begin(drawing->out, id_of(drawing, piece), look, piece_name(snapshot, piece),
+        style = &root_style;
+    box_begin(drawing->out, id_of(drawing, piece), style, piece_name(snapshot, piece),
               buffer_string(&detail));
     buffer_free(&detail);
     if (piece_content(snapshot, piece))
@@ -104,9 +104,9 @@ static Arrow arrow_between(const Drawing *drawing, const Piece *from, const Piec
     return (Arrow){.from = id_of(drawing, from),
                    .to = to,
                    .is_loop = from == to,
-                   .look = is_link                  ? &path_look
-                           : to->fate == FATE_FREED ? fate_look(FATE_FREED)
-                                                    : fate_look(from->fate)};
+                   .style = is_link                  ? &path_style
+                            : to->fate == FATE_FREED ? fate_style(FATE_FREED)
+                                                     : fate_style(from->fate)};
 }
 
 static uint32_t rows_allowed(const Drawing *drawing, const Piece *piece)
@@ -155,8 +155,8 @@ static void draw_arrows(const Drawing *drawing)
         const Arrow *arrow = &drawing->arrows.items[i];
         fprintf(drawing->out, "  \"%s\":p%u:e -> \"%s\":head%s [color=\"%s\"%s%s];\n", arrow->from,
                 arrow->port, id_of(drawing, arrow->to), arrow->is_loop ? ":e" : "",
-                arrow->look->edge, arrow->is_weak ? ", style=dashed" : "",
-                arrow->look == &path_look ? ", penwidth=2.2" : "");
+                arrow->style->edge, arrow->is_weak ? ", style=dashed" : "",
+                arrow->style == &path_style ? ", penwidth=2.2" : "");
     }
 }
 
@@ -183,7 +183,7 @@ static void draw_link(Drawing *drawing, uint32_t index, uint32_t next)
             label =
                 arena_format(drawing->snapshot->arena, "%s, then %u more", label, next - index - 1);
         add_reference(drawing, label, arrow_between(drawing, piece, path->links.items[next].piece));
-        VECTOR_LAST(&drawing->arrows).look = &path_look;
+        VECTOR_LAST(&drawing->arrows).style = &path_style;
     }
     box_end(drawing->out);
 }

@@ -68,7 +68,7 @@ static void draw_site(FILE *out, const Snapshot *snapshot, const SiteTotal *tota
         Amount amount = total->amounts[fate];
         if (amount.objects == 0)
             continue;
-        box_begin(out, id_of(arena, group_of(total->origin, fate)), fate_look(fate),
+        box_begin(out, id_of(arena, group_of(total->origin, fate)), fate_style(fate),
                   arena_format(arena, "%" PRIu64 " × %s", amount.objects, origin->type),
                   arena_format(arena, "line %u, %" PRIu64 " bytes, %s", origin->range.start.line,
                                amount.bytes, fate_name(fate)));
@@ -81,9 +81,9 @@ static void draw_site(FILE *out, const Snapshot *snapshot, const SiteTotal *tota
 static void draw_bundle(FILE *out, Arena *arena, Bundle bundle)
 {
     Ends ends = bundle.ends;
-    const Look *look = ends.from == ROOTS ? &root_look : fate_look(ends.from % FATE_COUNT);
+    const BoxStyle *style = ends.from == ROOTS ? &root_style : fate_style(ends.from % FATE_COUNT);
     fprintf(out, "  \"%s\" -> \"%s\" [label=\"%" PRIu64 "\", color=\"%s\", fontcolor=\"%s\"%s];\n",
-            id_of(arena, ends.from), id_of(arena, ends.to), bundle.count, look->edge, look->ink,
+            id_of(arena, ends.from), id_of(arena, ends.to), bundle.count, style->edge, style->ink,
             ends.is_weak ? ", style=dashed" : "");
 }
 
@@ -94,7 +94,7 @@ void sites_write_dot(FILE *out, const HeapView *view)
                 view->by_site ? "Summarised by site. An arrow counts references."
                               : "The heap is large, so it is summarised by site. An arrow counts "
                                 "references.");
-    box_begin(out, "roots", &root_look, "roots", NULL);
+    box_begin(out, "roots", &root_style, "roots", NULL);
     box_end(out);
     SiteTotals totals = totals_by_site(snapshot);
     for (uint32_t i = 0; i < totals.count; i++)

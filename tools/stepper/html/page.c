@@ -4,8 +4,8 @@
 #include <inttypes.h>
 
 #include "lexer/token.h"
+#include "tools/common/recorded_input.h"
 #include "tools/stepper/html/recording.h"
-#include "tools/stepper/model/tape.h"
 
 // The page stays under 10 MB. Graphs and listings are added after a run, and need the rest.
 enum { ROOM_FOR_FIRST_RUN = 8200000, ROOM_FOR_BOTH_RUNS = 9000000 };
@@ -17,14 +17,14 @@ static const char body[] = {
 #include "web/stepper/body.html.inc"
 };
 
-static void write_source(JsonWriter *json, const Subject *subject)
+static void write_source(JsonWriter *json, const Debuggee *debuggee)
 {
-    if (!subject->ast) {
+    if (!debuggee->ast) {
         json_put_null(json, "source");
         return;
     }
-    uint32_t file = VECTOR_LAST(&subject->ast->files)->range.file;
-    json_put_text(json, "source", subject->ast->sources->items[file]->text);
+    uint32_t file = VECTOR_LAST(&debuggee->ast->files)->range.file;
+    json_put_text(json, "source", debuggee->ast->sources->items[file]->text);
 }
 
 static void write_keywords(JsonWriter *json)
@@ -45,15 +45,16 @@ static void write_function_names(JsonWriter *json, const Bytecode *bytecode)
 
 static void write_runs(Page *page, JsonWriter *json, const PageRequest *request)
 {
-    Tape input = {.source = request->input};
+    RecordedInput input = {.source = request->input};
     json_begin_array(json, "runs");
     for (uint32_t i = 0; i < request->run_count; i++) {
         const PageRun *run = &request->runs[i];
         json_begin_object(json, NULL);
         json_put_string(json, "order", run->order);
-        write_function_names(json, run->subject->bytecode);
-        Following following = {
-            .subject = run->subject, .options = request->options, .input = tape_rewind(&input)};
+        write_function_names(json, run->debuggee->bytecode);
+        Following following = {.debuggee = run->debuggee,
+                               .options = request->options,
+                               .input = recorded_input_rewind(&input)};
         uint64_t cut_after =
             record_run(page, json, following, i == 0 ? ROOM_FOR_FIRST_RUN : ROOM_FOR_BOTH_RUNS);
         if (cut_after && i == 0)
@@ -64,7 +65,7 @@ static void write_runs(Page *page, JsonWriter *json, const PageRequest *request)
         json_end_object(json);
     }
     json_end_array(json);
-    tape_free(&input);
+    recorded_input_free(&input);
 }
 
 static void write_data(Page *page, FILE *out, const PageRequest *request)
@@ -72,7 +73,7 @@ static void write_data(Page *page, FILE *out, const PageRequest *request)
     JsonWriter json = {.out = out, .broken_depth = 1, .for_html = true};
     json_begin_object(&json, NULL);
     json_put_string(&json, "title", request->title);
-    write_source(&json, request->runs[0].subject);
+    write_source(&json, request->runs[0].debuggee);
     write_keywords(&json);
     write_runs(page, &json, request);
     json_begin_array(&json, "texts");
@@ -86,7 +87,7 @@ static void write_data(Page *page, FILE *out, const PageRequest *request)
 // the scripts show it as text.
 Names page_write(Arena *arena, FILE *out, const PageRequest *request)
 {
-    Page page = {.arena = arena};
+    Page page = {.arena = arena, .graphviz = request->graphviz};
     fputs(head, out);
     for (const char *const *style = page_styles; *style; style++)
         fprintf(out, "<style>\n%s</style>\n", *style);

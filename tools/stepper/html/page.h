@@ -3,13 +3,14 @@
 
 #include <stdio.h>
 
-#include "tools/stepper/model/subject.h"
+#include "base/graphviz.h"
+#include "tools/stepper/model/debuggee.h"
 #include "vm/vm.h"
 
 enum { MOST_PAGE_STEPS = 100000 };
 
 typedef struct {
-    const Subject *subject;
+    const Debuggee *debuggee;
     const char *order; // in words, or NULL where the file has fixed it
 } PageRun;
 
@@ -19,6 +20,7 @@ typedef struct {
     uint32_t run_count;
     const RunOptions *options;
     Host input; // read once, for all the runs
+    Graphviz graphviz;
 } PageRequest;
 
 // Gives warnings about what the page lacks: the rest of a long run, or its graphs.

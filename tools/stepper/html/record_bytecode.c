@@ -28,7 +28,7 @@ static void *start(Recording *recording)
     BytecodeState *state = ARENA_NEW(recording->arena, BytecodeState);
     state->recording = recording;
     state->listed =
-        ARENA_ARRAY(recording->arena, uint32_t, recording->subject->bytecode->functions.count);
+        ARENA_ARRAY(recording->arena, uint32_t, recording->debuggee->bytecode->functions.count);
     return state;
 }
 
@@ -77,7 +77,7 @@ static void record_instruction(void *context, const Vm *vm, uint64_t call)
         pack_number(page, &state->packed, packed_description(page, vm, frame.stack[i]));
     pack_difference(page, &state->packed, (int64_t)frame.offset - seen->next_offset);
     uint32_t pops =
-        instruction_pops(state->recording->subject->bytecode, frame_instruction(&frame));
+        instruction_pops(state->recording->debuggee->bytecode, frame_instruction(&frame));
     *seen = (Seen){frame.stack_depth, pops, frame.offset + 1};
 }
 
@@ -102,7 +102,7 @@ static void write_listing(JsonWriter *json, const Bytecode *bytecode, const Code
 static void finish(void *context, JsonWriter *json)
 {
     BytecodeState *state = context;
-    const Bytecode *bytecode = state->recording->subject->bytecode;
+    const Bytecode *bytecode = state->recording->debuggee->bytecode;
     json_begin_array(json, "listings");
     for (uint32_t i = 0; i < bytecode->functions.count; i++) {
         json_begin_array(json, NULL);

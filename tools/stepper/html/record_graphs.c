@@ -2,7 +2,6 @@
 // given several graphs at once, it lays the later ones out differently from one time to the next.
 #include "base/file.h"
 #include "tools/draw/view.h"
-#include "tools/os/graphviz.h"
 #include "tools/stepper/html/recording.h"
 
 // In lines of a picture, where a block counts for three. This bounds both the page's size and the
@@ -31,7 +30,7 @@ static size_t weight_of(const Function *function)
 static Pictures choose_pictures(const Recording *recording)
 {
     Arena *arena = recording->arena;
-    const Cfg *cfg = recording->subject->cfg;
+    const Cfg *cfg = recording->debuggee->cfg;
     Pictures pictures = {0};
     size_t drawn = 0, whole = 0;
     for (uint32_t i = 0; i < cfg->functions.count; i++) {
@@ -76,7 +75,7 @@ static uint32_t lay_out(Recording *recording, const View *view)
     uint32_t *svg = table_at(page->arena, &page->pictures, dot);
     if (*svg != NO_INDEX)
         return *svg;
-    GraphvizResult result = graphviz_run(recording->arena, dot, "dot", "svg");
+    GraphvizResult result = page->graphviz(recording->arena, dot, "dot", "svg");
     if (result.end != GRAPHVIZ_DONE) {
         page->lacks_graphs = true;
         VECTOR_PUSH(page->arena, &page->warnings,
@@ -88,7 +87,7 @@ static uint32_t lay_out(Recording *recording, const View *view)
 static void finish(void *context, JsonWriter *json)
 {
     Recording *recording = context;
-    if (!recording->subject->cfg || recording->page->lacks_graphs)
+    if (!recording->debuggee->cfg || recording->page->lacks_graphs)
         return;
     Pictures pictures = choose_pictures(recording);
     for (uint32_t i = 0; i < pictures.count; i++) {

@@ -1,6 +1,6 @@
 // Records frames and objects. After each step it looks at as much as a screen could show: the
 // innermost frames, the top level, and the objects nearest to those. That bounds the work for a
-// step, however large the heap is. It keeps no pointer from one look to the next, so it is right
+// step, however large the heap is. It keeps no pointer from one step to the next, so it is right
 // under any collector.
 #include "tools/stepper/html/records.h"
 #include "vm/inspect.h"
@@ -19,7 +19,7 @@ typedef struct {
     Records records;
     Arena *arena;
     Page *page;
-    const Subject *subject;
+    const Debuggee *debuggee;
     uint32_t *frame_shapes; // by function, plus 1; 0 until it is needed
     Table by_serial;
     Indexes frames; // the record of each active one
@@ -44,7 +44,7 @@ static uint32_t frame_shape(Memory *memory, uint32_t function)
 {
     if (memory->frame_shapes[function])
         return memory->frame_shapes[function] - 1;
-    const Bytecode *bytecode = memory->subject->bytecode;
+    const Bytecode *bytecode = memory->debuggee->bytecode;
     const Code *code = bytecode->functions.items[function];
     Shape shape = {.kind = code->is_generator ? "generator" : "frame", .title = code->name};
     Buffer roles = {0};
@@ -154,7 +154,7 @@ static void see_frame(Memory *memory, uint32_t record, const FrameView *frame, u
     const Code *code = frame->code;
     uint32_t index = FIRST_PART;
     records_set(&memory->records, record, CELL_PRESENCE, packed_value(PACKED_INT, line));
-    for (uint32_t i = 0; code->kind == CODE_TOP && i < memory->subject->bytecode->globals.count;
+    for (uint32_t i = 0; code->kind == CODE_TOP && i < memory->debuggee->bytecode->globals.count;
          i++)
         see_value(memory, record, index++, vm_global(memory->vm, i));
     for (uint32_t i = 0; i < code->captures.count; i++)
@@ -172,7 +172,7 @@ static void see_frame(Memory *memory, uint32_t record, const FrameView *frame, u
 
 static uint32_t line_of(const Memory *memory, const FrameView *frame)
 {
-    return subject_plan(memory->subject, frame->function, frame->offset)->site->range.start.line;
+    return debuggee_plan(memory->debuggee, frame->function, frame->offset)->site->range.start.line;
 }
 
 static void see_generator(Memory *memory, uint32_t record, Value generator)
@@ -260,14 +260,15 @@ static void scan(Memory *memory, const Stop *stop)
 
 static void *start(Recording *recording)
 {
-    const Subject *subject = recording->subject;
+    const Debuggee *debuggee = recording->debuggee;
     Memory *memory = ARENA_NEW(recording->arena, Memory);
     *memory = (Memory){.records.recording = recording,
                        .arena = recording->arena,
                        .page = recording->page,
-                       .subject = subject,
+                       .debuggee = debuggee,
                        .is_stale = true};
-    memory->frame_shapes = ARENA_ARRAY(memory->arena, uint32_t, subject->bytecode->functions.count);
+    memory->frame_shapes =
+        ARENA_ARRAY(memory->arena, uint32_t, debuggee->bytecode->functions.count);
     records_add(&memory->records, frame_shape(memory, 0));
     records_add(&memory->records, frame_shape(memory, 0));
     VECTOR_PUSH(memory->arena, &memory->frames, TOP_LEVEL);

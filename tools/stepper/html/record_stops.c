@@ -1,9 +1,9 @@
 // Records the stops, which run.js reads. What is the same at every visit of a stop, such as its
 // range and its words, is a point and is written once. For each stop the packed numbers are:
 //
-//   point, flags and the count of news, [call, depth], [result, its range], (term, value)...
+//   point, flags and the count of new terms, [call, depth], [result, its range], (term, value)...
 //
-// The news are the terms of the frame's expression that have been settled since its last stop.
+// The new terms are those of the frame's expression that were finished since its last stop.
 #include "tools/stepper/html/recording.h"
 
 enum {
@@ -42,7 +42,8 @@ static void *start(Recording *recording)
 {
     StopsState *state = ARENA_NEW(recording->arena, StopsState);
     state->recording = recording;
-    state->is_tree_used = ARENA_ARRAY(recording->arena, bool, recording->subject->terms.list.count);
+    state->is_tree_used =
+        ARENA_ARRAY(recording->arena, bool, recording->debuggee->terms.list.count);
     return state;
 }
 
@@ -65,7 +66,7 @@ static uint32_t point_of(StopsState *state, const Stop *stop)
     if (*id != NO_INDEX)
         return *id;
     Buffer action = {0};
-    stop_write_action(&action, recording->subject, stop);
+    stop_write_action(&action, recording->debuggee, stop);
     recording->page->size += POINT_SIZE + action.length;
     *id = state->points.count;
     VECTOR_PUSH(recording->arena, &state->points,
@@ -79,8 +80,8 @@ static void pack_news(StopsState *state, const Stop *stop)
 {
     Page *page = state->recording->page;
     const Evaluation *evaluation = stop->evaluation;
-    for (uint32_t i = stop->first_news; i < evaluation->settled_count; i++) {
-        const Term *term = evaluation->settled[i];
+    for (uint32_t i = stop->first_new_term; i < evaluation->finished_count; i++) {
+        const Term *term = evaluation->finished[i];
         TermState term_state = evaluation_state(evaluation, term);
         pack_number(page, &state->packed, term->id - term->root->id);
         pack_number(page, &state->packed,
@@ -111,7 +112,7 @@ static void record_stop(void *context, const Stop *stop)
 {
     StopsState *state = context;
     Page *page = state->recording->page;
-    uint64_t news = stop->evaluation ? stop->evaluation->settled_count - stop->first_news : 0;
+    uint64_t news = stop->evaluation ? stop->evaluation->finished_count - stop->first_new_term : 0;
     pack_number(page, &state->packed, point_of(state, stop));
     pack_number(page, &state->packed,
                 news << NEWS_SHIFT | (stop->starts_evaluation ? STARTS_EVALUATION : 0) |
@@ -131,12 +132,12 @@ static void record_stop(void *context, const Stop *stop)
     state->end = stop->end;
 }
 
-static void write_point(JsonWriter *json, const Subject *subject, const StopPoint *point)
+static void write_point(JsonWriter *json, const Debuggee *debuggee, const StopPoint *point)
 {
     static const char *const kinds[] = {
         [STOP_STEP] = "step",   [STOP_READ] = "read", [STOP_PLACE] = "place",
         [STOP_STORE] = "store", [STOP_JUMP] = "jump", [STOP_END] = "end"};
-    const Plan *plan = &subject->plans.items[point->key.plan];
+    const Plan *plan = &debuggee->plans.items[point->key.plan];
     json_begin_object(json, NULL);
     json_put_string(json, "kind", kinds[point->key.kind]);
     json_put_string(json, "action", point->action);
@@ -146,7 +147,7 @@ static void write_point(JsonWriter *json, const Subject *subject, const StopPoin
     json_put_string(json, "blockName", plan->block_name);
     json_put_int(json, "operation", plan->site->operation);
     if (point->key.term != NO_INDEX) {
-        const Term *term = subject->terms.list.items[point->key.term];
+        const Term *term = debuggee->terms.list.items[point->key.term];
         json_put_int(json, "tree", term->root->id);
         json_put_int(json, "term", term->id - term->root->id);
     }
@@ -174,7 +175,7 @@ static void write_term(JsonWriter *json, const Term *term)
 
 static void write_trees(JsonWriter *json, const StopsState *state)
 {
-    const Terms *terms = &state->recording->subject->terms;
+    const Terms *terms = &state->recording->debuggee->terms;
     json_begin_object(json, "trees");
     for (uint32_t root = 0; root < terms->list.count; root++) {
         if (!state->is_tree_used[root])
@@ -197,7 +198,7 @@ static void finish(void *context, JsonWriter *json)
                                                 : "failed");
     json_begin_array(json, "points");
     for (uint32_t i = 0; i < state->points.count; i++)
-        write_point(json, state->recording->subject, &state->points.items[i]);
+        write_point(json, state->recording->debuggee, &state->points.items[i]);
     json_end_array(json);
     write_trees(json, state);
     json_packed(json, "packed", &state->packed);

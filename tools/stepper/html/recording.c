@@ -72,8 +72,8 @@ static bool relay_output(void *context, Text text)
 uint64_t record_run(Page *page, JsonWriter *json, Following following, size_t room)
 {
     Arena arena = {0};
-    const Bytecode *bytecode = following.subject->bytecode;
-    Relay relay = {.recording = {page, &arena, following.subject, following.options,
+    const Bytecode *bytecode = following.debuggee->bytecode;
+    Relay relay = {.recording = {page, &arena, following.debuggee, following.options,
                                  ARENA_ARRAY(&arena, bool, bytecode->functions.count)},
                    .room = room};
     for (const Recorder *const *recorder = page_recorders; *recorder; recorder++) {

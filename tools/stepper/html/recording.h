@@ -5,11 +5,13 @@
 // To add a pane, write its recorder and its script, and list both in panes.c.
 #pragma once
 
+#include "base/graphviz.h"
 #include "tools/stepper/model/follow.h"
 
 // What the runs of one page share.
 typedef struct {
     Arena *arena;
+    Graphviz graphviz;
     Table text_ids;
     VECTOR(Text) texts;
     size_t size;    // of the data so far, in bytes
@@ -21,7 +23,7 @@ typedef struct {
 typedef struct {
     Page *page;
     Arena *arena;
-    const Subject *subject;
+    const Debuggee *debuggee;
     const RunOptions *options;
     bool *has_run; // for each function
 } Recording;

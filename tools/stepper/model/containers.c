@@ -39,7 +39,8 @@ static bool find_container(const Follower *follower, const Term *term, uint32_t 
     const FrameView *frame = &follower->frame;
     const Term *variable = variable_behind(term);
     if (variable) {
-        Value held = home_value(follower->vm, frame, follower->given.subject->homes[variable->id]);
+        Value held = value_at_address(follower->vm, frame,
+                                      follower->given.debuggee->addresses[variable->id]);
         if (find_among(&held, 1, container, found))
             return true;
     }
@@ -57,7 +58,7 @@ void update_waiting_containers(Follower *follower, Evaluation *evaluation)
 {
     const Term *root = evaluation->root;
     for (uint32_t i = 0; root->size <= MOST_TERMS && i < root->size; i++) {
-        const Term *term = follower->given.subject->terms.list.items[root->id + i];
+        const Term *term = follower->given.debuggee->terms.list.items[root->id + i];
         uint32_t container = evaluation_waiting_container(evaluation, term);
         Value value;
         if (container && find_container(follower, term, container, &value))

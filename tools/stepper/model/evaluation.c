@@ -1,4 +1,5 @@
-// The language's rules of evaluation order, applied to terms that need no step.
+// Constants and variables cost the VM no step, so it never reports them. This file works out when
+// each has its turn, by the language's rules of evaluation order.
 #include "tools/stepper/model/evaluation.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 void evaluation_begin(Evaluation *evaluation, const Term *root)
 {
     evaluation->root = root;
-    evaluation->settled_count = 0;
+    evaluation->finished_count = 0;
     buffer_clear(&evaluation->values);
     if (!root)
         return;
@@ -21,7 +22,7 @@ void evaluation_begin(Evaluation *evaluation, const Term *root)
 void evaluation_free(Evaluation *evaluation)
 {
     free(evaluation->progress);
-    free(evaluation->settled);
+    free(evaluation->finished);
     buffer_free(&evaluation->values);
     *evaluation = (Evaluation){0};
 }
@@ -45,16 +46,16 @@ Text evaluation_value(const Evaluation *evaluation, const Term *term)
 
 static void announce(Evaluation *evaluation, const Term *term)
 {
-    if (evaluation->settled_count == evaluation->settled_capacity) {
-        evaluation->settled_capacity += evaluation->settled_capacity + evaluation->root->size;
-        evaluation->settled =
-            memory_resize(evaluation->settled, evaluation->settled_capacity, sizeof(Term *));
+    if (evaluation->finished_count == evaluation->finished_capacity) {
+        evaluation->finished_capacity += evaluation->finished_capacity + evaluation->root->size;
+        evaluation->finished =
+            memory_resize(evaluation->finished, evaluation->finished_capacity, sizeof(Term *));
     }
-    evaluation->settled[evaluation->settled_count++] = term;
+    evaluation->finished[evaluation->finished_count++] = term;
 }
 
-// False if the term was settled before.
-static bool settle(Evaluation *evaluation, const Term *term, TermState state)
+// False if the term was finished before.
+static bool finish_term(Evaluation *evaluation, const Term *term, TermState state)
 {
     Progress *progress = progress_of(evaluation, term);
     if (progress->state != TERM_WAITING)
@@ -78,7 +79,7 @@ void evaluation_set_value(Evaluation *evaluation, const Term *term, Found value)
 {
     uint32_t start = (uint32_t)evaluation->values.length;
     buffer_add(&evaluation->values, value.text);
-    for (; settle(evaluation, term, TERM_HAS_VALUE); term = term->parent) {
+    for (; finish_term(evaluation, term, TERM_HAS_VALUE); term = term->parent) {
         Progress *progress = progress_of(evaluation, term);
         progress->value_start = start;
         progress->value_length = (uint32_t)value.text.length;
@@ -106,11 +107,11 @@ void evaluation_update(Evaluation *evaluation, const Term *term, Text text)
 
 static void skip(Evaluation *evaluation, const Term *term, const Guide *guide)
 {
-    if (settle(evaluation, term, TERM_SKIPPED))
+    if (finish_term(evaluation, term, TERM_SKIPPED))
         guide->note_skipped(guide->context, term);
 }
 
-// Whether the truth of `term` settles that of its parent.
+// Whether the truth of `term` decides that of its parent.
 static bool decides_parent(Evaluation *evaluation, const Term *term, bool truth, const Guide *guide)
 {
     const Term *parent = term->parent;
@@ -170,7 +171,7 @@ static void pass(Evaluation *evaluation, const Term *term, const Guide *guide)
     pass_operands(evaluation, term, NULL, guide);
     if (term->wanted == WANTED_PLACE) {
         guide->pause_at_place(guide->context, term);
-        settle(evaluation, term, TERM_IS_PLACE);
+        finish_term(evaluation, term, TERM_IS_PLACE);
     } else if (term->kind == TERM_VARIABLE) {
         evaluation_set_value(evaluation, term, guide->pause_and_read(guide->context, term));
     } else if (term->kind == TERM_CONSTANT) {

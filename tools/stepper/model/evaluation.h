@@ -33,10 +33,10 @@ typedef struct {
 typedef struct {
     const Term *root;
     Progress *progress; // for each term of the tree
-    // The terms that wait no longer, in that order, without the constants. One whose container has
-    // changed comes again.
-    const Term **settled;
-    uint32_t settled_count, settled_capacity, capacity;
+    // A term is finished once it has a value, is found as a place, or is skipped. They are listed
+    // in that order, without the constants. One whose list or map has changed is listed again.
+    const Term **finished;
+    uint32_t finished_count, finished_capacity, capacity;
     Buffer values;
 } Evaluation;
 

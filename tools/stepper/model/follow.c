@@ -1,9 +1,9 @@
-// The observer. It keeps an activation beside each of the VM's frames, and closes one step when the
-// next one starts.
+// Observes the VM. For each of the VM's frames it keeps an Activation, which holds how far that
+// frame's expression has got. A step is complete, and is reported, when the next one starts.
 #include "tools/stepper/model/follower.h"
 #include "vm/inspect.h"
 
-static void look_at_innermost_frame(Follower *follower)
+static void inspect_innermost_frame(Follower *follower)
 {
     follower->frame = vm_frame(follower->vm, vm_frame_count(follower->vm) - 1);
 }
@@ -18,7 +18,7 @@ static void report_step(Follower *follower)
 static void start_step(Follower *follower)
 {
     const FrameView *frame = &follower->frame;
-    const Plan *plan = subject_plan(follower->given.subject, frame->function, frame->offset);
+    const Plan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
     report_step(follower);
     stop_before_step(follower, plan);
 
@@ -46,7 +46,7 @@ static bool on_instruction(void *context, const Vm *vm)
     Follower *follower = context;
     const Listener *listener = &follower->given.listener;
     Activation *activation = &VECTOR_LAST(&follower->active);
-    look_at_innermost_frame(follower);
+    inspect_innermost_frame(follower);
     const Instruction *instruction = frame_instruction(&follower->frame);
     bool has_result = activation->awaits_result;
 
@@ -118,7 +118,7 @@ static void on_transfer(void *context, const Vm *vm, Transfer transfer, Value va
     Follower *follower = context;
     const Listener *listener = &follower->given.listener;
     bool leaves = transfer == TRANSFER_RETURN || transfer == TRANSFER_YIELD;
-    look_at_innermost_frame(follower);
+    inspect_innermost_frame(follower);
     if (leaves && follower->active.count == 1) { // the last moment at which it has its variables
         report_step(follower);
         stop_at_end(follower, RUN_FINISHED, NULL);
@@ -160,7 +160,7 @@ static bool ended_within_step(const Follower *follower, RunEnd end)
 
 static void end_with_error(Follower *follower, RunEnd end, const Diagnostic *error)
 {
-    look_at_innermost_frame(follower);
+    inspect_innermost_frame(follower);
     if (ended_within_step(follower, end))
         follower->step.error = error->message;
     else
@@ -172,13 +172,13 @@ static void end_with_error(Follower *follower, RunEnd end, const Diagnostic *err
 RunEnd follow_run(const Following *following, Diagnostics *diagnostics)
 {
     Follower follower = {.given = *following, .step.longest_value = following->longest_value};
-    follower.visits = ARENA_ARRAY(&follower.arena, Visit, following->subject->plans.count);
+    follower.visits = ARENA_ARRAY(&follower.arena, Visit, following->debuggee->plans.count);
     enter(&follower, TRANSFER_CALL);
 
     Observer observer = {
         .context = &follower, .instruction = on_instruction, .transfer = on_transfer};
     Host host = {.context = &follower, .write = on_write, .read = on_read};
-    Vm *vm = vm_new(following->subject->bytecode, following->options, host, &observer);
+    Vm *vm = vm_new(following->debuggee->bytecode, following->options, host, &observer);
     follower.vm = vm;
     HeapListener heap = {following->listener.context, following->listener.heap};
     if (heap.event)

@@ -35,7 +35,8 @@ typedef struct {
 
     const Evaluation *evaluation; // of the frame's current expression; or NULL
     bool starts_evaluation;
-    uint32_t first_news; // from here on `evaluation->settled` is new since the frame's last stop
+    uint32_t
+        first_new_term; // from here on `evaluation->finished` is new since the frame's last stop
 
     // The last value that was found since the stop before, if any, and where.
     Text result;
@@ -59,7 +60,7 @@ typedef struct {
 } Listener;
 
 typedef struct {
-    const Subject *subject;
+    const Debuggee *debuggee;
     const RunOptions *options;
     Host input;           // only its `read` is used
     size_t longest_value; // in bytes; a longer one is cut short
@@ -69,4 +70,4 @@ typedef struct {
 RunEnd follow_run(const Following *following, Diagnostics *diagnostics);
 
 // What is about to happen, in a few words: `read a`, `t1 := a + b`, `break`.
-void stop_write_action(Buffer *buffer, const Subject *subject, const Stop *stop);
+void stop_write_action(Buffer *buffer, const Debuggee *debuggee, const Stop *stop);

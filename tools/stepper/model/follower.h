@@ -15,7 +15,7 @@ typedef struct {
     bool awaits_result;
     uint32_t stack_depth; // before that instruction
     Text place;
-    Outcome stored;
+    StepResult stored;
     uint32_t stored_container;
 
     Evaluation evaluation;

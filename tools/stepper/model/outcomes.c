@@ -4,7 +4,7 @@
 #include "vm/object.h"
 
 // A step that called something ends after later steps have started.
-static Outcome *outcome_of(Follower *follower, const Activation *activation)
+static StepResult *outcome_of(Follower *follower, const Activation *activation)
 {
     Step *step = &follower->step;
     if (activation->step == step->number)
@@ -32,7 +32,7 @@ static void found_value(Follower *follower, Activation *activation, Value value)
 {
     Step *step = &follower->step;
     const Plan *plan = activation->plan;
-    Outcome *outcome = outcome_of(follower, activation);
+    StepResult *outcome = outcome_of(follower, activation);
     step_note_value(step, outcome, follower->vm, value);
     if (!gives_unwritten_nil(plan))
         note_result(follower, plan->site->range, outcome->value);
@@ -92,7 +92,7 @@ static void before_action(Follower *follower, Activation *activation)
     const FrameView *frame = &follower->frame;
     Opcode opcode = frame_instruction(frame)->opcode;
     if (activation->step == follower->step.number)
-        step_note_operands(&follower->step, follower->given.subject, follower->vm, frame);
+        step_note_operands(&follower->step, follower->given.debuggee, follower->vm, frame);
     activation->awaits_result = opcode_info(opcode)->pushes > 0;
     activation->stack_depth = frame->stack_depth;
 
@@ -116,7 +116,7 @@ void before_instruction(Follower *follower)
         choose_case(follower, activation, frame_peek(frame, 0));
 
     activation->place =
-        step_place_stored(&follower->step, follower->given.subject, follower->vm, frame);
+        step_place_stored(&follower->step, follower->given.debuggee, follower->vm, frame);
     if (!activation->place.bytes)
         return;
     step_note_value(&follower->step, &activation->stored, follower->vm, frame_peek(frame, 0));
@@ -134,7 +134,7 @@ static void collect_result(Follower *follower, Activation *activation, const Fra
 
 static void collect_store(Follower *follower, Activation *activation)
 {
-    Outcome *outcome = outcome_of(follower, activation);
+    StepResult *outcome = outcome_of(follower, activation);
     outcome->place = activation->place;
     outcome->value = activation->stored.value;
     outcome->type = activation->stored.type;

@@ -32,7 +32,7 @@ Text step_describe(Step *step, const Vm *vm, Value value)
     return buffer_finish(&text, &step->arena);
 }
 
-void step_note_value(Step *step, Outcome *outcome, const Vm *vm, Value value)
+void step_note_value(Step *step, StepResult *outcome, const Vm *vm, Value value)
 {
     outcome->value = step_describe(step, vm, value);
     outcome->type = value_type_name(value);
@@ -57,7 +57,7 @@ static uint32_t place_operand_count(Opcode opcode)
 }
 
 // None unless the instruction stores into, or refers to, an element, a field or `*r`.
-static Text place_in_container(Step *step, const Subject *subject, const Vm *vm,
+static Text place_in_container(Step *step, const Debuggee *debuggee, const Vm *vm,
                                const FrameView *frame)
 {
     const Instruction *instruction = frame_instruction(frame);
@@ -66,7 +66,7 @@ static Text place_in_container(Step *step, const Subject *subject, const Vm *vm,
     bool is_field = opcode == BC_SET_FIELD || opcode == BC_REF_FIELD;
     if (!is_element && !is_field && opcode != BC_SET_REF && opcode != BC_REF_REF)
         return (Text){0};
-    uint32_t below = instruction_pops(subject->bytecode, instruction) - 1;
+    uint32_t below = instruction_pops(debuggee->bytecode, instruction) - 1;
     const char *container = step->plan->operation
                                 ? step->plan->operand_names[0]
                                 : step_describe(step, vm, frame_peek(frame, below)).bytes;
@@ -75,19 +75,19 @@ static Text place_in_container(Step *step, const Subject *subject, const Vm *vm,
                                     step_describe(step, vm, frame_peek(frame, below - 1)).bytes));
     if (is_field)
         return text_of(arena_format(&step->arena, "%s.%s", container,
-                                    subject->bytecode->names.items[instruction->a]));
+                                    debuggee->bytecode->names.items[instruction->a]));
     return text_of(arena_format(&step->arena, "*%s", container));
 }
 
 // The operation's last operands are the top of the stack. The others, such as the function in a
 // call by name, are part of the instruction.
-void step_note_operands(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame)
+void step_note_operands(Step *step, const Debuggee *debuggee, const Vm *vm, const FrameView *frame)
 {
     const Instruction *instruction = frame_instruction(frame);
     const Operation *operation = step->plan->operation;
-    uint32_t pops = instruction_pops(subject->bytecode, instruction);
+    uint32_t pops = instruction_pops(debuggee->bytecode, instruction);
     uint32_t count = operation ? operation->operand_count : pops;
-    step->found_place = place_in_container(step, subject, vm, frame);
+    step->found_place = place_in_container(step, debuggee, vm, frame);
     for (uint32_t i = 0; i < count; i++) {
         StepOperand operand = {.name = operation ? step->plan->operand_names[i] : NULL,
                                .is_place = i < place_operand_count(instruction->opcode)};
@@ -98,7 +98,7 @@ void step_note_operands(Step *step, const Subject *subject, const Vm *vm, const 
     }
 }
 
-static const char *variable_stored(const Subject *subject, const FrameView *frame)
+static const char *variable_stored(const Debuggee *debuggee, const FrameView *frame)
 {
     const Instruction *instruction = frame_instruction(frame);
     switch (instruction->opcode) {
@@ -109,16 +109,16 @@ static const char *variable_stored(const Subject *subject, const FrameView *fram
         return slot->kind == SLOT_VARIABLE ? slot->name : NULL;
     }
     case BC_STORE_CAPTURE: return frame->code->captures.items[instruction->a];
-    case BC_STORE_GLOBAL: return subject->bytecode->globals.items[instruction->a];
+    case BC_STORE_GLOBAL: return debuggee->bytecode->globals.items[instruction->a];
     default: return NULL;
     }
 }
 
-Text step_place_stored(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame)
+Text step_place_stored(Step *step, const Debuggee *debuggee, const Vm *vm, const FrameView *frame)
 {
     Opcode opcode = frame_instruction(frame)->opcode;
     if (opcode == BC_SET_INDEX || opcode == BC_SET_FIELD || opcode == BC_SET_REF)
-        return place_in_container(step, subject, vm, frame);
-    const char *variable = variable_stored(subject, frame);
+        return place_in_container(step, debuggee, vm, frame);
+    const char *variable = variable_stored(debuggee, frame);
     return variable ? text_of(variable) : (Text){0};
 }

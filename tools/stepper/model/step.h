@@ -2,7 +2,7 @@
 // are the same for a program that has no CFG.
 #pragma once
 
-#include "tools/stepper/model/subject.h"
+#include "tools/stepper/model/debuggee.h"
 #include "vm/observer.h"
 
 // Values are kept as text, since an object may change or move. NULL bytes mean that there is none.
@@ -16,7 +16,7 @@ typedef struct {
     Text value;
     const char *type;
     Text place; // where the value was stored; a temporary does not count
-} Outcome;
+} StepResult;
 
 typedef struct {
     Arena arena; // freed when the next step starts
@@ -28,7 +28,7 @@ typedef struct {
     bool starts_finalizer;
     VECTOR(StepOperand) operands;
     Text found_place; // the element, field or `*r` that the first operands lead to; or none
-    Outcome outcome;
+    StepResult outcome;
     const Edge *edge; // the one that a test chose; or NULL
     VECTOR(const Term *) skipped;
     Buffer output;
@@ -40,7 +40,7 @@ typedef struct {
 
     // A call's result comes after the steps of what it calls, so it is part of the last of those.
     uint64_t completes; // the number of the step that waited, or 0
-    Outcome completion;
+    StepResult completion;
 } Step;
 
 // Forgets all but `longest_value`.
@@ -48,13 +48,13 @@ void step_reset(Step *step);
 void step_free(Step *step);
 
 Text step_describe(Step *step, const Vm *vm, Value value);
-void step_note_value(Step *step, Outcome *outcome, const Vm *vm, Value value);
+void step_note_value(Step *step, StepResult *outcome, const Vm *vm, Value value);
 
 // Just before the instruction that acts.
-void step_note_operands(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame);
+void step_note_operands(Step *step, const Debuggee *debuggee, const Vm *vm, const FrameView *frame);
 
 // Just before an instruction of the step. Gives what it will store to, or nothing.
-Text step_place_stored(Step *step, const Subject *subject, const Vm *vm, const FrameView *frame);
+Text step_place_stored(Step *step, const Debuggee *debuggee, const Vm *vm, const FrameView *frame);
 
 // The value `below` others from the top of the operand stack.
 Value frame_peek(const FrameView *frame, uint32_t below);

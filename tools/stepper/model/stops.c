@@ -29,8 +29,8 @@ static void add_evaluation(Activation *activation, Stop *stop)
 {
     stop->evaluation = &activation->evaluation;
     stop->starts_evaluation = activation->reported == NO_INDEX;
-    stop->first_news = stop->starts_evaluation ? 0 : activation->reported;
-    activation->reported = activation->evaluation.settled_count;
+    stop->first_new_term = stop->starts_evaluation ? 0 : activation->reported;
+    activation->reported = activation->evaluation.finished_count;
 }
 
 static void make_stop(Follower *follower, Stop stop)
@@ -68,8 +68,8 @@ static Found pause_and_read(void *context, const Term *variable)
 {
     Follower *follower = context;
     make_stop(follower, (Stop){.kind = STOP_READ, .range = variable->range, .term = variable});
-    Value value =
-        home_value(follower->vm, &follower->frame, follower->given.subject->homes[variable->id]);
+    Value value = value_at_address(follower->vm, &follower->frame,
+                                   follower->given.debuggee->addresses[variable->id]);
     Text text = step_describe(&follower->step, follower->vm, value);
     note_result(follower, variable->range, text);
     return found_as(text, value);
@@ -107,7 +107,7 @@ static const Jump *jumps_into_block(const Follower *follower, const Plan *plan)
 {
     const Activation *activation = &VECTOR_LAST(&follower->active);
     if (!activation->plan)
-        return follower->given.subject->cfg->functions.items[plan->function]->entry_jumps;
+        return follower->given.debuggee->cfg->functions.items[plan->function]->entry_jumps;
     return (activation->edge ? activation->edge : &activation->plan->block->edges.items[0])->jumps;
 }
 
@@ -191,7 +191,7 @@ void stop_before_store(Follower *follower)
 void stop_at_end(Follower *follower, RunEnd end, const Diagnostic *error)
 {
     const FrameView *frame = &follower->frame;
-    const Plan *plan = subject_plan(follower->given.subject, frame->function, frame->offset);
+    const Plan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
     bool failed_in_step = follower->step.error && plan == VECTOR_LAST(&follower->active).plan;
     make_stop(follower, (Stop){.kind = STOP_END,
                                .range = plan->site->range,
@@ -201,14 +201,14 @@ void stop_at_end(Follower *follower, RunEnd end, const Diagnostic *error)
                                .error = error});
 }
 
-static void write_stored_name(Buffer *buffer, const Subject *subject, const Plan *plan)
+static void write_stored_name(Buffer *buffer, const Debuggee *debuggee, const Plan *plan)
 {
-    const Function *function = subject->cfg->functions.items[plan->function];
+    const Function *function = debuggee->cfg->functions.items[plan->function];
     buffer_add_string(buffer, "store in ");
-    operand_write(buffer, subject->cfg, function, plan->operation->result);
+    operand_write(buffer, debuggee->cfg, function, plan->operation->result);
 }
 
-void stop_write_action(Buffer *buffer, const Subject *subject, const Stop *stop)
+void stop_write_action(Buffer *buffer, const Debuggee *debuggee, const Stop *stop)
 {
     switch (stop->kind) {
     case STOP_STEP: buffer_add_string(buffer, stop->plan->text); break;
@@ -218,10 +218,10 @@ void stop_write_action(Buffer *buffer, const Subject *subject, const Stop *stop)
         break;
     case STOP_PLACE:
         buffer_add_string(buffer, "find the place ");
-        source_write_on_one_line(buffer, range_text(subject->bytecode->sources, stop->range),
+        source_write_on_one_line(buffer, range_text(debuggee->bytecode->sources, stop->range),
                                  LONGEST_ACTION);
         break;
-    case STOP_STORE: write_stored_name(buffer, subject, stop->plan); break;
+    case STOP_STORE: write_stored_name(buffer, debuggee, stop->plan); break;
     case STOP_JUMP: jump_write(buffer, stop->jump); break;
     case STOP_END:
         buffer_add_visible(

@@ -3,29 +3,29 @@
 
 #include <string.h>
 
-Bindings frame_bindings(Arena *arena, const Subject *subject, const FrameView *frame)
+Bindings frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame)
 {
     Bindings bindings = {0};
     const Code *code = frame->code;
-    const Names *globals = &subject->bytecode->globals;
+    const Names *globals = &debuggee->bytecode->globals;
     for (uint32_t i = 0; code->kind == CODE_TOP && i < globals->count; i++)
-        VECTOR_PUSH(arena, &bindings, (Binding){globals->items[i], {HOME_GLOBAL, i}});
+        VECTOR_PUSH(arena, &bindings, (Binding){globals->items[i], {ADDRESS_GLOBAL, i}});
     for (uint32_t i = 0; i < code->captures.count; i++)
-        VECTOR_PUSH(arena, &bindings, (Binding){code->captures.items[i], {HOME_CAPTURE, i}});
+        VECTOR_PUSH(arena, &bindings, (Binding){code->captures.items[i], {ADDRESS_CAPTURE, i}});
     for (uint32_t i = 0; i < code->slots.count; i++)
         if (code->slots.items[i].kind == SLOT_VARIABLE && frame_slot_in_scope(frame, i))
-            VECTOR_PUSH(arena, &bindings, (Binding){code->slots.items[i].name, {HOME_SLOT, i}});
+            VECTOR_PUSH(arena, &bindings, (Binding){code->slots.items[i].name, {ADDRESS_SLOT, i}});
     return bindings;
 }
 
-Value home_value(const Vm *vm, const FrameView *frame, Home home)
+Value value_at_address(const Vm *vm, const FrameView *frame, VariableAddress address)
 {
-    if (home.index == NO_INDEX)
+    if (address.index == NO_INDEX)
         return NIL_VALUE;
-    switch (home.kind) {
-    case HOME_SLOT: return frame_variable(frame, home.index);
-    case HOME_CAPTURE: return frame_capture(frame, home.index);
-    default: return vm_global(vm, home.index);
+    switch (address.kind) {
+    case ADDRESS_SLOT: return frame_variable(frame, address.index);
+    case ADDRESS_CAPTURE: return frame_capture(frame, address.index);
+    default: return vm_global(vm, address.index);
     }
 }
 

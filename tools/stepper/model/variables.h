@@ -1,21 +1,21 @@
 // The variables that a frame can see, by name.
 #pragma once
 
-#include "tools/stepper/model/subject.h"
+#include "tools/stepper/model/debuggee.h"
 #include "vm/observer.h"
 
 typedef struct {
     const char *name; // `x#2` for a function's second `x`
-    Home home;
+    VariableAddress address;
 } Binding;
 
 typedef VECTOR(Binding) Bindings;
 
 // Its variables in scope, outermost first. The top level's include the globals.
-Bindings frame_bindings(Arena *arena, const Subject *subject, const FrameView *frame);
+Bindings frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame);
 
-// Nil for a variable that nothing ever stores to, and that therefore has no home.
-Value home_value(const Vm *vm, const FrameView *frame, Home home);
+// Nil for a variable that nothing ever stores to, and that therefore has no address.
+Value value_at_address(const Vm *vm, const FrameView *frame, VariableAddress address);
 
 // Whether this is what the program calls the variable, or its full name.
 bool variable_is_named(const char *full_name, const char *name);

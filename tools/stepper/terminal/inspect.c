@@ -20,25 +20,27 @@ void show_value(const Session *session, Value value, size_t limit)
     buffer_free(&text);
 }
 
-static bool find_in_frame(const Session *session, uint32_t depth, const char *name, Home *home)
+static bool find_in_frame(const Session *session, uint32_t depth, const char *name,
+                          VariableAddress *address)
 {
     Arena arena = {0};
     FrameView frame = session_frame(session, depth);
-    Bindings bindings = frame_bindings(&arena, session->subject, &frame);
+    Bindings bindings = frame_bindings(&arena, session->debuggee, &frame);
     uint32_t count = bindings.count;
     while (count > 0 && !variable_is_named(bindings.items[count - 1].name, name))
         count--;
     if (count > 0)
-        *home = bindings.items[count - 1].home;
+        *address = bindings.items[count - 1].address;
     arena_free(&arena);
     return count > 0;
 }
 
 // The innermost variable of that name in this call, or else at the top level.
-bool find_variable(const Session *session, const char *name, uint32_t *depth, Home *home)
+bool find_variable(const Session *session, const char *name, uint32_t *depth,
+                   VariableAddress *address)
 {
-    bool is_here = find_in_frame(session, session->depth, name, home);
-    if (!is_here && !find_in_frame(session, 0, name, home))
+    bool is_here = find_in_frame(session, session->depth, name, address);
+    if (!is_here && !find_in_frame(session, 0, name, address))
         return false;
     *depth = is_here ? session->depth : 0;
     return true;
@@ -83,12 +85,12 @@ static bool read_variable(const Session *session, Text name, Value *value)
     Buffer terminated = {0};
     buffer_add(&terminated, name);
     uint32_t depth;
-    Home home;
-    bool is_found = find_variable(session, buffer_string(&terminated), &depth, &home);
+    VariableAddress address;
+    bool is_found = find_variable(session, buffer_string(&terminated), &depth, &address);
     buffer_free(&terminated);
     if (is_found) {
         FrameView frame = session_frame(session, depth);
-        *value = home_value(session->vm, &frame, home);
+        *value = value_at_address(session->vm, &frame, address);
     }
     return is_found;
 }
@@ -137,10 +139,11 @@ Verdict do_locals(Session *session, const char *argument)
 {
     (void)argument;
     Arena arena = {0};
-    Bindings bindings = frame_bindings(&arena, session->subject, &session->frame);
+    Bindings bindings = frame_bindings(&arena, session->debuggee, &session->frame);
     for (uint32_t i = 0; i < bindings.count; i++) {
         fprintf(session->out, "%s = ", bindings.items[i].name);
-        print_with_parts(session, home_value(session->vm, &session->frame, bindings.items[i].home),
+        print_with_parts(session,
+                         value_at_address(session->vm, &session->frame, bindings.items[i].address),
                          LONGEST_SHOWN);
         putc('\n', session->out);
     }
@@ -161,7 +164,7 @@ static void print_frame(const Session *session, const FrameView *frame, uint32_t
 
 static uint32_t line_of(const Session *session, const FrameView *frame)
 {
-    return subject_plan(session->subject, frame->function, frame->offset)->site->range.start.line;
+    return debuggee_plan(session->debuggee, frame->function, frame->offset)->site->range.start.line;
 }
 
 static void print_if_paused(const Session *session, Value value)
@@ -176,7 +179,7 @@ static void print_if_paused(const Session *session, Value value)
 static void print_paused_generators(const Session *session, const FrameView *frame)
 {
     const Code *code = frame->code;
-    for (uint32_t i = 0; code->kind == CODE_TOP && i < session->subject->bytecode->globals.count;
+    for (uint32_t i = 0; code->kind == CODE_TOP && i < session->debuggee->bytecode->globals.count;
          i++)
         print_if_paused(session, vm_global(session->vm, i));
     for (uint32_t i = 0; i < code->slots.count; i++)

@@ -21,7 +21,7 @@ static Verdict add_point(Session *session, Point point, const char *name)
 {
     point.name = arena_format(&session->arena, "%s", name);
     VECTOR_PUSH(&session->arena, &session->points, point);
-    points_look_again(session);
+    points_refresh(session);
     describe_point(session, session->points.count - 1);
     return VERDICT_ASK_AGAIN;
 }
@@ -57,15 +57,15 @@ static void offer_plan(LineSearch *search, const Plan *plan)
 
 static Verdict break_at_line(Session *session, uint64_t line)
 {
-    const Subject *subject = session->subject;
+    const Debuggee *debuggee = session->debuggee;
     LineSearch search = {line, NO_INDEX};
-    for (uint32_t i = 0; i < subject->plans.count; i++)
-        offer_plan(&search, &subject->plans.items[i]);
-    for (uint32_t i = 0; subject->cfg && i < subject->cfg->functions.count; i++)
-        offer_jumps(&search, subject->cfg->functions.items[i]->entry_jumps);
-    for (uint32_t i = 0; i < subject->terms.list.count; i++)
-        if (subject->terms.list.items[i]->kind == TERM_VARIABLE)
-            offer_line(&search, subject->terms.list.items[i]->range);
+    for (uint32_t i = 0; i < debuggee->plans.count; i++)
+        offer_plan(&search, &debuggee->plans.items[i]);
+    for (uint32_t i = 0; debuggee->cfg && i < debuggee->cfg->functions.count; i++)
+        offer_jumps(&search, debuggee->cfg->functions.items[i]->entry_jumps);
+    for (uint32_t i = 0; i < debuggee->terms.list.count; i++)
+        if (debuggee->terms.list.items[i]->kind == TERM_VARIABLE)
+            offer_line(&search, debuggee->terms.list.items[i]->range);
     if (search.found == NO_INDEX)
         return complain(session, "Nothing runs at or after line %" PRIu64 ".", line);
     return add_point(session, (Point){.kind = POINT_LINE, .line = search.found}, "");
@@ -76,8 +76,8 @@ static Verdict break_in_function(Session *session, const char *name)
 {
     Point point = {.kind = POINT_FUNCTION};
     Suggestion suggestion = {.typed = name};
-    for (uint32_t i = 0; i < session->subject->bytecode->functions.count; i++) {
-        const Code *code = session->subject->bytecode->functions.items[i];
+    for (uint32_t i = 0; i < session->debuggee->bytecode->functions.count; i++) {
+        const Code *code = session->debuggee->bytecode->functions.items[i];
         if (strcmp(code->name, name) == 0 ||
             (code->bare_name && strcmp(code->bare_name, name) == 0))
             VECTOR_PUSH(&session->arena, &point.functions, i);
@@ -94,7 +94,7 @@ static Verdict break_in_function(Session *session, const char *name)
 Verdict do_break(Session *session, const char *argument)
 {
     const Plan *plan =
-        subject_plan(session->subject, session->frame.function, session->frame.offset);
+        debuggee_plan(session->debuggee, session->frame.function, session->frame.offset);
     uint64_t line = (session->stop ? session->stop->range : plan->site->range).start.line;
     if (!argument[0] || parse_number(argument, &line))
         return break_at_line(session, line);
@@ -118,7 +118,7 @@ static bool has_variable(const Bytecode *bytecode, const char *name)
 
 Verdict do_watch(Session *session, const char *argument)
 {
-    if (!has_variable(session->subject->bytecode, argument))
+    if (!has_variable(session->debuggee->bytecode, argument))
         return complain(session, "The program has no variable `%s`.", argument);
     return add_point(session, (Point){.kind = POINT_WATCH}, argument);
 }
@@ -152,16 +152,16 @@ static bool is_still_there(const Session *session, const Point *watch)
         session->calls.items[watch->depth] != watch->call)
         return false;
     FrameView frame = session_frame(session, watch->depth);
-    return watch->home.kind != HOME_SLOT || frame_slot_in_scope(&frame, watch->home.index);
+    return watch->address.kind != ADDRESS_SLOT || frame_slot_in_scope(&frame, watch->address.index);
 }
 
 // Takes the variable's present value, and gives whether that is a change. The value that a new
 // variable starts with is one too.
-static bool look_at(Session *session, Point *watch, Buffer *old_value)
+static bool refresh_watch(Session *session, Point *watch, Buffer *old_value)
 {
     bool was_there = is_still_there(session, watch);
     uint64_t old_call = watch->call;
-    if (!was_there && !find_variable(session, watch->name, &watch->depth, &watch->home))
+    if (!was_there && !find_variable(session, watch->name, &watch->depth, &watch->address))
         return false;
     watch->call = session->calls.items[watch->depth];
     if (watch->is_bound && watch->call == old_call)
@@ -170,8 +170,8 @@ static bool look_at(Session *session, Point *watch, Buffer *old_value)
 
     FrameView frame = session_frame(session, watch->depth);
     buffer_clear(&watch->value);
-    value_describe(&watch->value, session->vm, home_value(session->vm, &frame, watch->home),
-                   LONGEST_PRINTED);
+    value_describe(&watch->value, session->vm,
+                   value_at_address(session->vm, &frame, watch->address), LONGEST_PRINTED);
     return !text_equals(buffer_text(old_value), buffer_text(&watch->value));
 }
 
@@ -179,7 +179,7 @@ static bool watch_is_hit(Session *session, uint32_t index, bool reports)
 {
     Point *watch = &session->points.items[index];
     Buffer old_value = {0};
-    bool has_changed = look_at(session, watch, &old_value);
+    bool has_changed = refresh_watch(session, watch, &old_value);
     if (has_changed && reports) {
         end_output_line(session);
         fprintf(session->out, "Watch %" PRIu32 ": %s is %s%s%s.\n", index + 1, watch->name,
@@ -216,7 +216,7 @@ bool points_are_hit(Session *session)
 }
 
 // After a move that ignored them, the watches start from the values that hold here.
-void points_look_again(Session *session)
+void points_refresh(Session *session)
 {
     for (uint32_t i = 0; i < session->points.count; i++)
         if (session->points.items[i].kind == POINT_WATCH)

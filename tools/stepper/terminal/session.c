@@ -3,7 +3,7 @@
 
 static bool pause_here(Session *session)
 {
-    points_look_again(session);
+    points_refresh(session);
     show_position(session);
     session->verdict = obey_commands(session);
     *session->terminal->interrupted = 0;
@@ -116,11 +116,11 @@ static void run_from_start(Session *session, const RunOptions *options)
     VECTOR_PUSH(&session->arena, &session->calls, 0);
 
     Arena arena = {0};
-    Diagnostics diagnostics = {.arena = &arena, .sources = session->subject->bytecode->sources};
+    Diagnostics diagnostics = {.arena = &arena, .sources = session->debuggee->bytecode->sources};
     Following following = {
-        .subject = session->subject,
+        .debuggee = session->debuggee,
         .options = options,
-        .input = tape_rewind(&session->input),
+        .input = recorded_input_rewind(&session->input),
         .longest_value = LONGEST_SHOWN,
         .listener = {.context = session,
                      .stop = on_stop,
@@ -132,11 +132,11 @@ static void run_from_start(Session *session, const RunOptions *options)
     arena_free(&arena);
 }
 
-void terminal_step(const Terminal *terminal, const Subject *subject, const RunOptions *options,
+void terminal_step(const Terminal *terminal, const Debuggee *debuggee, const RunOptions *options,
                    Host input)
 {
     Session session = {.terminal = terminal,
-                       .subject = subject,
+                       .debuggee = debuggee,
                        .out = terminal->out,
                        .goal = {.kind = GOAL_STOP_INDEX}};
     session.input.source = input.read ? input : (Host){.context = &session, .read = ask_for_input};
@@ -145,7 +145,7 @@ void terminal_step(const Terminal *terminal, const Subject *subject, const RunOp
     while (session.verdict == VERDICT_RUN_AGAIN);
 
     points_free(&session);
-    tape_free(&session.input);
+    recorded_input_free(&session.input);
     buffer_free(&session.typed_input);
     buffer_free(&session.repeatable_command);
     buffer_free(&session.output);

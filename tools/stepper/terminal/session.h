@@ -2,8 +2,8 @@
 // going forward is returning from one, and going back is running again from the start.
 #pragma once
 
+#include "tools/common/recorded_input.h"
 #include "tools/stepper/model/follow.h"
-#include "tools/stepper/model/tape.h"
 #include "tools/stepper/model/variables.h"
 #include "tools/stepper/terminal/terminal.h"
 
@@ -36,7 +36,7 @@ typedef struct {
 
     // A watch holds on to one variable while that lives, and then looks for another of the name.
     bool is_bound;
-    Home home;
+    VariableAddress address;
     uint32_t depth;
     uint64_t call;
     Buffer value;
@@ -46,10 +46,10 @@ typedef enum { VERDICT_ASK_AGAIN, VERDICT_GO_ON, VERDICT_RUN_AGAIN, VERDICT_QUIT
 
 typedef struct {
     const Terminal *terminal;
-    const Subject *subject;
+    const Debuggee *debuggee;
     FILE *out;
     Arena arena;
-    Tape input;
+    RecordedInput input;
     Buffer typed_input, repeatable_command;
     Goal goal;
     Verdict verdict;
@@ -83,7 +83,7 @@ Action do_step_instruction, do_back_instruction;
 // points.c
 Action do_break, do_watch, do_delete, do_breakpoints;
 bool points_are_hit(Session *session);
-void points_look_again(Session *session);
+void points_refresh(Session *session);
 void points_free(Session *session);
 
 // show.c
@@ -94,5 +94,6 @@ void end_output_line(Session *session);
 // inspect.c
 Action do_print, do_locals, do_backtrace;
 FrameView session_frame(const Session *session, uint32_t depth);
-bool find_variable(const Session *session, const char *name, uint32_t *depth, Home *home);
+bool find_variable(const Session *session, const char *name, uint32_t *depth,
+                   VariableAddress *address);
 void show_value(const Session *session, Value value, size_t limit);

@@ -24,7 +24,7 @@ static const Plan *current_plan(const Session *session)
 {
     if (session->stop)
         return session->stop->plan;
-    return subject_plan(session->subject, session->frame.function, session->frame.offset);
+    return debuggee_plan(session->debuggee, session->frame.function, session->frame.offset);
 }
 
 static Range current_range(const Session *session)
@@ -53,7 +53,7 @@ static void write_headline(Buffer *text, const Session *session)
                   stop ? stop->step : session->steps_started, session->frame.code->name,
                   current_plan(session)->block_name);
     if (stop)
-        stop_write_action(text, session->subject, stop);
+        stop_write_action(text, session->debuggee, stop);
     else
         buffer_add_string(text, current_plan(session)->text);
 }
@@ -61,7 +61,7 @@ static void write_headline(Buffer *text, const Session *session)
 static void show_end(const Session *session)
 {
     if (session->stop->error)
-        diagnostic_print(session->out, session->subject->bytecode->sources, session->stop->error,
+        diagnostic_print(session->out, session->debuggee->bytecode->sources, session->stop->error,
                          session->terminal->is_coloured ? MESSAGES_COLOURED : MESSAGES_PLAIN);
     fprintf(session->out, "The program has %s after %" PRIu64 " step%s.\n",
             session->stop->error ? "stopped" : "finished", session->steps_started,
@@ -70,7 +70,7 @@ static void show_end(const Session *session)
 
 void show_position(Session *session)
 {
-    const Sources *sources = session->subject->bytecode->sources;
+    const Sources *sources = session->debuggee->bytecode->sources;
     const Stop *stop = session->stop;
     bool is_coloured = session->terminal->is_coloured;
     end_output_line(session);
@@ -118,7 +118,7 @@ static void write_source_line(Buffer *text, Text line)
 Verdict do_list(Session *session, const char *argument)
 {
     (void)argument;
-    const Sources *sources = session->subject->bytecode->sources;
+    const Sources *sources = session->debuggee->bytecode->sources;
     Range range = current_range(session);
     if (!range_is_known(range) || !sources->items[range.file]->has_text)
         return complain(session, "This file has no source text. Try `block` or `stack`.");
@@ -139,7 +139,7 @@ Verdict do_list(Session *session, const char *argument)
 
 static void show_edges(const Session *session, const Plan *plan)
 {
-    const Function *function = session->subject->cfg->functions.items[plan->function];
+    const Function *function = session->debuggee->cfg->functions.items[plan->function];
     Buffer text = {0};
     for (uint32_t i = 0; i < plan->block->edges.count; i++) {
         const Edge *edge = &plan->block->edges.items[i];
@@ -158,7 +158,7 @@ Verdict do_block(Session *session, const char *argument)
 {
     (void)argument;
     const Plan *current = current_plan(session);
-    const Plan *end = session->subject->plans.items + session->subject->plans.count;
+    const Plan *end = session->debuggee->plans.items + session->debuggee->plans.count;
     fprintf(session->out, "%s %s:\n", session->frame.code->name, current->block_name);
     const Plan *plan = current - current->site->operation;
     do {
@@ -179,7 +179,7 @@ Verdict do_stack(Session *session, const char *argument)
     Buffer text = {0};
     do {
         buffer_format(&text, "%3" PRIu32 "  ", offset);
-        instruction_write(&text, session->subject->bytecode, frame.code, offset);
+        instruction_write(&text, session->debuggee->bytecode, frame.code, offset);
         show_row(session, offset == frame.offset, &text);
     } while (++offset < frame.code->instructions.count && !code_starts_site(frame.code, offset));
     buffer_free(&text);

@@ -4,7 +4,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "tools/stepper/model/subject.h"
+#include "tools/stepper/model/debuggee.h"
 #include "vm/vm.h"
 
 typedef struct {
@@ -18,5 +18,5 @@ typedef struct {
 
 // Returns at `quit` or the end of the commands. Where `input.read` is NULL, the program's input is
 // asked for at the terminal too.
-void terminal_step(const Terminal *terminal, const Subject *subject, const RunOptions *options,
+void terminal_step(const Terminal *terminal, const Debuggee *debuggee, const RunOptions *options,
                    Host input);

@@ -17,15 +17,15 @@ const LONGEST_HEAP_COLUMN = 4;
  */
 
 /** The classes that colour a piece, in the graph and on the strip. @param {HeapState} state @param {HeapPiece} piece */
-function pieceLook(state, piece) {
-  if (piece.fate === "freed" || piece.fate === "husk") return piece.fate;
+function pieceStyle(state, piece) {
+  if (piece.fate === "freed" || piece.fate === "tombstone") return piece.fate;
   return state.isSearching && piece.colour ? piece.colour : piece.fate;
 }
 
 /** @param {HeapPiece} piece @param {boolean} hasGenerations */
 function pieceDetail(piece, hasGenerations) {
   const { count, copy, pool } = piece.notes;
-  if (piece.fate === "freed" || piece.fate === "husk") return "freed";
+  if (piece.fate === "freed" || piece.fate === "tombstone") return "freed";
   if (piece.isWaiting) return "to be finalized";
   if (copy !== undefined) return `count ${count}, copy ${copy}`;
   if (count !== undefined) return `count ${count}`;
@@ -141,13 +141,13 @@ function placeHeapBoxes(boxes) {
   }
 }
 
-/** @param {HeapBox} box @param {string} look */
-function drawHeapBox(box, look) {
+/** @param {HeapBox} box @param {string} style */
+function drawHeapBox(box, style) {
   const { x, y, width, height } = box;
   const { pad, head } = HEAP_BOX;
   const group = makeSvg(
     "g",
-    { class: `object ${look}`, "data-number": box.piece?.number ?? 0 },
+    { class: `object ${style}`, "data-number": box.piece?.number ?? 0 },
     makeSvg("rect", { class: "frame-of", x, y, width, height, rx: 5 }),
     makeSvg("rect", { class: "head", x, y, width, height: head, rx: 5 }),
     makeSvg("text", { class: "title", x: x + pad, y: y + 17 }, box.title),
@@ -201,8 +201,8 @@ function arrowPath(from, row, to, boxes, turn) {
   return `${start}C${right + 22} ${y} ${right + 22} ${below} ${right - 10} ${below}H${side}V${headY}H${door - 1}`;
 }
 
-/** @param {HeapBox[]} boxes @param {(box: HeapBox) => string} lookOf */
-function drawHeapArrows(boxes, lookOf) {
+/** @param {HeapBox[]} boxes @param {(box: HeapBox) => string} styleOf */
+function drawHeapArrows(boxes, styleOf) {
   const bySerial = new Map(boxes.map((box) => [box.piece?.serial, box]));
   const sources = boxes.filter(({ piece }) => !piece?.isCleared && piece?.fate !== "freed");
   let backwards = 0;
@@ -211,8 +211,8 @@ function drawHeapArrows(boxes, lookOf) {
       targets.flatMap((target) => {
         const to = bySerial.get(target);
         if (!to) return [];
-        const kind =
-          from.piece?.origin.type === "weak" ? "weak" : lookOf(to) === "husk" ? "dangling" : "";
+        const dangling = styleOf(to) === "tombstone" ? "dangling" : "";
+        const kind = from.piece?.origin.type === "weak" ? "weak" : dangling;
         const dot = makeSvg("circle", {
           cx: from.x + from.width - 14,
           cy: rowMiddle(from, row),
@@ -222,7 +222,7 @@ function drawHeapArrows(boxes, lookOf) {
           d: arrowPath(from, row, to, boxes, to.x < from.x ? backwards++ : 0),
           "marker-end": "url(#heap-tip)",
         });
-        return [makeSvg("g", { class: `reference ${kind} from-${lookOf(from)}` }, dot, line)];
+        return [makeSvg("g", { class: `reference ${kind} from-${styleOf(from)}` }, dot, line)];
       }),
     ),
   );
@@ -238,8 +238,8 @@ function drawHeapGraph(state, hasGenerations) {
     ),
   ];
   placeHeapBoxes(boxes);
-  const lookOf = (/** @type {HeapBox} */ box) =>
-    box.piece ? pieceLook(state, box.piece) : "roots";
+  const styleOf = (/** @type {HeapBox} */ box) =>
+    box.piece ? pieceStyle(state, box.piece) : "roots";
   const extent = extentOf(boxes);
   const [width, height] = [extent.width + 44, extent.height + 36];
   const tip = makeSvg(
@@ -251,8 +251,8 @@ function drawHeapGraph(state, hasGenerations) {
     "svg",
     { viewBox: `-8 -8 ${width} ${height}` },
     tip,
-    ...drawHeapArrows(boxes, lookOf),
+    ...drawHeapArrows(boxes, styleOf),
   );
-  tip.after(...boxes.map((box) => drawHeapBox(box, lookOf(box))));
+  tip.after(...boxes.map((box) => drawHeapBox(box, styleOf(box))));
   return { svg, width, height };
 }

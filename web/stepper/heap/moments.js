@@ -1,4 +1,4 @@
-// A moment is a place to pause between two stops: one deed of the collector, with words for it.
+// A moment is a place to pause between two stops: one action of the collector, with words for it.
 "use strict";
 
 /**
@@ -25,8 +25,8 @@ function isMoment(state, { kind, numbers }) {
   if (kind === "count") return state.phase !== "" && piece.notes.count !== numbers[1];
   if (kind === "subtract") return piece.notes.copy !== undefined;
   if (kind === "pool") return piece.notes.pool !== undefined;
-  if (kind === "free") return piece.fate !== "husk";
-  if (kind === "husk") return state.phase !== "";
+  if (kind === "free") return piece.fate !== "tombstone";
+  if (kind === "tombstone") return state.phase !== "";
   return true;
 }
 
@@ -57,7 +57,7 @@ function rootOf(state, piece) {
 }
 
 /** @param {HeapPiece} piece @param {HeapState} state @returns {Record<string, string>} by kind of record */
-function deedsInWords({ name, place, notes }, state) {
+function actionsInWords({ name, place, notes }, state) {
   const barrier = state.phase ? "" : "The write barrier: ";
   return {
     root: `${name} is in the remembered set, so it counts as a root.`,
@@ -72,7 +72,7 @@ function deedsInWords({ name, place, notes }, state) {
     clear: `${name} is cleared, since its target is dead.`,
     finalize: `${name} waits for its finalizer.`,
     free: `${name} is freed.`,
-    husk: `${name} is ended.`,
+    tombstone: `${name} is ended.`,
   };
 }
 
@@ -87,7 +87,7 @@ function describeMoment(state, { record: { kind, numbers }, isFromRoot }) {
   if (!piece) return { words: "" };
   const root = isFromRoot && kind !== "root" && rootOf(state, piece);
   return {
-    words: (root ? `From the root ${root}: ` : "") + deedsInWords(piece, state)[kind],
+    words: (root ? `From the root ${root}: ` : "") + actionsInWords(piece, state)[kind],
     piece,
   };
 }

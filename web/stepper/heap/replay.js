@@ -1,7 +1,8 @@
-// Plays the reel that tools/heap/record/reel.h describes. Going back is playing from the start.
+// Replays the event log that tools/stepper/html/heap/event_log.h describes. To go back, it replays
+// from the start.
 "use strict";
 
-// In the order of HeapEventKind, and then of the reel's own kinds.
+// In the order of HeapEventKind, and then of the log's own kinds.
 const RECORD_KINDS = /** @type {const} */ ([
   "begin",
   "phase",
@@ -20,7 +21,7 @@ const RECORD_KINDS = /** @type {const} */ ([
   "clear",
   "finalize",
   "free",
-  "husk",
+  "tombstone",
   "object",
   "roots",
   "site",
@@ -31,7 +32,7 @@ const RECORD_KINDS = /** @type {const} */ ([
 /**
  * @typedef {{kind: (typeof RECORD_KINDS)[number], numbers: number[]}} HeapRecord
  * @typedef {{type: string, line: number, quote: string}} HeapOrigin
- * @typedef {{collector: string, isSubject: boolean, endStop: number, origins: HeapOrigin[],
+ * @typedef {{collector: string, opensPane: boolean, endStop: number, origins: HeapOrigin[],
  *   packed: string}} HeapData
  * @typedef {{space: string, region: number, offset: number}} HeapPlace
  * @typedef {{label: string, text: string, target: number}} HeapPart
@@ -49,7 +50,7 @@ class HeapPiece {
     this.size = size;
     /** Where its forwarding pointer lies. @type {HeapPlace | undefined} */
     this.oldPlace = undefined;
-    /** @type {"live" | "garbage" | "husk" | "freed"} */ this.fate = "live";
+    /** @type {"live" | "garbage" | "tombstone" | "freed"} */ this.fate = "live";
     /** @type {"" | "white" | "grey" | "black"} */ this.colour = "";
     /** Its distance from a root, when it last had one. */ this.column = 1;
     this.storage = 0;
@@ -167,7 +168,7 @@ class HeapState {
     else if (kind === "clear") piece.isCleared = true;
     else if (kind === "finalize") piece.isWaiting = true;
     else if (kind === "free") piece.fate = "freed";
-    else if (kind === "husk") Object.assign(piece, { fate: "husk", parts: [], rest: 0 });
+    else if (kind === "tombstone") Object.assign(piece, { fate: "tombstone", parts: [], rest: 0 });
     if (kind === "remember" || kind === "black") piece.isRemembered = kind === "remember";
   }
 

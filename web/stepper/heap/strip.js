@@ -3,9 +3,9 @@
 
 /** @typedef {{place: HeapPlace, size: number, element: HTMLElement}} StripCell */
 
-/** A cell is as wide as its size, up to a point. @param {string} look @param {number} size @param {string} first @param {string} second */
-function makeStripCell(look, size, first, second = "") {
-  const cell = make("span", `cell ${look}`, make("b", "", first), make("small", "", second));
+/** A cell is as wide as its size, up to a point. @param {string} style @param {number} size @param {string} first @param {string} second */
+function makeStripCell(style, size, first, second = "") {
+  const cell = make("span", `cell ${style}`, make("b", "", first), make("small", "", second));
   cell.style.width = `${Math.min(size, 100) / 11}em`;
   return cell;
 }
@@ -17,14 +17,14 @@ function cellsOfPiece(state, piece) {
     ? piece
     : [...state.pieces.values()].find((other) => other.storage === piece.serial);
   const isOutgrown = !owner && piece.fate === "live" && !piece.colour;
-  const look = isOutgrown
+  const style = isOutgrown
     ? "garbage"
-    : pieceLook(state, piece.fate === "live" && !piece.colour && owner ? owner : piece);
+    : pieceStyle(state, piece.fate === "live" && !piece.colour && owner ? owner : piece);
   const [first, second] = piece.number
     ? [`#${piece.number}`, piece.origin.type]
     : [owner ? `[#${owner.number}]` : "old", "storage"];
   const cells = [
-    { place, size, element: makeStripCell(look, size, first, look === "freed" ? look : second) },
+    { place, size, element: makeStripCell(style, size, first, style === "freed" ? style : second) },
   ];
   if (oldPlace)
     cells.push({

@@ -8,14 +8,14 @@ const EARLIER_FORMS = 2;
  * What replaces parts of the text, in the order of the text, and what marks the rest.
  * @param {SourceText} source @param {Evaluation} evaluation
  */
-function reductionsOf(source, { terms, settled }) {
+function reductionsOf(source, { terms, finished }) {
   /** @type {(Span & {text: string, className: string})[]} */
   const values = [];
   /** @type {Mark[]} */
   const marks = [];
   for (let index = 0; index < terms.length; index++) {
     const term = terms[index];
-    const found = settled.get(index);
+    const found = finished.get(index);
     if (!found) continue;
     const span = source.span(term.outer ?? term.range);
     if (found.state !== "value") {

@@ -187,6 +187,6 @@ PANES.push({
   title: "CFG",
   area: "side",
   isAvailable: (run) => picturesOf(run) !== undefined,
-  opensShown: (run) => !heapData(run).isSubject,
+  opensShown: (run) => !heapData(run).opensPane,
   create: (context) => new GraphPane(context),
 });

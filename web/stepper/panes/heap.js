@@ -1,5 +1,5 @@
 // The heap as the collector sees it, garbage included. Forward and Back pause at each of the
-// collector's deeds between two stops.
+// collector's actions between two stops.
 "use strict";
 
 const HEAP_SCALE = { smallest: 0.62, largest: 1.35 };
@@ -23,10 +23,10 @@ class HeapPane {
     this.isGoingBack = false;
 
     this.phase = make("p", "phase");
-    this.deed = make("p", "deed");
+    this.action = make("p", "collector-action");
     this.picture = make("div", "picture");
     this.strips = make("div", "strips");
-    const words = make("div", "words", this.phase, this.deed);
+    const words = make("div", "words", this.phase, this.action);
     words.ariaLive = "polite";
     body.append(words, this.picture, this.strips);
 
@@ -74,7 +74,7 @@ class HeapPane {
     this.phase.textContent = state.hasDetails
       ? `${count("live")} live, ${count("garbage")} garbage and not yet freed`
       : `${withCommas(bytes)} bytes of objects, garbage included`;
-    this.deed.textContent =
+    this.action.textContent =
       this.ahead.length > 0 ? "The collector acts next. Forward shows how." : "";
   }
 
@@ -82,9 +82,10 @@ class HeapPane {
   describe(state, moment) {
     const { words, piece } = describeMoment(state, moment);
     const isFrame = moment.record.kind === "begin" || moment.record.kind === "end";
-    const [phase, deed] = isFrame || !state.phase ? [words, ""] : [state.phase, words];
+    const [phase, action] = isFrame || !state.phase ? [words, ""] : [state.phase, words];
     this.phase.textContent = phase;
-    this.deed.replaceChildren(make("span", "counter", `${this.passed}/${this.ahead.length}`), deed);
+    const counter = make("span", "counter", `${this.passed}/${this.ahead.length}`);
+    this.action.replaceChildren(counter, action);
     return piece;
   }
 
@@ -122,7 +123,7 @@ class HeapPane {
     if (this.stop > this.data.endStop) {
       const last = withCommas(this.run.stepOf(this.data.endStop));
       this.phase.textContent = `The page holds the heap only up to step ${last}.`;
-      this.deed.textContent = "ite heap --at STEP shows it later on.";
+      this.action.textContent = "ite heap --at STEP shows it later on.";
       this.picture.replaceChildren();
       return;
     }
@@ -140,6 +141,6 @@ PANES.push({
   title: "Heap",
   area: "side",
   isAvailable: (run) => heapData(run).origins.length > 0,
-  opensShown: (run) => heapData(run).isSubject,
+  opensShown: (run) => heapData(run).opensPane,
   create: (context) => new HeapPane(context),
 });

@@ -64,21 +64,21 @@ function drawNode(term, { x, y, number }, value, isNumbered) {
 }
 
 /** @param {Evaluation} evaluation @param {string} focusClass Empty while the class predicts. */
-function drawTree({ terms, current, settled }, focusClass) {
+function drawTree({ terms, current, finished }, focusClass) {
   const { places, width, height } = layOutTree(terms);
   const svg = makeSvg("svg", { viewBox: `0 0 ${width} ${height}` });
   svg.style.setProperty("--width", String(width));
   svg.style.setProperty("--height", String(height));
   let skippedUntil = 0;
   terms.forEach((term, index) => {
-    const found = settled.get(index);
+    const found = finished.get(index);
     if (found?.state === "skipped") skippedUntil = Math.max(skippedUntil, index + term.size);
     for (const { x, y } of term.turns.map((operand) => places[operand]))
       svg.prepend(makeSvg("line", { x1: places[index].x, y1: places[index].y, x2: x, y2: y }));
 
     const value = found?.state === "value" ? found.text : (found?.state ?? "");
     const node = drawNode(term, places[index], value, Boolean(focusClass || found));
-    const state = index < skippedUntil ? "left-out" : found ? "settled" : "";
+    const state = index < skippedUntil ? "left-out" : found ? "finished" : "";
     const classNames = [state, term.wanted ? "as-place" : "", index === current ? focusClass : ""];
     node.setAttribute("class", classNames.join(" "));
     node.dataset.term = String(index);

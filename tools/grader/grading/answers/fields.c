@@ -1,5 +1,5 @@
-// Each line shows its own divider, so a table may mix Markdown, a spreadsheet's rows and plain
-// columns.
+// The separator of fields is found anew for each line, so a table may mix Markdown, a spreadsheet's
+// rows and plain columns.
 #include "tools/grader/grading/answers/fields.h"
 
 #include <ctype.h>

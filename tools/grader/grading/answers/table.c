@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "cfg/analysis/dominators.h"
 #include "cfg/analysis/sharing.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/grading/answers/facts.h"
+#include "tools/os/folder.h"
 
 // A file of nothing but functions has a top level too, which nobody thinks of.
 static bool is_asked_for(const TableTask *task, uint32_t function)

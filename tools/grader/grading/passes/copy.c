@@ -1,5 +1,6 @@
-// The copy undoes what the way from a student's laptop does to files: wrapping folders, letter
-// case, CRLF and byte-order marks (which break a `#!` line), and the lost permission to execute.
+// Files change on their way from a student's laptop: they gain a wrapping folder, another letter
+// case, CRLF or a byte-order mark (which breaks a `#!` line), and lose the permission to execute.
+// The copy undoes all of that.
 #include "tools/grader/grading/passes/copy.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/table.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 enum { MOST_BYTES = 256 << 20, OPEN_TO_ALL = 0755 };
 

@@ -14,6 +14,7 @@
 #include "codegen/generate.h"
 #include "tools/grader/difference.h"
 #include "tools/grader/grading/trial.h"
+#include "tools/os/graphviz.h"
 
 #define OUTPUT_NAME "output.json"
 
@@ -34,7 +35,7 @@ static Text given_json(Arena *arena, const Question *question)
 }
 
 // A failure often goes back to a file that is missing, there twice, or not saved as UTF-8.
-static void explain_files(const Trial *trial)
+static void explain_files(const QuestionTrial *trial)
 {
     const Scratch *scratch = trial->scratch;
     if (scratch->main_file && scratch->lacks_named_file)
@@ -46,7 +47,7 @@ static void explain_files(const Trial *trial)
         submission_print_contents(trial->feedback, trial->submission);
 }
 
-static bool run_command(Trial *trial, Text input, Text *output)
+static bool run_command(QuestionTrial *trial, Text input, Text *output)
 {
     const Scratch *scratch = trial->scratch;
     PassResult result = {.failure = scratch->failure,
@@ -65,7 +66,7 @@ static bool run_command(Trial *trial, Text input, Text *output)
     return false;
 }
 
-static bool is_json(const Trial *trial, Text output)
+static bool is_json(const QuestionTrial *trial, Text output)
 {
     json_error_t error;
     json_t *root = json_loadb(output.bytes, output.length,
@@ -87,7 +88,8 @@ static bool is_json(const Trial *trial, Text output)
     return false;
 }
 
-static Execution run_graph(const Trial *trial, const Bytecode *bytecode, const RunOptions *options)
+static Execution run_graph(const QuestionTrial *trial, const Bytecode *bytecode,
+                           const RunOptions *options)
 {
     return run_with_input(trial->arena, bytecode, options, trial->question->test->input, NULL);
 }
@@ -98,7 +100,7 @@ static bool hit_a_limit(const Execution *outcome)
 }
 
 // A limit may stop the two graphs at different places, so then only what both printed counts.
-static bool does_what_ours_does(Trial *trial, Execution theirs, const RunOptions *options)
+static bool does_what_ours_does(QuestionTrial *trial, Execution theirs, const RunOptions *options)
 {
     Execution ours = run_graph(trial, trial->question->reference.bytecode, options);
     trial->verdict.stats = theirs.stats;
@@ -120,7 +122,7 @@ static bool does_what_ours_does(Trial *trial, Execution theirs, const RunOptions
     return false;
 }
 
-static bool is_accepted(Trial *trial, const Execution *outcome, const RunOptions *options)
+static bool is_accepted(QuestionTrial *trial, const Execution *outcome, const RunOptions *options)
 {
     // A pass may leave out positions, so a failure may stand anywhere.
     return question_expects_a_run(trial->question) ? trial_accepts_outcome(trial, outcome, NO_INDEX)
@@ -129,7 +131,7 @@ static bool is_accepted(Trial *trial, const Execution *outcome, const RunOptions
 
 // A limit on steps is the usual way to demand an optimisation. A graph that misses it runs again
 // with room to finish, to tell whether it is wrong or only slow, and by how much.
-static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, RunOptions options)
+static bool run_is_accepted(QuestionTrial *trial, const Bytecode *bytecode, RunOptions options)
 {
     enum { ROOM = 2 };
     Execution outcome = run_graph(trial, bytecode, &options);
@@ -155,7 +157,7 @@ static bool run_is_accepted(Trial *trial, const Bytecode *bytecode, RunOptions o
     return false;
 }
 
-static bool runs_as_expected(Trial *trial, Text json)
+static bool runs_as_expected(QuestionTrial *trial, Text json)
 {
     Diagnostics *diagnostics = diagnostics_new(trial->arena);
     uint32_t file = sources_add(trial->arena, diagnostics->sources, OUTPUT_NAME, json);
@@ -173,7 +175,7 @@ static bool runs_as_expected(Trial *trial, Text json)
     return true;
 }
 
-static bool matches_analysis(const Trial *trial, Text json)
+static bool matches_analysis(const QuestionTrial *trial, Text json)
 {
     const Question *question = trial->question;
     Marks marks = {trial->arena, trial->details, .shows_right = true};
@@ -188,11 +190,11 @@ static bool matches_analysis(const Trial *trial, Text json)
     return false;
 }
 
-static bool matches_graph(Trial *trial, Text json)
+static bool matches_graph(QuestionTrial *trial, Text json)
 {
     const Question *question = trial->question;
     Comparison comparison = compare_graph(trial->arena, question_reference(question), OUTPUT_NAME,
-                                          json, &question->comparing);
+                                          json, &question->comparing, graphviz_run);
     if (trial_credit_comparison(trial, comparison) >= 1)
         return true;
     fprintf(trial->details, "the line numbers are those of the test's program, %s\n",
@@ -200,7 +202,7 @@ static bool matches_graph(Trial *trial, Text json)
     return false;
 }
 
-bool pass_passes(Trial *trial)
+bool pass_passes(QuestionTrial *trial)
 {
     const Question *question = trial->question;
     Text json = given_json(trial->arena, question);
@@ -217,9 +219,9 @@ bool pass_passes(Trial *trial)
     }
     if (!is_json(trial, json))
         return false;
-    if (question->subject == SUBJECT_ANALYSIS)
+    if (question->topic == TOPIC_ANALYSIS)
         return matches_analysis(trial, json);
-    if (question->subject != SUBJECT_NONE && !matches_graph(trial, json))
+    if (question->topic != TOPIC_NONE && !matches_graph(trial, json))
         return false;
-    return question->subject == SUBJECT_ICFG || runs_as_expected(trial, json);
+    return question->topic == TOPIC_ICFG || runs_as_expected(trial, json);
 }

@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "tools/grader/folder.h"
 #include "tools/grader/grading/passes/copy.h"
+#include "tools/os/folder.h"
 
 enum { SHOWN_ERROR_BYTES = 2000, LEAST_FREE_BYTES = 1 << 20 };
 

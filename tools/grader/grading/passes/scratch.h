@@ -1,8 +1,8 @@
 // Where a student's own commands run: each in a throw-away copy of the submission.
 #pragma once
 
-#include "tools/grader/grading/passes/shell.h"
 #include "tools/grader/grading/submission.h"
+#include "tools/os/shell.h"
 
 // A submission's files, as its build left them.
 typedef struct {

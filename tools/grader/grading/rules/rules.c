@@ -1,12 +1,12 @@
-// The two kinds of rule lean opposite ways, so that neither can be got round. `forbid` looks at all
-// that is written and could be called, whether or not it runs. `require` looks only at what ran.
+// The two kinds of rule err in opposite directions, so that neither can be got round. `forbid`
+// covers all code that could be called, whether or not it runs. `require` counts only what ran.
 #include "tools/grader/grading/rules/rules.h"
 
 #include <string.h>
 
 #include "cfg/icfg/targets.h"
 #include "tools/grader/grading/rules/coverage.h"
-#include "tools/grader/grading/rules/lending.h"
+#include "tools/grader/grading/rules/escape.h"
 #include "tools/grader/grading/rules/uses.h"
 
 struct Inspection {
@@ -43,8 +43,8 @@ typedef struct {
     const Inspection *inspection;
     bool *covered;
     Indexes waiting;
-    // For `forbid ... in F`. One that is only lent is covered once it is both named and called.
-    const bool *is_only_lent;
+    // For `forbid ... in F`. One that never escapes is covered once it is both named and called.
+    const bool *never_escapes;
     bool *is_named, *is_called;
 } Covering;
 
@@ -72,7 +72,7 @@ static void cover_callees(Covering *covering, uint32_t function)
         if (call.kind == TARGET_BUILTIN)
             continue;
         covering->is_called[call.index] = true;
-        if (!covering->is_only_lent[call.index] || covering->is_named[call.index])
+        if (!covering->never_escapes[call.index] || covering->is_named[call.index])
             cover(covering, call.index);
     }
 }
@@ -92,12 +92,12 @@ static const bool *covered_functions(const Inspection *inspection, const Rule *r
     if (covering.waiting.count == 0)
         return NULL;
     if (rule->function && !rule->is_required)
-        covering.is_only_lent = find_only_lent(arena, cfg, rule->function);
+        covering.never_escapes = find_non_escaping(arena, cfg, rule->function);
     while (covering.waiting.count) {
         uint32_t function = VECTOR_POP(&covering.waiting);
         for (uint32_t i = 0; i < inspection->nested[function].count; i++)
             cover(&covering, inspection->nested[function].items[i]);
-        if (covering.is_only_lent)
+        if (covering.never_escapes)
             cover_callees(&covering, function);
     }
     return covering.covered;
@@ -185,12 +185,12 @@ static uint32_t find_recursive(const Inspection *inspection, const bool *covered
 }
 
 // Of a built-in that no covered function names.
-static bool is_lent_by_others(const Inspection *inspection, const Rule *rule)
+static bool is_passed_in_by_others(const Inspection *inspection, const Rule *rule)
 {
     const Cfg *cfg = inspection->cfg;
     return rule->function &&
-           find_only_lent(inspection->arena, cfg,
-                          rule->function)[cfg->functions.count + builtin_find(rule->feature)];
+           find_non_escaping(inspection->arena, cfg,
+                             rule->function)[cfg->functions.count + builtin_find(rule->feature)];
 }
 
 // Where the feature is written, or where it can be called from; line 0 for nowhere.
@@ -205,7 +205,7 @@ static Position find_written(const Inspection *inspection, const Rule *rule, con
     if (use)
         return use->at;
     const Operation *call = find_call(inspection, rule, covered, NULL);
-    return call && !is_lent_by_others(inspection, rule) ? call->range.start : (Position){0};
+    return call && !is_passed_in_by_others(inspection, rule) ? call->range.start : (Position){0};
 }
 
 static bool has_run(const Inspection *inspection, const Rule *rule, const bool *covered,

@@ -1,24 +1,24 @@
 // Links sites to operations by their indexes, and operations to terms by their source ranges.
-#include "tools/stepper/model/subject.h"
+#include "tools/stepper/model/debuggee.h"
 
 #include "cfg/notation.h"
 #include "codegen/bytecode/listing.h"
 
-const Plan *subject_plan(const Subject *subject, uint32_t function, uint32_t offset)
+const Plan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset)
 {
-    const Code *code = subject->bytecode->functions.items[function];
+    const Code *code = debuggee->bytecode->functions.items[function];
     uint32_t site = code->instructions.items[offset].site;
-    return &subject->plans.items[subject->first_plans.items[function] + site];
+    return &debuggee->plans.items[debuggee->first_plans.items[function] + site];
 }
 
-const Code *plan_code(const Subject *subject, const Plan *plan)
+const Code *plan_code(const Debuggee *debuggee, const Plan *plan)
 {
-    return subject->bytecode->functions.items[plan->function];
+    return debuggee->bytecode->functions.items[plan->function];
 }
 
-static const char *instructions_text(Arena *arena, const Subject *subject, const Plan *plan)
+static const char *instructions_text(Arena *arena, const Debuggee *debuggee, const Plan *plan)
 {
-    const Code *code = plan_code(subject, plan);
+    const Code *code = plan_code(debuggee, plan);
     uint32_t first = plan->site->action;
     while (!code_starts_site(code, first))
         first--;
@@ -27,7 +27,7 @@ static const char *instructions_text(Arena *arena, const Subject *subject, const
          offset == first || (offset < code->instructions.count && !code_starts_site(code, offset));
          offset++) {
         buffer_add_string(&text, offset == first ? "" : "; ");
-        instruction_write(&text, subject->bytecode, code, offset);
+        instruction_write(&text, debuggee->bytecode, code, offset);
     }
     return buffer_finish(&text, arena).bytes;
 }
@@ -60,33 +60,33 @@ static void link_terms(const Terms *terms, Plan *plan)
     term->has_operation |= plan->computes;
 }
 
-static void link_operation(Arena *arena, const Subject *subject, Plan *plan)
+static void link_operation(Arena *arena, const Debuggee *debuggee, Plan *plan)
 {
-    plan->block = &subject->cfg->functions.items[plan->function]->blocks.items[plan->site->block];
+    plan->block = &debuggee->cfg->functions.items[plan->function]->blocks.items[plan->site->block];
     if (plan->block->operations.count == 0) {
         plan->text = "(no operation)";
         return;
     }
     plan->operation = plan->block->operations.items[plan->site->operation];
-    name_operation(arena, subject->cfg, plan);
-    link_terms(&subject->terms, plan);
+    name_operation(arena, debuggee->cfg, plan);
+    link_terms(&debuggee->terms, plan);
 }
 
-static void add_plans(Arena *arena, Subject *subject, uint32_t function)
+static void add_plans(Arena *arena, Debuggee *debuggee, uint32_t function)
 {
-    const Code *code = subject->bytecode->functions.items[function];
-    VECTOR_PUSH(arena, &subject->first_plans, subject->plans.count);
+    const Code *code = debuggee->bytecode->functions.items[function];
+    VECTOR_PUSH(arena, &debuggee->first_plans, debuggee->plans.count);
     for (uint32_t i = 0; i < code->sites.count; i++) {
         const Site *site = &code->sites.items[i];
-        Plan plan = {.id = subject->plans.count,
+        Plan plan = {.id = debuggee->plans.count,
                      .function = function,
                      .site = site,
                      .block_name = code->block_names.items[site->block]};
-        if (subject->cfg)
-            link_operation(arena, subject, &plan);
+        if (debuggee->cfg)
+            link_operation(arena, debuggee, &plan);
         else
-            plan.text = instructions_text(arena, subject, &plan);
-        VECTOR_PUSH(arena, &subject->plans, plan);
+            plan.text = instructions_text(arena, debuggee, &plan);
+        VECTOR_PUSH(arena, &debuggee->plans, plan);
     }
 }
 
@@ -121,38 +121,41 @@ static Table index_declarations(Arena *arena, const Cfg *cfg)
     return table;
 }
 
-static Home home_of(const Subject *subject, const Table *declarations, const Term *term)
+static VariableAddress address_of(const Debuggee *debuggee, const Table *declarations,
+                                  const Term *term)
 {
     Declaration declaration = {term->function, term->node->name.symbol->range};
     uint32_t index = table_get(declarations, declaration_key(&declaration));
     if (index == NO_INDEX) {
         declaration.function = NO_INDEX;
-        return (Home){HOME_GLOBAL, table_get(declarations, declaration_key(&declaration))};
+        return (VariableAddress){ADDRESS_GLOBAL,
+                                 table_get(declarations, declaration_key(&declaration))};
     }
-    const Function *function = subject->cfg->functions.items[term->function];
+    const Function *function = debuggee->cfg->functions.items[term->function];
     if (function->variables.items[index].kind == VARIABLE_CAPTURE)
-        return (Home){HOME_CAPTURE, index - function->parameter_count};
-    const Code *code = subject->bytecode->functions.items[term->function];
-    return (Home){HOME_SLOT, code->variable_slots.items[index]};
+        return (VariableAddress){ADDRESS_CAPTURE, index - function->parameter_count};
+    const Code *code = debuggee->bytecode->functions.items[term->function];
+    return (VariableAddress){ADDRESS_SLOT, code->variable_slots.items[index]};
 }
 
-static void find_homes(Arena *arena, Subject *subject)
+static void find_homes(Arena *arena, Debuggee *debuggee)
 {
     Arena scratch = {0};
-    Table declarations = index_declarations(&scratch, subject->cfg);
-    subject->homes = ARENA_ARRAY(arena, Home, subject->terms.list.count);
-    for (uint32_t i = 0; i < subject->terms.list.count; i++)
-        if (subject->terms.list.items[i]->kind == TERM_VARIABLE)
-            subject->homes[i] = home_of(subject, &declarations, subject->terms.list.items[i]);
+    Table declarations = index_declarations(&scratch, debuggee->cfg);
+    debuggee->addresses = ARENA_ARRAY(arena, VariableAddress, debuggee->terms.list.count);
+    for (uint32_t i = 0; i < debuggee->terms.list.count; i++)
+        if (debuggee->terms.list.items[i]->kind == TERM_VARIABLE)
+            debuggee->addresses[i] =
+                address_of(debuggee, &declarations, debuggee->terms.list.items[i]);
     arena_free(&scratch);
 }
 
-void subject_link(Arena *arena, Subject *subject, const Order *order)
+void debuggee_link(Arena *arena, Debuggee *debuggee, const Order *order)
 {
-    if (subject->ast) {
-        subject->terms = terms_build(arena, subject->ast, order);
-        find_homes(arena, subject);
+    if (debuggee->ast) {
+        debuggee->terms = terms_build(arena, debuggee->ast, order);
+        find_homes(arena, debuggee);
     }
-    for (uint32_t i = 0; i < subject->bytecode->functions.count; i++)
-        add_plans(arena, subject, i);
+    for (uint32_t i = 0; i < debuggee->bytecode->functions.count; i++)
+        add_plans(arena, debuggee, i);
 }

@@ -48,7 +48,7 @@ static bool is_run_option(const char *name)
            same(name, "no-fuse");
 }
 
-static Status settle_option(Invocation *invocation, GivenOption given)
+static Status check_option(Invocation *invocation, GivenOption given)
 {
     const Option *option = given.option;
     unsigned takes = invocation->command->takes;
@@ -136,11 +136,11 @@ static const char *chosen_format(Invocation *invocation)
     return format;
 }
 
-Status settle_arguments(Invocation *invocation)
+Status validate_arguments(Invocation *invocation)
 {
     Status status = STATUS_FINE;
     for (uint32_t i = 0; i < invocation->options.count && status == STATUS_FINE; i++)
-        status = settle_option(invocation, invocation->options.items[i]);
+        status = check_option(invocation, invocation->options.items[i]);
     if (status != STATUS_FINE)
         return status;
 

@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-#include "tools/grader/grading/passes/sandbox.h"
 #include "tools/os/process.h"
+#include "tools/os/sandbox.h"
 
 typedef struct {
     unsigned pass_seconds, build_seconds;

@@ -1,6 +1,6 @@
 // A job enforces its own time limit with a timer, so the parent only has to wait for pipes, and to
 // pass an interrupt on.
-#include "tools/grader/workers.h"
+#include "tools/os/workers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -21,7 +21,7 @@
 
 enum { MOST_WORKERS = 128, READ_SIZE = 16384, INTERRUPT_CHECK_MILLISECONDS = 50 };
 
-#define MACHINE_MISHAP "a process of Ite's "
+#define MACHINE_FAILURE "a process of Ite's "
 
 typedef struct {
     pid_t process;
@@ -87,22 +87,22 @@ static void finish_job(Pool *pool, unsigned place)
     int status = 0;
     while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR)
         continue;
-    Buffer mishap = {0};
+    Buffer failure = {0};
     int cause = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (cause == SIGPROF)
-        buffer_format(&mishap, "stopped by the limit of %u s on processor time",
+        buffer_format(&failure, "stopped by the limit of %u s on processor time",
                       pool->jobs->seconds);
     else if (cause == SIGALRM)
-        buffer_add_string(&mishap, MACHINE_MISHAP "got too little processor time to finish");
+        buffer_add_string(&failure, MACHINE_FAILURE "got too little processor time to finish");
     else if (cause == SIGKILL || cause == SIGTERM)
-        buffer_add_string(&mishap, MACHINE_MISHAP "was killed, perhaps for lack of memory");
+        buffer_add_string(&failure, MACHINE_FAILURE "was killed, perhaps for lack of memory");
     else if (cause)
-        buffer_format(&mishap, "the process crashed with signal %d", cause);
+        buffer_format(&failure, "the process crashed with signal %d", cause);
     else if (WEXITSTATUS(status) != EXIT_SUCCESS)
-        buffer_format(&mishap, MACHINE_MISHAP "ended early with status %d", WEXITSTATUS(status));
+        buffer_format(&failure, MACHINE_FAILURE "ended early with status %d", WEXITSTATUS(status));
     pool->jobs->collect(pool->jobs->context, worker->index, buffer_text(&worker->reply),
-                        mishap.length ? buffer_string(&mishap) : NULL);
-    buffer_free(&mishap);
+                        failure.length ? buffer_string(&failure) : NULL);
+    buffer_free(&failure);
     buffer_free(&worker->reply);
     pool->busy--;
     *worker = pool->workers[pool->busy];
@@ -125,9 +125,9 @@ static void read_replies(Pool *pool)
     }
 }
 
-bool mishap_is_machine_fault(const char *mishap)
+bool failure_is_machine_fault(const char *failure)
 {
-    return mishap && text_starts_with(text_of(mishap), MACHINE_MISHAP);
+    return failure && text_starts_with(text_of(failure), MACHINE_FAILURE);
 }
 
 static int run_all(Pool *pool)

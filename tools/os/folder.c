@@ -1,5 +1,5 @@
 // Folders wait in a list instead of on the C stack, however deeply they are nested.
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -13,9 +13,9 @@ typedef struct {
     void *context;
     // Runs in the job's process.
     void (*work)(void *context, size_t index, FILE *reply);
-    // Runs in the parent, in the order in which jobs end. `mishap` is NULL, or says why the reply
+    // Runs in the parent, in the order in which jobs end. `failure` is NULL, or says why the reply
     // is not whole. Neither outlives the call.
-    void (*collect)(void *context, size_t index, Text reply, const char *mishap);
+    void (*collect)(void *context, size_t index, Text reply, const char *failure);
 } Jobs;
 
 // Gives 0, or an errno value when the machine has no process or pipe to spare. An interrupt ends
@@ -23,7 +23,7 @@ typedef struct {
 int jobs_run(const Jobs *jobs);
 
 // False where the job itself crashed or took too long.
-bool mishap_is_machine_fault(const char *mishap);
+bool failure_is_machine_fault(const char *failure);
 
 // A number of jobs or seconds from the command line, where more would make no difference.
 unsigned at_most_unsigned(uint64_t number);

@@ -3,7 +3,7 @@
 // machine.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 #define _DEFAULT_SOURCE // for setgroups()
-#include "tools/grader/grading/passes/shell.h"
+#include "tools/os/shell.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): POSIX defines it so
 extern char **environ;

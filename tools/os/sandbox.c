@@ -1,6 +1,6 @@
 // The sandbox starts empty, and a list of mounts fills it. Each path is decided by the deepest
 // mount above it, so a secret can be hidden inside a folder that is shown, and the other way round.
-#include "tools/grader/grading/passes/sandbox.h"
+#include "tools/os/sandbox.h"
 
 #include <fnmatch.h>
 #include <glob.h>
@@ -12,7 +12,7 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
-#include "tools/grader/folder.h"
+#include "tools/os/folder.h"
 
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): POSIX defines it so
 extern char **environ;

@@ -1,5 +1,5 @@
-// The subject is the program that is stepped through, with the links between its three forms: each
-// site of the bytecode knows its operation in the CFG and its terms in the syntax tree.
+// The debuggee is the program that is stepped through, with the links between its three forms:
+// each site of the bytecode knows its operation in the CFG and its terms in the syntax tree.
 #pragma once
 
 #include "cfg/cfg.h"
@@ -22,28 +22,28 @@ typedef struct {
     bool computes;     // else it only copies or tests the value of `term`
 } Plan;
 
-typedef enum { HOME_SLOT, HOME_CAPTURE, HOME_GLOBAL } HomeKind;
+typedef enum { ADDRESS_SLOT, ADDRESS_CAPTURE, ADDRESS_GLOBAL } AddressKind;
 
 // Where a variable is kept while its function runs.
 typedef struct {
-    HomeKind kind;
+    AddressKind kind;
     uint32_t index;
-} Home;
+} VariableAddress;
 
 typedef struct {
     const Bytecode *bytecode;
     const Cfg *cfg; // NULL for a bytecode file
     const Ast *ast; // also NULL for a JSON CFG
 
-    // Filled in by subject_link().
+    // Filled in by debuggee_link().
     Terms terms;
-    Home *homes; // for each term that is a variable
+    VariableAddress *addresses; // for each term that is a variable
     VECTOR(Plan) plans;
     Indexes first_plans; // of each function
-} Subject;
+} Debuggee;
 
 // `order` is the one that the program was compiled with.
-void subject_link(Arena *arena, Subject *subject, const Order *order);
+void debuggee_link(Arena *arena, Debuggee *debuggee, const Order *order);
 
-const Plan *subject_plan(const Subject *subject, uint32_t function, uint32_t offset);
-const Code *plan_code(const Subject *subject, const Plan *plan);
+const Plan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset);
+const Code *plan_code(const Debuggee *debuggee, const Plan *plan);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "tools/stepper/model/subject.h"
+#include "tools/stepper/model/debuggee.h"
 
 // Loads the command's FILE. Anything but STATUS_FINE has been reported.
-Status load_subject(Invocation *invocation, Subject *subject);
+Status load_debuggee(Invocation *invocation, Debuggee *debuggee);

@@ -1,0 +1,18 @@
+// Source gives a syntax tree, a CFG and bytecode. A JSON CFG gives the last two, and a bytecode
+// file the last alone. The stepper shows whichever there are.
+#include "cli/debuggee.h"
+
+#include "cli/load.h"
+
+Status load_debuggee(Invocation *invocation, Debuggee *debuggee)
+{
+    invocation->omits_warnings = true;
+    Program program;
+    Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
+                                 STAGE_BYTECODE, &program);
+    if (status != STATUS_FINE)
+        return status;
+    *debuggee = (Debuggee){.bytecode = program.bytecode, .cfg = program.cfg, .ast = program.ast};
+    debuggee_link(invocation->arena, debuggee, &invocation->order);
+    return STATUS_FINE;
+}
