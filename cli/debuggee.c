@@ -7,7 +7,7 @@
 Status load_debuggee(Invocation *invocation, Debuggee *debuggee)
 {
     invocation->omits_warnings = true;
-    Program program;
+    Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
     if (status != STATUS_FINE)

@@ -1,7 +1,5 @@
-// A file joins the pipeline at the stage that its kind holds, and goes down it one pass at a time.
-//
-//   .ite ─front_end→ AST ─lower_program→ CFG ─generate_bytecode→ bytecode
-//                                  .json ─┘              .itb, .ita ─┘
+// A file joins the driver's list of passes at the stage that its kind holds: `.ite` as text,
+// `.json` as a CFG, and `.itb` and `.ita` as bytecode.
 #include "cli/load.h"
 
 #include <errno.h>
@@ -10,12 +8,10 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cfg/json/read.h"
-#include "cfg/lower.h"
 #include "codegen/bytecode/assemble.h"
 #include "codegen/bytecode/itb.h"
 #include "codegen/bytecode/itb/format.h"
-#include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "parser/recovery.h"
 
 // The JSON of a CFG is many times the size of its source.
 enum { MAX_FILE_SIZE = 1 << 30 };
@@ -125,48 +121,31 @@ static Status check_kind(Invocation *invocation, const char *path, FileKind kind
 
 // Fills in the stage at which the file joins.
 static bool enter(Invocation *invocation, const char *path, FileKind kind, Text text,
-                  Program *program)
+                  Compilation *program)
 {
     Arena *arena = invocation->arena;
     Diagnostics *diagnostics = &invocation->diagnostics;
-    program->file = kind == FILE_BYTECODE
+    uint32_t file = kind == FILE_BYTECODE
                         ? sources_add_without_text(arena, &invocation->sources, path)
                         : sources_add(arena, &invocation->sources, path, text);
+    VECTOR_PUSH(arena, &program->files, file);
     switch (kind) {
     case FILE_SOURCE: return true;
-    case FILE_CFG: program->cfg = cfg_read_json(arena, program->file, diagnostics); break;
-    case FILE_BYTECODE:
-        program->bytecode = itb_read(arena, text, program->file, diagnostics);
-        break;
-    case FILE_LISTING: program->bytecode = assemble(arena, program->file, diagnostics); break;
+    case FILE_CFG: program->cfg = cfg_read_json(arena, file, diagnostics); break;
+    case FILE_BYTECODE: program->bytecode = itb_read(arena, text, file, diagnostics); break;
+    case FILE_LISTING: program->bytecode = assemble(arena, file, diagnostics); break;
     }
     return program->cfg || program->bytecode;
 }
 
-static Status run_passes(Invocation *invocation, Stage stage, Stage last, Program *program)
-{
-    Arena *arena = invocation->arena;
-    Diagnostics *diagnostics = &invocation->diagnostics;
-    Diagnostics *warnings = invocation->omits_warnings ? NULL : diagnostics;
-
-    if (stage < STAGE_AST && last >= STAGE_AST) {
-        program->ast = front_end(arena, &program->file, 1, diagnostics);
-        if (!program->ast)
-            return STATUS_REFUSED;
-        if (!order_check(&invocation->order, program->ast, diagnostics))
-            return STATUS_USAGE;
-    }
-    if (stage < STAGE_CFG && last >= STAGE_CFG)
-        program->cfg = lower_program(arena, program->ast, &invocation->order, warnings);
-    if (stage < STAGE_BYTECODE && last >= STAGE_BYTECODE)
-        program->bytecode = generate_bytecode(arena, program->cfg);
-    return STATUS_FINE;
-}
-
 Status load_program(Invocation *invocation, const char *path, Stage first, Stage last,
-                    Program *program)
+                    Compilation *program)
 {
-    *program = (Program){0};
+    *program = (Compilation){.arena = invocation->arena,
+                             .diagnostics = &invocation->diagnostics,
+                             .order = invocation->order,
+                             .recovery = recover,
+                             .warns_of_unreachable_code = !invocation->omits_warnings};
     FileKind kind = kind_of_path(path);
     Text text;
     Status status =
@@ -179,7 +158,7 @@ Status load_program(Invocation *invocation, const char *path, Stage first, Stage
         return status;
     if (!enter(invocation, shown_path(path), kind, text, program))
         return STATUS_REFUSED;
-    return run_passes(invocation, kinds[kind].stage, last, program);
+    return compile(program, last);
 }
 
 Status chosen_function(Invocation *invocation, const Cfg *cfg, uint32_t *function)

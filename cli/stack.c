@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 
 #include "base/memory.h"
-#include "parser/front_end.h"
+#include "parser/parser.h"
 
 enum {
     LEVEL_SIZE = 12 << 10, // for a level of the tree in the hungriest phase, even with sanitizers

@@ -1,5 +1,5 @@
 /* The grammar of Ite, LALR(1) without conflicts. Each action builds one node. It describes correct
- * programs only: after an error, recovery/ hints the tokens and runs this parser again.
+ * programs only: after an error, recovery/ repairs the tokens and runs this parser again.
  */
 
 %require "3.6"

@@ -2,7 +2,7 @@
 // and where there is one, the token that its messages point at.
 #pragma once
 
-#include "parser/parse.h"
+#include "parser/parser.h"
 
 // A node of a kind, with its variant: NODE(AST_YIELD, range, at, .value = value).
 #define NODE(node_kind, whole, at_range, ...)                                                      \

@@ -6,7 +6,7 @@
 // A correct program never meets these rules, so they are free to guess.
 #pragma once
 
-#include "parser/parse.h"
+#include "parser/parser.h"
 
 // Reports the syntax errors of a file, beginning with the one at which `first` is stuck. True if
 // every repair was certain, so that what else is wrong with the repaired tokens is worth reporting.

@@ -85,7 +85,7 @@ static Status run_analyze(Invocation *invocation)
     const Analysis *analysis = analysis_find(invocation->operands.items[0]);
     if (!analysis)
         return unknown_analysis(invocation, invocation->operands.items[0]);
-    Program program;
+    Compilation program;
     uint32_t function;
     Status status = check_options(invocation, analysis);
     if (status == STATUS_FINE)

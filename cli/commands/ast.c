@@ -5,7 +5,7 @@
 
 static Status show_ast(Invocation *invocation)
 {
-    Program program;
+    Compilation program;
     Status status =
         load_program(invocation, invocation->operands.items[0], STAGE_AST, STAGE_AST, &program);
     if (status != STATUS_FINE)

@@ -17,7 +17,7 @@ static Status run(Invocation *invocation)
     const char *path = invocation->output_path;
     if (path ? names_text_file(path) : isatty(fileno(invocation->out)))
         return usage_error(invocation, "bytecode is not text: name a file with `-o NAME.itb`");
-    Program program;
+    Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
     if (status != STATUS_FINE)

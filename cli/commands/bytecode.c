@@ -23,7 +23,7 @@ static Remarks describe_fusing(Arena *arena, const Bytecode *bytecode)
 
 static Status run(Invocation *invocation)
 {
-    Program program;
+    Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
     if (status != STATUS_FINE)

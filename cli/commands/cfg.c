@@ -34,7 +34,7 @@ static Status show_recovered(Invocation *invocation)
     if (option_is(invocation, "blocks", "minimal"))
         return usage_error(invocation, "`--blocks minimal` needs a CFG's operations, and bytecode "
                                        "has only instructions");
-    Program program;
+    Compilation program;
     uint32_t function = NO_INDEX;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);

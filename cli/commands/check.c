@@ -4,7 +4,7 @@
 
 static Status check_file(Invocation *invocation, const char *path)
 {
-    Program program;
+    Compilation program;
     Status status = load_program(invocation, path, STAGE_BYTECODE, STAGE_CFG, &program);
     if (status == STATUS_FINE && program.ast)
         cfg_warn_of_variables(program.cfg, &invocation->diagnostics);

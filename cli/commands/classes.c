@@ -5,7 +5,7 @@
 
 static Status run(Invocation *invocation)
 {
-    Program program;
+    Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
     if (status != STATUS_FINE)

@@ -109,7 +109,7 @@ static Status report(Invocation *invocation, const Comparison *comparison)
 
 static Status run(Invocation *invocation)
 {
-    Program program;
+    Compilation program;
     Text graph;
     uint32_t function;
     const char *path = invocation->operands.items[1];

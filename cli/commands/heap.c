@@ -106,7 +106,7 @@ static Status report_log(Invocation *invocation, Experiment *experiment)
 static Status run(Invocation *invocation)
 {
     invocation->omits_warnings = true;
-    Program program;
+    Compilation program;
     Experiment experiment = {.arena = invocation->arena,
                              .options = invocation->run_options,
                              .stop_before = option_number(invocation, "at", NO_LIMIT)};

@@ -52,7 +52,7 @@ static Status run(Invocation *invocation)
                           .budget = option_number(invocation, "budget", DEFAULT_ORDER_BUDGET)};
     if (search.budget == 0)
         return usage_error(invocation, "`--budget` must allow at least one run");
-    Program program;
+    Compilation program;
     Status status =
         load_program(invocation, invocation->operands.items[0], STAGE_AST, STAGE_AST, &program);
     if (status == STATUS_FINE)

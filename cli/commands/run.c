@@ -27,7 +27,7 @@ static void print_stats(const Invocation *invocation, RunStats stats)
 static Status run(Invocation *invocation)
 {
     invocation->omits_warnings = true;
-    Program program;
+    Compilation program;
     Host host;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);

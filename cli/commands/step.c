@@ -3,11 +3,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cfg/lower.h"
 #include "cli/console.h"
 #include "cli/debuggee.h"
 #include "cli/prompt.h"
-#include "codegen/generate.h"
+#include "driver/driver.h"
 #include "tools/os/graphviz.h"
 #include "tools/stepper/html/page.h"
 
@@ -63,8 +62,9 @@ static Status compile_other_order(Invocation *invocation, const Ast *ast, PageRu
 
     Debuggee *debuggee = ARENA_NEW(arena, Debuggee);
     debuggee->ast = ast;
-    debuggee->cfg = lower_program(arena, ast, &order, NULL);
-    debuggee->bytecode = generate_bytecode(arena, debuggee->cfg);
+    Compilation compilation = compile_tree(arena, ast, &order, STAGE_BYTECODE);
+    debuggee->cfg = compilation.cfg;
+    debuggee->bytecode = compilation.bytecode;
     debuggee_link(arena, debuggee, &order);
     *other = (PageRun){debuggee, order_in_words(arena, values)};
     return STATUS_FINE;

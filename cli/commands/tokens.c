@@ -1,7 +1,7 @@
 // `ite tokens`: what the scanner hands to the parser.
 #include "cli/load.h"
+#include "driver/front_end.h"
 #include "lexer/print.h"
-#include "parser/front_end.h"
 
 static bool has_stray(const Tokens *tokens)
 {
@@ -31,12 +31,12 @@ static Status write_tokens(Invocation *invocation, uint32_t file, Tokens *tokens
 
 static Status show_tokens(Invocation *invocation)
 {
-    Program program;
+    Compilation program;
     Status status =
         load_program(invocation, invocation->operands.items[0], STAGE_TEXT, STAGE_TEXT, &program);
     Tokens tokens = {0};
     if (status == STATUS_FINE)
-        status = write_tokens(invocation, program.file, &tokens);
+        status = write_tokens(invocation, program.files.items[0], &tokens);
     tokens_free(&tokens);
     return status;
 }

@@ -138,7 +138,7 @@ Status show_view(Invocation *invocation, View *view, const Bytecode *bytecode)
 
 Status show_graph(Invocation *invocation, ViewMaker *make_view)
 {
-    Program program;
+    Compilation program;
     uint32_t function = NO_INDEX;
     Status status =
         load_program(invocation, invocation->operands.items[0], STAGE_CFG, STAGE_CFG, &program);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "ast/walk.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "tests/random/apart.h"
 
 // Short, because many edits make a loop endless, which a faulty step limit does not stop.

@@ -5,13 +5,11 @@
 #include <assert.h>
 
 #include "base/file.h"
-#include "cfg/lower.h"
 #include "codegen/bytecode/assemble.h"
 #include "codegen/bytecode/itb.h"
 #include "codegen/bytecode/listing.h"
-#include "codegen/generate.h"
 #include "codegen/recover.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "vm/vm.h"
 
 #define SAMPLE "tests/data/bytecode/everything.ite"
@@ -71,7 +69,7 @@ static Bytecode *compile_sample(DamageTrial *trial)
     uint32_t file = sources_add(&trial->arena, &trial->sources, SAMPLE, source);
     Ast *ast = front_end(&trial->arena, &file, 1, &trial->diagnostics);
     assert_non_null(ast);
-    return generate_bytecode(&trial->arena, lower_program(&trial->arena, ast, &(Order){0}, NULL));
+    return compile_tree(&trial->arena, ast, NULL, STAGE_BYTECODE).bytecode;
 }
 
 typedef struct {

@@ -1,17 +1,16 @@
 // The test of soundness must be able to fail: here it meets graphs that are wrong for the program.
-#include "cfg/lower.h"
 #include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "tests/unit/support.h"
 #include "tools/draw/flows/flows.h"
 
-static Cfg *compile(Arena *arena, const char *source)
+static Cfg *cfg_of(Arena *arena, const char *source)
 {
     Diagnostics diagnostics = {.arena = arena, .sources = ARENA_NEW(arena, Sources)};
     uint32_t file = sources_add(arena, diagnostics.sources, "test.ite", text_of(source));
     Ast *ast = front_end(arena, &file, 1, &diagnostics);
     assert_non_null(ast);
-    return lower_program(arena, ast, &(Order){0}, NULL);
+    return compile_tree(arena, ast, NULL, STAGE_CFG).cfg;
 }
 
 // Runs one program over the graphs of another, which has the same blocks.
@@ -20,7 +19,7 @@ static void assert_verdict(const char *drawn, const char *run, const char *expec
     Arena arena = {0};
     RunOptions options = run_options_default();
     const char *fault =
-        flows_check(&arena, compile(&arena, drawn), generate_bytecode(&arena, compile(&arena, run)),
+        flows_check(&arena, cfg_of(&arena, drawn), generate_bytecode(&arena, cfg_of(&arena, run)),
                     &options, text_of(""));
     assert_string_equal(fault ? fault : "sound", expected);
     arena_free(&arena);

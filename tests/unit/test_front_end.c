@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "ast/walk.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 
 typedef struct {
     Arena arena;
@@ -12,7 +12,7 @@ typedef struct {
     Diagnostics diagnostics;
 } Compiler;
 
-static const Ast *compile(Compiler *compiler, const char *first, const char *second)
+static const Ast *resolve_both(Compiler *compiler, const char *first, const char *second)
 {
     *compiler =
         (Compiler){.diagnostics = {.arena = &compiler->arena, .sources = &compiler->sources}};
@@ -31,9 +31,8 @@ static void a_later_file_is_nested_but_gets_the_real_builtins(void **state)
 {
     (void)state;
     Compiler compiler;
-    const Ast *ast =
-        compile(&compiler,
-                "var a, b, done; func len() { } len; again:", "a; b; var b; b; len; done; again:");
+    const Ast *ast = resolve_both(&compiler, "var a, b, done; func len() { } len; again:",
+                                  "a; b; var b; b; len; done; again:");
     assert_non_null(ast);
     assert_int_equal(symbol_of_item(ast, 0, 2)->kind, SYMBOL_FUNCTION);
     assert_int_equal(symbol_of_item(ast, 1, 0)->range.file, 0);
@@ -49,7 +48,8 @@ static void a_class_inherits_across_files(void **state)
 {
     (void)state;
     Compiler compiler;
-    const Ast *ast = compile(&compiler, "class A { func init(x) { } }", "class B : A { } new B(1)");
+    const Ast *ast =
+        resolve_both(&compiler, "class A { func init(x) { } }", "class B : A { } new B(1)");
     assert_non_null(ast);
     assert_int_equal(ast->classes.items[1].methods.items[0].function, 1);
     arena_free(&compiler.arena);
@@ -59,7 +59,7 @@ static void files_share_neither_labels_nor_later_names(void **state)
 {
     (void)state;
     Compiler compiler;
-    assert_null(compile(&compiler, "here: func f() { later; }", "var later; goto here;"));
+    assert_null(resolve_both(&compiler, "here: func f() { later; }", "var later; goto here;"));
     assert_int_equal(compiler.diagnostics.error_count, 2);
     assert_non_null(strstr(compiler.diagnostics.list.items[0]->message, "`later`"));
     assert_non_null(strstr(compiler.diagnostics.list.items[1]->message, "`here`"));
@@ -70,7 +70,7 @@ static void children_come_in_source_order_with_their_roles(void **state)
 {
     (void)state;
     Compiler compiler;
-    const Ast *ast = compile(&compiler, "switch 0 { case 1, 2: ; default: ; }", "");
+    const Ast *ast = resolve_both(&compiler, "switch 0 { case 1, 2: ; default: ; }", "");
     Buffer seen = {0};
     for (AstWalk walk = ast_walk(ast->files.items[0]->seq.items.items[0]); ast_walk_next(&walk);)
         buffer_format(&seen, "%s@%u ", walk.part.role, walk.child->at.column);
@@ -97,7 +97,7 @@ static void one_slip_gives_one_message(void **state)
         char lost = *slip;
         *slip = ' ';
         Compiler compiler;
-        assert_null(compile(&compiler, text, ""));
+        assert_null(resolve_both(&compiler, text, ""));
         const Diagnostics *diagnostics = &compiler.diagnostics;
         bool loses_only_last_semicolon = slip[1 + strspn(slip + 1, " \n")] == '}' && lost == ';';
         if (diagnostics->error_count != 2U - loses_only_last_semicolon)

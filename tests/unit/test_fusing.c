@@ -5,9 +5,7 @@
 #include <inttypes.h>
 
 #include "base/file.h"
-#include "cfg/lower.h"
-#include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "vm/observer.h"
 
 typedef struct {
@@ -17,7 +15,7 @@ typedef struct {
     const Bytecode *bytecode;
 } Subject;
 
-static void compile(Subject *subject, Text source)
+static void prepare(Subject *subject, Text source)
 {
     Arena *arena = &subject->arena;
     Diagnostics diagnostics = {.arena = arena, .sources = &subject->sources};
@@ -25,7 +23,7 @@ static void compile(Subject *subject, Text source)
     const Ast *ast = front_end(arena, &file, 1, &diagnostics);
     assert_non_null(ast);
     subject->source = source;
-    subject->bytecode = generate_bytecode(arena, lower_program(arena, ast, &(Order){0}, NULL));
+    subject->bytecode = compile_tree(arena, ast, NULL, STAGE_BYTECODE).bytecode;
 }
 
 static RunEnd run(Subject *subject, RunOptions options, const Observer *observer, Buffer *record)
@@ -86,7 +84,7 @@ static void compare_operation(const char *a, const char *op, const char *b)
     const char *warm = operator_find(op, false) <= OPERATOR_MOD ? "1.5" : "2";
     buffer_format(&source, "print(f(1, 1), f(%s, 1), f(%s, %s), g(%s, %s), f(1, 1));", warm, a, b,
                   a, b);
-    compile(&subject, buffer_text(&source));
+    prepare(&subject, buffer_text(&source));
     compare_loops(&subject, run_options_default(), false);
     buffer_free(&source);
     arena_free(&subject.arena);
@@ -105,7 +103,7 @@ static void test_places_whose_types_keep_changing(void **state)
 {
     (void)state;
     Subject subject = {0};
-    compile(&subject,
+    prepare(&subject,
             text_of("func g() { yield 1; }\n"
                     "var m := map(); m[0] := 0;\n"
                     "for i in range(9) {\n"
@@ -125,7 +123,7 @@ static uint64_t sweep(RunOptions *options, uint64_t *limit, uint64_t stride, Run
     Subject subject = {0};
     Text source;
     assert_int_equal(file_read(&subject.arena, "tests/data/vm/tour.ite", 1 << 20, &source), 0);
-    compile(&subject, source);
+    prepare(&subject, source);
     RunEnd end = stop;
     for (*limit = 0; end == stop; *limit += stride)
         end = compare_loops(&subject, *options, *limit / stride % 2);

@@ -4,9 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "cfg/lower.h"
-#include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "tests/unit/support.h"
 #include "tools/stepper/model/follow.h"
 
@@ -117,8 +115,9 @@ static uint64_t check_program(const char *path, const Order *order)
     uint32_t file = sources_add(&arena, &sources, path, text);
     Check check = {.path = path, .debuggee.ast = front_end(&arena, &file, 1, &diagnostics)};
     if (check.debuggee.ast) {
-        check.debuggee.cfg = lower_program(&arena, check.debuggee.ast, order, NULL);
-        check.debuggee.bytecode = generate_bytecode(&arena, check.debuggee.cfg);
+        Compilation compilation = compile_tree(&arena, check.debuggee.ast, order, STAGE_BYTECODE);
+        check.debuggee.cfg = compilation.cfg;
+        check.debuggee.bytecode = compilation.bytecode;
         debuggee_link(&arena, &check.debuggee, order);
         check_run(&check, &diagnostics);
     }

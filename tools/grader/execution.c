@@ -5,10 +5,9 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
-#include "cfg/lower.h"
 #include "codegen/bytecode/assemble.h"
-#include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "driver/driver.h"
+#include "parser/recovery.h"
 #include "tools/grader/difference.h"
 #include "tools/orders/explore.h"
 
@@ -16,21 +15,17 @@ enum { SHOWN_ERRORS = 5 };
 
 Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, const Order *order)
 {
-    Compiled compiled = {.diagnostics = diagnostics_new(arena)};
-    uint32_t *indexes = ARENA_ARRAY(arena, uint32_t, count);
+    Diagnostics *diagnostics = diagnostics_new(arena);
+    Compilation compilation = {
+        .arena = arena, .diagnostics = diagnostics, .order = *order, .recovery = recover};
     for (uint32_t i = 0; i < count; i++)
-        indexes[i] =
-            sources_add(arena, compiled.diagnostics->sources, files[i].path, files[i].text);
-    if (path_has_extension(files[0].path, ".ita")) {
-        compiled.bytecode = assemble(arena, indexes[0], compiled.diagnostics);
-        return compiled;
-    }
-    compiled.ast = front_end(arena, indexes, count, compiled.diagnostics);
-    if (compiled.ast && order_check(order, compiled.ast, compiled.diagnostics)) {
-        compiled.cfg = lower_program(arena, compiled.ast, order, NULL);
-        compiled.bytecode = generate_bytecode(arena, compiled.cfg);
-    }
-    return compiled;
+        VECTOR_PUSH(arena, &compilation.files,
+                    sources_add(arena, diagnostics->sources, files[i].path, files[i].text));
+    if (path_has_extension(files[0].path, ".ita"))
+        compilation.bytecode = assemble(arena, compilation.files.items[0], diagnostics);
+    else
+        compile(&compilation, STAGE_BYTECODE);
+    return (Compiled){diagnostics, compilation.ast, compilation.cfg, compilation.bytecode};
 }
 
 Execution run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,

@@ -9,7 +9,7 @@
 // The stages after a compile error are NULL.
 typedef struct {
     Diagnostics *diagnostics;
-    Ast *ast;
+    const Ast *ast;
     Cfg *cfg;
     Bytecode *bytecode;
 } Compiled;

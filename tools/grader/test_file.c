@@ -10,7 +10,7 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/suggest.h"
-#include "parser/front_end.h"
+#include "parser/parser.h"
 #include "tools/grader/difference.h"
 
 static const struct {

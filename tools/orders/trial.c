@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-#include "cfg/lower.h"
-#include "codegen/generate.h"
+#include "driver/driver.h"
 #include "vm/inspect.h"
 
 // A run that a limit ends is the longest kind, and tells least. For each run of the budget, such
@@ -15,8 +14,9 @@ void trial_prepare(Trial *trial, Series *series, const Order *order)
     const Ast *ast = series->search->ast;
     *trial = (Trial){.series = series, .order = order};
     trial->diagnostics = (Diagnostics){.arena = &trial->arena, .sources = ast->sources};
-    trial->cfg = lower_program(&trial->arena, ast, order, NULL);
-    trial->bytecode = generate_bytecode(&trial->arena, trial->cfg);
+    Compilation compilation = compile_tree(&trial->arena, ast, order, STAGE_BYTECODE);
+    trial->cfg = compilation.cfg;
+    trial->bytecode = compilation.bytecode;
 }
 
 static bool keep_output(void *context, const Vm *vm, Text text)

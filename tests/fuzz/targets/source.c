@@ -1,7 +1,6 @@
 #include "cfg/blocks.h"
-#include "cfg/check.h"
-#include "cfg/lower.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
+#include "driver/inspect.h"
 #include "tests/fuzz/fuzzing.h"
 
 void fuzz_one(Text input, Diagnostics *diagnostics)
@@ -11,9 +10,14 @@ void fuzz_one(Text input, Diagnostics *diagnostics)
             "a program is refused exactly if it has an error");
     if (!ast)
         return;
-    Order order = {.right_to_left = input.length % 2};
-    const Cfg *cfg = lower_program(diagnostics->arena, ast, &order, diagnostics);
-    require(cfg_check(cfg, 0, diagnostics), "lowering keeps the invariants");
+    Compilation compilation = {.arena = diagnostics->arena,
+                               .diagnostics = diagnostics,
+                               .order.right_to_left = input.length % 2,
+                               .warns_of_unreachable_code = true,
+                               .after_pass = check_pass,
+                               .ast = ast};
+    require(compile(&compilation, STAGE_CFG) == STATUS_FINE, "lowering keeps the invariants");
+    const Cfg *cfg = compilation.cfg;
     for (uint32_t i = 0; i < cfg->functions.count; i++)
         require(function_find_mergeable_block(cfg->functions.items[i]) == NO_INDEX,
                 "blocks are maximal");

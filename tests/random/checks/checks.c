@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "cfg/blocks.h"
-#include "cfg/check.h"
-#include "cfg/lower.h"
 #include "codegen/generate.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
+#include "driver/inspect.h"
 #include "tests/random/checks/specimen.h"
 #include "tools/draw/flows/flows.h"
 
@@ -22,9 +21,15 @@ static void check_front_end(Specimen *specimen)
 static void check_cfg(Specimen *specimen)
 {
     specimen->order.right_to_left = one_in(&specimen->dice, 2);
-    specimen->cfg =
-        lower_program(specimen->arena, specimen->ast, &specimen->order, &specimen->diagnostics);
-    specimen_accepted(specimen, cfg_check(specimen->cfg, 0, &specimen->diagnostics));
+    Compilation compilation = {.arena = specimen->arena,
+                               .diagnostics = &specimen->diagnostics,
+                               .order = specimen->order,
+                               .warns_of_unreachable_code = true,
+                               .after_pass = check_pass,
+                               .ast = specimen->ast};
+    Status status = compile(&compilation, STAGE_CFG);
+    specimen->cfg = compilation.cfg;
+    specimen_accepted(specimen, status == STATUS_FINE);
 }
 
 static void check_blocks(Specimen *specimen)

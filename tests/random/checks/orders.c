@@ -1,7 +1,6 @@
 // The VM against the evaluator under several operand orders, and the order explorer against both.
 #include "ast/walk.h"
-#include "cfg/lower.h"
-#include "codegen/generate.h"
+#include "driver/driver.h"
 #include "tests/random/checks/specimen.h"
 #include "tools/orders/explore.h"
 
@@ -39,9 +38,8 @@ static void compare_under(Specimen *specimen, const Order *order, const char *ho
     Evaluated expected = specimen_evaluate(specimen, order);
     if (expected.end != EVALUATION_GAVE_UP && !specimen->finding.was_evaluated)
         return; // the step limit is the low one, which this run may need to pass
-    const Cfg *cfg = lower_program(specimen->arena, specimen->ast, order, NULL);
-    Run run =
-        specimen_run(specimen, generate_bytecode(specimen->arena, cfg), &specimen->options, NULL);
+    Compilation compilation = compile_tree(specimen->arena, specimen->ast, order, STAGE_BYTECODE);
+    Run run = specimen_run(specimen, compilation.bytecode, &specimen->options, NULL);
     expect_as_evaluated(specimen, expected, &run, how);
 }
 

@@ -2,8 +2,7 @@
 // have a node for each. So we parse the program again, put a harmless expression at each such
 // place, and lower that. The graph then comes from the one lowering that there is.
 #include "ast/walk.h"
-#include "cfg/lower.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "tools/compare/model/model.h"
 
 typedef struct {
@@ -115,5 +114,5 @@ Cfg *lower_marked(Arena *arena, Reference reference, bool whole_conditions, bool
     Ast *ast = front_end(arena, files.items, files.count, &ignored);
     Marking marking = {arena, whole_conditions, with_marks};
     mark_tree(&marking, ast->functions.items[0]->body);
-    return lower_program(arena, ast, reference.order ? reference.order : &(Order){0}, NULL);
+    return compile_tree(arena, ast, reference.order, STAGE_CFG).cfg;
 }

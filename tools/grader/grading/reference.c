@@ -2,7 +2,7 @@
 // solved here, once, and every test's process inherits the result.
 #include "base/file.h"
 #include "cfg/minimal.h"
-#include "parser/front_end.h"
+#include "driver/front_end.h"
 #include "tools/grader/grading/answers/outcomes.h"
 #include "tools/grader/grading/assignment.h"
 

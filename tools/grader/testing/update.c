@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
-#include "parser/front_end.h"
+#include "parser/parser.h"
 #include "tools/grader/difference.h"
 #include "tools/os/folder.h"
 

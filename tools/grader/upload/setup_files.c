@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "parser/front_end.h"
+#include "parser/parser.h"
 #include "tools/os/folder.h"
 #include "tools/os/shell.h"
 

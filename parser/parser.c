@@ -1,8 +1,5 @@
-// The front end's three steps for each file: scan, parse, and, over all files, resolve names.
-#include "parser/front_end.h"
-
-#include "ast/resolve.h"
-#include "parser/recovery.h"
+// Each file is scanned whole and then parsed, and what stopped the parser becomes a message.
+#include "parser/parser.h"
 
 // The stack belongs to the process, and so does this limit.
 // NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables)
@@ -31,13 +28,21 @@ static void report_too_deep(Diagnostics *diagnostics, Range range)
              "in a chain adds a level");
 }
 
+static bool stop_at_first_error(Tokens *tokens, const Parse *first, Diagnostics *diagnostics)
+{
+    report_error(diagnostics, tokens->items[first->stuck].range,
+                 "syntax error: the program cannot go on like this");
+    return false;
+}
+
 // Gives NULL where the file leaves no tree whose names are worth resolving.
-static AstNode *parse_file(Arena *arena, Tokens *tokens, Diagnostics *diagnostics)
+static AstNode *parse_file(Arena *arena, Tokens *tokens, Recovery *recovery,
+                           Diagnostics *diagnostics)
 {
     Parse parse = {.arena = arena, .tokens = tokens};
     parse_tokens(&parse);
     if (parse.end == PARSE_STUCK) {
-        if (!recover(tokens, &parse, diagnostics))
+        if (!recovery(tokens, &parse, diagnostics))
             return NULL;
         parse = (Parse){.arena = arena, .tokens = tokens};
         parse_tokens(&parse);
@@ -51,40 +56,19 @@ static AstNode *parse_file(Arena *arena, Tokens *tokens, Diagnostics *diagnostic
     return parse.tree;
 }
 
-static AstNode *read_file(Arena *arena, uint32_t file, Diagnostics *diagnostics)
+Ast *parse_files(Arena *arena, Indexes files, Recovery *recovery, Diagnostics *diagnostics)
 {
-    Tokens tokens = {0};
-    bool is_scanned = scan_file(file, &tokens, diagnostics);
-    AstNode *tree = is_scanned ? parse_file(arena, &tokens, diagnostics) : NULL;
-    tokens_free(&tokens);
-    return tree;
-}
-
-static Ast *read_program(Arena *arena, const uint32_t *files, uint32_t file_count, bool is_fragment,
-                         Diagnostics *diagnostics)
-{
-    uint32_t earlier_errors = diagnostics->error_count;
+    if (!recovery)
+        recovery = stop_at_first_error;
     Ast *ast = ARENA_NEW(arena, Ast);
     ast->sources = diagnostics->sources;
-    for (uint32_t i = 0; i < file_count; i++) {
-        AstNode *tree = read_file(arena, files[i], diagnostics);
+    for (uint32_t i = 0; i < files.count; i++) {
+        Tokens tokens = {0};
+        bool is_scanned = scan_file(files.items[i], &tokens, diagnostics);
+        AstNode *tree = is_scanned ? parse_file(arena, &tokens, recovery, diagnostics) : NULL;
+        tokens_free(&tokens);
         if (tree)
             VECTOR_PUSH(arena, &ast->files, tree);
     }
-    if (ast->files.count == file_count)
-        resolve_names(arena, ast, is_fragment, diagnostics);
-    if (diagnostics->error_count == earlier_errors)
-        return ast;
-    diagnostics_sort(diagnostics);
-    return NULL;
-}
-
-Ast *front_end(Arena *arena, const uint32_t *files, uint32_t file_count, Diagnostics *diagnostics)
-{
-    return read_program(arena, files, file_count, false, diagnostics);
-}
-
-const Ast *check_fragment(Arena *arena, uint32_t file, Diagnostics *diagnostics)
-{
-    return read_program(arena, &file, 1, true, diagnostics);
+    return ast->files.count == files.count ? ast : NULL;
 }
