@@ -25,17 +25,6 @@ uint64_t object_size(const Object *object)
     }
 }
 
-uint64_t object_width(const Object *object)
-{
-    switch ((Tag)object->tag) {
-    case TAG_LIST: return ((const List *)object)->length;
-    case TAG_MAP: return 2 * (uint64_t)((const Map *)object)->used;
-    case TAG_GENERATOR: return 2 * (uint64_t)((const Generator *)object)->routine->frame_size;
-    case TAG_INSTANCE: return ((const Instance *)object)->layout->field_count;
-    default: return 0;
-    }
-}
-
 static void visit_payload(Tag tag, Payload *payload, Visitor visitor)
 {
     if (tag >= TAG_STRING && value_heap_object((Value){*payload, tag}))

@@ -181,8 +181,5 @@ typedef struct {
 
 void visit_values(Value *values, size_t count, Visitor visitor);
 
-// How many values object_visit_children() looks at, where that has no small bound.
-uint64_t object_width(const Object *object);
-
 // The storage comes before the values in it. A paused generator first forgets what is out of scope.
 void object_visit_children(Object *object, Visitor visitor);

@@ -183,7 +183,7 @@ static Value load_constant(const Program *program, Arena *arena, Constant consta
     }
 }
 
-// A parent comes before its children, so sizes add up backwards and numbers are dealt forwards.
+// A parent comes before its children, so sizes add up backwards and numbers are given forwards.
 static ScopeInterval *number_scopes(Arena *arena, const Indexes *parents)
 {
     ScopeInterval *scopes = ARENA_ARRAY(arena, ScopeInterval, parents->count);
@@ -290,6 +290,7 @@ static void load_classes(Program *program, Arena *arena)
         program->layouts[i] =
             (Layout){.field_count = class->fields.count,
                      .instance_size = sizeof(Instance) + class->fields.count * sizeof(Value),
+                     .creation_work = work_beyond_a_step(class->fields.count / 2),
                      .init = find_method(program, class, "init"),
                      .iter = find_method(program, class, "iter"),
                      .finalize = find_method(program, class, "finalize"),

@@ -58,6 +58,7 @@ typedef struct {
 
 struct Layout {
     uint32_t field_count, instance_size;
+    uint32_t creation_work;    // what `new` is charged; 0 unless there are very many fields
     const Selector *selectors; // a hash table by name, with linear probing
     uint32_t selector_mask;
     const Routine *init, *iter, *finalize; // or NULL
@@ -103,6 +104,19 @@ ALWAYS_INLINE uint64_t closure_size(const Routine *routine)
 ALWAYS_INLINE uint64_t generator_size(const Routine *routine)
 {
     return sizeof(Generator) + routine->frame_size * sizeof(Value);
+}
+
+// How many values object_visit_children() looks at, where that has no small bound.
+ALWAYS_INLINE uint64_t object_width(const Object *object)
+{
+    if (LIKELY(object->tag == TAG_INSTANCE))
+        return ((const Instance *)object)->layout->field_count;
+    switch ((Tag)object->tag) {
+    case TAG_LIST: return ((const List *)object)->length;
+    case TAG_MAP: return 2 * (uint64_t)((const Map *)object)->used;
+    case TAG_GENERATOR: return 2 * (uint64_t)((const Generator *)object)->routine->frame_size;
+    default: return 0;
+    }
 }
 
 // Names are numbered in a row. Spreading them keeps the runs of taken places short.

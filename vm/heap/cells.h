@@ -26,7 +26,7 @@ typedef struct {
     Page *spare_pages; // empty, and ready for any size
     LargeBlock *large_blocks;
     uint32_t pages_made, blocks_made;
-    uint32_t hole; // the largest block that sweeping has freed, until storage moves in
+    uint32_t hole; // the size of the largest block that sweeping has freed; 0 once it is reused
     // Whether the heap may take cells by itself, from its own lists, without asking the collector.
     bool shares_lists;
     FreeCell *own_lists[SIZE_CLASSES];
@@ -43,7 +43,7 @@ Object *cells_take(Cells *cells, Heap *heap, uint64_t size);
 // Only while the heap has a listener.
 Placement cells_placement(const Object *object, uint64_t size);
 
-// Puts one object's memory on its free list. cells_release() also takes it off the heap's books.
+// Puts one object's memory on its free list. cells_release() also subtracts it from `used`.
 void cells_give_back(Cells *cells, Heap *heap, Object *object);
 void cells_release(Cells *cells, Heap *heap, Object *object);
 
@@ -70,7 +70,8 @@ void cells_gather(Cells *cells, Heap *heap);
 // Gives spare pages back to the system, but for `size` bytes of them.
 void cells_trim(Cells *cells, uint64_t size);
 
-// A listener is told of every allocation, so it takes the lists back.
+// The heap allocates from shared lists without telling anyone. A listener must hear of every
+// allocation, so the lists are not shared while there is one.
 ALWAYS_INLINE FreeCell **cells_lists(Cells *cells, Heap *heap)
 {
     return cells->shares_lists && !heap->listener ? heap->free_cells : cells->own_lists;

@@ -3,6 +3,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/observer.h"
+#include "vm/program.h"
 
 typedef enum {
     COLLECT_THRESHOLD, // these two may be a minor collection, or a slice of one
@@ -82,7 +83,7 @@ ALWAYS_INLINE Object *object_stack_pop(ObjectStack *stack)
     return stack->items[--stack->count];
 }
 
-// object_visit_children(), with its time on the books.
+// object_visit_children(), with its time added to `overhead`.
 ALWAYS_INLINE void heap_scan(Heap *heap, Object *object, Visitor visitor)
 {
     heap->overhead += WORK_PER_SCANNED_OBJECT + object_width(object) / VALUES_PER_WORK;

@@ -22,10 +22,11 @@ bool make_frame_room(Vm *vm, const Routine *routine, Value **slots, uint64_t ext
 // Stacks that a deep recursion has left large count against the heap limit, so they shrink again.
 void shrink_stacks(Vm *vm);
 
-// There is room. The caller fills in the slots, and then announces the frame.
+// Call make_frame_room() first. The caller fills in the slots, and then announces the frame.
 Frame *push_frame(Vm *vm, const Routine *routine, Value *slots, FrameKind kind);
 
-// Goes on with the innermost frame's instruction, whose operand stack is then as the verifier knew.
+// Sets `top` to the depth that the operand stack always has before the innermost frame's
+// instruction.
 ALWAYS_INLINE void reset_top(Vm *vm)
 {
     vm->top = frame_operands(vm->frame) + vm->frame->routine->depths[vm->frame->offset];
@@ -54,7 +55,8 @@ ALWAYS_INLINE void clear_locals(const Routine *routine, Value *slots)
 // After an instruction gave false. True if there is room now, so that it can be tried again.
 bool make_room_to_retry(Vm *vm);
 
-// Inside a finalizer whose gc() has been served, later collections must not start any.
+// A gc() inside a finalizer lets the finalizers that it queues start at once. When those have
+// started, this makes all others wait again until the running one returns.
 void raise_floor_if_served(Vm *vm);
 
 // gc()
@@ -97,15 +99,15 @@ ALWAYS_INLINE uint64_t boxes_room(const Routine *routine)
     return routine->boxed_parameter_count * sizeof(Box);
 }
 
-// That room is reserved.
+// The caller has reserved boxes_room().
 bool box_parameters(Vm *vm, const Routine *routine, Value *parameters);
 
 bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result);
 
 ALWAYS_INLINE Instance *new_instance(Vm *vm, const Layout *layout)
 {
-    Instance *instance = allocate_wide(vm, TAG_INSTANCE, layout->instance_size,
-                                       work_beyond_a_step(layout->field_count / 2));
+    Instance *instance =
+        allocate_wide(vm, TAG_INSTANCE, layout->instance_size, layout->creation_work);
     if (!instance)
         return NULL;
     instance->layout = layout;

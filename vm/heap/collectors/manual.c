@@ -44,8 +44,8 @@ static Object *hollow_out(Object *object)
     return storage;
 }
 
-// The tombstone is off the books, but it brings the next sweep nearer, or tombstones would pile up
-// unseen.
+// A tombstone does not count as used memory. It still brings the next sweep nearer, or tombstones
+// would pile up without limit.
 static bool free_object(Heap *heap, Object *object)
 {
     Manual *self = heap->state;
