@@ -3,6 +3,7 @@
 #
 #   make                build/ite, and the source tarball that `ite grade --package` ships
 #   make setup GOAL     first install the packages that GOAL needs
+#   make core           build/ite-core, from only the files that docs/architecture.md lists
 #   make demo           run an example, and draw its CFG and ICFG
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
@@ -13,7 +14,7 @@
 #   make random         check random programs; COUNT of them, from the seed FIRST on
 #   make planted        plant faults in a copy of the source, and see random programs catch them
 #   make bench          speed and memory beside Lua's
-#   make docs           write docs/commands.md from the table of commands, and the README's graph
+#   make docs           write docs/commands.md, the README's graph, and the sizes in the tour
 #   make slides         the lectures as PDF and HTML; it installs its own tools
 #   make install        also `uninstall`; both take PREFIX and DESTDIR
 #   make dist           a tarball that builds without flex, bison and git
@@ -42,8 +43,8 @@ ifndef VERBOSE
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all setup demo test lint format sanitize portable coverage fuzz bench docs install uninstall \
-        dist clean slides lint-layout lint-python lint-shell lint-node random planted
+.PHONY: all core setup demo test lint format sanitize portable coverage fuzz bench docs install uninstall \
+        dist clean slides lint-layout lint-includes lint-python lint-shell lint-node random planted
 
 VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
 TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
@@ -96,9 +97,19 @@ LIBRARY := $(call objects,$(PHASES)) $(GENERATED:.c=.o)
 
 # Linked from the objects, each folder's code stays together, so a run never loads the pages of the
 # stepper and the grader. The archive would mix them in.
-$(BUILD)/ite: $(call objects,cli) $(LIBRARY)
+$(BUILD)/ite: $(filter-out $(BUILD)/cli/core.o,$(call objects,cli)) $(LIBRARY)
 	$(ANNOUNCE)
 	$(LINK)
+
+# The core is what the tour lists: the first column of each row that ends in a number of lines.
+CORE := $(shell sed -n 's/^| \([^|]*\) |.*| [0-9][0-9]* |$$/\1/p' docs/architecture.md | tr -d '`,')
+
+core: $(BUILD)/ite-core
+
+$(BUILD)/ite-core: $(patsubst %.c,$(BUILD)/%.o,$(filter %.c,$(CORE))) $(GENERATED:.c=.o) \
+                   docs/architecture.md
+	$(ANNOUNCE)
+	$(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) -lm -pthread $(LDLIBS)
 
 $(BUILD)/libite.a: $(LIBRARY)
 	rm -f $@ && $(AR) qcs $@ $^
@@ -149,6 +160,7 @@ demo: all
 docs: $(BUILD)/ite
 	$(BUILD)/ite help -o docs/commands.md
 	$(BUILD)/ite cfg examples/graphs/gcd.ite --function gcd -o docs/images/gcd.png
+	$(PYTHON) tests/structure/tour.py
 
 DECKS ?= $(wildcard slides/[0-9]*.md)
 
@@ -179,7 +191,7 @@ random: $(RANDOM_CHECKER)
 planted: | $(SETUP)
 	unset MAKEFLAGS MAKELEVEL; $(PYTHON) tests/random/plant_faults.py $(BUILD)/planted
 
-test: all $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random,$(ONLY)),$(RANDOM_CHECKER))
+test: all core $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random,$(ONLY)),$(RANDOM_CHECKER))
 	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \
@@ -226,12 +238,15 @@ C_FILES := $(filter %.c %.h,$(TREE))
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c))
 RUFF = PATH="$$PATH:$(abspath $(BUILD))/tools/bin" ruff
 
-lint: lint-layout lint-python lint-shell lint-node $(TIDY_STAMPS)
+lint: lint-layout lint-includes lint-python lint-shell lint-node $(TIDY_STAMPS)
 	echo 'The linters have no complaint.'
 
 lint-layout: | $(SETUP)
 	clang-format --dry-run --Werror $(C_FILES)
 	$(RUFF) format --quiet --diff $(FOLDERS)
+
+lint-includes: | $(SETUP)
+	$(PYTHON) tests/structure/includes.py
 
 # Each folder of scripts stands alone, and several hold a module of the same name. The command tests
 # have no annotations to check.

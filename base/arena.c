@@ -1,12 +1,47 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-#define _DEFAULT_SOURCE // for madvise()
-#include "base/arena.h"
-
+// Memory in three layers. The C library gives it, and never NULL. An arena takes it in chunks, and
+// hands those out piece by piece. A vector lives in an arena, and doubles when it is full.
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+
+#include "base/arena.h"
+#include "base/memory.h"
+#include "base/vector.h"
+
+// ---- Allocation that cannot fail ----------------------------------------------------------------
+
+size_t memory_size(size_t count, size_t item_size)
+{
+    size_t size;
+    if (__builtin_mul_overflow(count, item_size, &size) || size > PTRDIFF_MAX)
+        out_of_memory();
+    return size;
+}
+
+void *memory_allocate(size_t count, size_t item_size)
+{
+    size_t size = memory_size(count, item_size);
+    void *memory = calloc(size ? size : 1, 1);
+    if (!memory)
+        out_of_memory();
+    return memory;
+}
+
+void *memory_resize(void *memory, size_t count, size_t item_size)
+{
+    size_t size = memory_size(count, item_size);
+    void *resized = realloc(memory, size ? size : 1);
+    if (!resized)
+        out_of_memory();
+    return resized;
+}
+
+// ---- Arenas -------------------------------------------------------------------------------------
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+#define _DEFAULT_SOURCE // for madvise()
 
 enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 32 << 20, HUGE_PAGE = 2 << 20 };
 
@@ -90,4 +125,19 @@ char *arena_format(Arena *arena, const char *format, ...)
     char *text = arena_vformat(arena, format, arguments);
     va_end(arguments);
     return text;
+}
+
+// ---- Vectors ------------------------------------------------------------------------------------
+
+void *vector_grow(Arena *arena, const void *items, uint32_t *capacity, size_t item_size)
+{
+    uint32_t count = *capacity;
+    if (count > UINT32_MAX / 2)
+        out_of_memory();
+    // Most vectors of large items, such as a block's edges, never get a second one.
+    *capacity = count ? 2 * count : item_size > 2 * sizeof(void *) ? 1 : 2;
+    void *grown = arena_allocate(arena, *capacity, item_size);
+    if (count)
+        memcpy(grown, items, count * item_size);
+    return grown;
 }

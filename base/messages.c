@@ -1,14 +1,14 @@
-// Prints diagnostics, for people and as JSON.
+// Prints diagnostics for people.
 //
 //   sum.ite:3:9: error: what is wrong
 //       3 | total = total + 1;
 //         |       ^
-//     help: how to mend it
+//     help: how to fix it
+#include "base/messages.h"
+
 #include <inttypes.h>
 
 #include "base/buffer.h"
-#include "base/diagnostics.h"
-#include "base/json.h"
 
 enum { EXCERPT_WIDTH = 120, EXCERPT_LEAD = 60, MOST_NOTES_WITH_EXCERPTS = 2 };
 
@@ -19,7 +19,7 @@ enum { EXCERPT_WIDTH = 120, EXCERPT_LEAD = 60, MOST_NOTES_WITH_EXCERPTS = 2 };
 #define CYAN "\033[1;36m"
 #define RESET "\033[0m"
 
-static const Source *source_of(const Sources *sources, Range range)
+const Source *source_of(const Sources *sources, Range range)
 {
     return sources && range.file < sources->count ? sources->items[range.file] : NULL;
 }
@@ -113,13 +113,13 @@ static void print_headline(FILE *out, const Source *source, Position at, const c
     putc('\n', out);
 }
 
-static const char *severity_name(Severity severity)
+const char *severity_name(Severity severity)
 {
     return severity == SEVERITY_ERROR ? "error" : "warning";
 }
 
-static void print_text(FILE *out, const Sources *sources, const Diagnostic *diagnostic,
-                       bool coloured)
+void diagnostic_print_text(FILE *out, const Sources *sources, const Diagnostic *diagnostic,
+                           bool coloured)
 {
     const char *colour = diagnostic->severity == SEVERITY_ERROR ? RED : MAGENTA;
     print_headline(out, source_of(sources, diagnostic->range), diagnostic->at,
@@ -139,44 +139,4 @@ static void print_text(FILE *out, const Sources *sources, const Diagnostic *diag
         if (diagnostic->notes.count <= MOST_NOTES_WITH_EXCERPTS)
             print_excerpt(out, sources, note->range, note->range.start, coloured);
     }
-}
-
-static void write_place(JsonWriter *json, const Sources *sources, Range range, Position at)
-{
-    const Source *source = source_of(sources, range);
-    json_put_string(json, "file", source ? source->path : NULL);
-    if (at.line == 0)
-        return;
-    json_put_int(json, "line", at.line);
-    json_put_int(json, "col", at.column);
-    json_put_range(json, "range", range);
-}
-
-static void print_json(FILE *out, const Sources *sources, const Diagnostic *diagnostic)
-{
-    JsonWriter json = {.out = out};
-    json_begin_object(&json, NULL);
-    json_put_string(&json, "severity", severity_name(diagnostic->severity));
-    write_place(&json, sources, diagnostic->range, diagnostic->at);
-    json_put_string(&json, "message", diagnostic->message);
-    json_put_string(&json, "help", diagnostic->hint);
-    json_begin_array(&json, "notes");
-    for (uint32_t i = 0; i < diagnostic->notes.count; i++) {
-        const Note *note = &diagnostic->notes.items[i];
-        json_begin_object(&json, NULL);
-        write_place(&json, sources, note->range, note->range.start);
-        json_put_string(&json, "message", note->message);
-        json_end_object(&json);
-    }
-    json_end_array(&json);
-    json_end_object(&json);
-}
-
-void diagnostic_print(FILE *out, const Sources *sources, const Diagnostic *diagnostic,
-                      MessageStyle style)
-{
-    if (style == MESSAGES_JSON)
-        print_json(out, sources, diagnostic);
-    else
-        print_text(out, sources, diagnostic, style == MESSAGES_COLOURED);
 }

@@ -10,7 +10,7 @@ typedef enum {
     IS_GREATER = 4,
     IS_UNORDERED = 8, // nan, or unequal values that have no order
     ALL_OUTCOMES = 15,
-} Outcome;
+} Ordering;
 
 static inline unsigned true_outcomes(Operator comparison)
 {

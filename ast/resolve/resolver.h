@@ -62,6 +62,14 @@ typedef enum { USE_READ, USE_CALL, USE_STORE, USE_REFERENCE, USE_CLASS } Use;
 // statements.c
 void resolve_node(Resolver *resolver, AstNode *node);
 void resolve_children(Resolver *resolver, AstNode *node);
+void declare_label(Resolver *resolver, AstNode *node);
+void resolve_gotos(Resolver *resolver);
+void check_break_or_continue(Resolver *resolver, const AstNode *node);
+void check_arms(Resolver *resolver, const AstSwitch *choice);
+void resolve_function(Resolver *resolver, AstFunction *function, bool is_nested);
+void resolve_method(Resolver *resolver, AstFunction *method, uint32_t class_index);
+void resolve_return(Resolver *resolver, AstNode *node);
+void resolve_yield(Resolver *resolver, AstNode *node);
 
 // scopes.c
 Scope enter_scope(Resolver *resolver);
@@ -74,6 +82,9 @@ Symbol *declare_local(Resolver *resolver, AstName *name);
 Binding *innermost_binding(const Resolver *resolver, const char *name);
 // NULL after reporting that the name is unknown.
 Symbol *resolve_name(Resolver *resolver, AstName *name, Use use);
+void report_unknown_name(Resolver *resolver, const AstName *name, Use use);
+// A suggestion looks at every name, so only the first few errors get one.
+bool may_suggest(Resolver *resolver);
 
 // expressions.c
 void resolve_value_name(Resolver *resolver, AstName *name, Use use);
@@ -82,26 +93,7 @@ void warn_of_power(Resolver *resolver, const AstNode *binary);
 void resolve_call(Resolver *resolver, AstNode *call);
 void check_arguments(Resolver *resolver, const AstNode *call, const char *callee,
                      const AstFunction *function);
-
-// functions.c
-void resolve_function(Resolver *resolver, AstFunction *function, bool is_nested);
-void resolve_method(Resolver *resolver, AstFunction *method, uint32_t class_index);
-void resolve_return(Resolver *resolver, AstNode *node);
-void resolve_yield(Resolver *resolver, AstNode *node);
-
-// jumps.c
-void declare_label(Resolver *resolver, AstNode *node);
-void resolve_gotos(Resolver *resolver);
-void check_break_or_continue(Resolver *resolver, const AstNode *node);
-void check_arms(Resolver *resolver, const AstSwitch *choice);
-
-// classes.c
 void declare_class(Resolver *resolver, AstClass *declaration);
 void resolve_class(Resolver *resolver, AstClass *declaration);
 void resolve_new(Resolver *resolver, AstNode *node);
 void finish_classes(Resolver *resolver);
-
-// unknown.c
-void report_unknown_name(Resolver *resolver, const AstName *name, Use use);
-// A suggestion looks at every name, so only the first few errors get one.
-bool may_suggest(Resolver *resolver);

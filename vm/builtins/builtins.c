@@ -83,7 +83,7 @@ bool builtin_abs(Vm *vm, const BuiltinCall *call)
 }
 
 // The second argument if it stands so to the first, else the first. NaN stands in no order.
-static bool choose(Vm *vm, const BuiltinCall *call, Outcome outcome)
+static bool choose(Vm *vm, const BuiltinCall *call, Ordering outcome)
 {
     if (!expect_numbers(vm, call))
         return false;

@@ -59,7 +59,7 @@ void check_evaluator(Specimen *specimen)
 static bool lists_outcome(const Exploration *exploration, Evaluated evaluated)
 {
     for (uint32_t i = 0; i < exploration->outcomes.count; i++) {
-        const Outcome *outcome = &exploration->outcomes.items[i];
+        const OrderOutcome *outcome = &exploration->outcomes.items[i];
         if (text_equals(outcome->output, evaluated.output) &&
             (outcome->end == RUN_FINISHED) == (evaluated.end == EVALUATION_FINISHED))
             return true;
@@ -80,7 +80,7 @@ void check_explorer(Specimen *specimen)
                                                        .budget = EXPLORER_BUDGET});
     specimen->finding.has_all_orders = exploration.is_complete;
     for (uint32_t i = 0; i < exploration.outcomes.count; i++) {
-        const Outcome *outcome = &exploration.outcomes.items[i];
+        const OrderOutcome *outcome = &exploration.outcomes.items[i];
         Run run = {.end = outcome->end, .output = outcome->output, .message = ""};
         if (outcome->error) {
             run.at = outcome->error->at;
