@@ -1,9 +1,12 @@
+// Lays out classes for the compiler and the VM alike: first the order in which a class searches its
+// bases, and from that its fields and methods.
+#include "lang/classes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/buffer.h"
 #include "base/table.h"
-#include "lang/classes.h"
 
 // ---- The order of the bases ---------------------------------------------------------------------
 // C3 linearisation (Barrett and others, "A Monotonic Superclass Linearization for Dylan", 1996):

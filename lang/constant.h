@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/json.h"
+#include "base/diagnostics.h"
 
 typedef enum {
     CONSTANT_NIL,
@@ -31,9 +31,3 @@ bool constant_identical(Constant a, Constant b);
 
 // As a literal: a string gets its quotes and escapes. Only identical constants give the same text.
 void constant_write(Buffer *buffer, Constant constant);
-
-// A tagged string such as {"int": "1"}, because JSON tools round numbers.
-void constant_write_json(JsonWriter *json, const char *key, Constant constant);
-
-// The member of that object alone, for an object that has others.
-void constant_write_json_member(JsonWriter *json, Constant constant);

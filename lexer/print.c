@@ -1,5 +1,6 @@
 #include "lexer/print.h"
 
+#include "lang/constant_json.h"
 #include "lexer/lexer.h"
 
 enum { TOKENS_JSON_VERSION = 1 };

@@ -2,6 +2,7 @@
 // resolved to, so a reader needs no scope rules of its own.
 #include "ast/print.h"
 #include "ast/walk.h"
+#include "lang/constant_json.h"
 
 enum { AST_JSON_VERSION = 1, BROKEN_DEPTH = 3 };
 

@@ -5,6 +5,7 @@
 
 #include "base/table.h"
 #include "cfg/notation.h"
+#include "lang/constant_json.h"
 
 typedef struct {
     JsonWriter json;

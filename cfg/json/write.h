@@ -2,6 +2,7 @@
 // needed to run the program, and refers to everything by name, so that a pass can move things.
 #pragma once
 
+#include "base/json.h"
 #include "cfg/cfg.h"
 
 enum { CFG_JSON_VERSION = 1 };

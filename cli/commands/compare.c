@@ -1,4 +1,5 @@
 // `ite compare`: marks a graph that someone drew or computed.
+#include "base/json.h"
 #include "cli/load.h"
 #include "cli/picture.h"
 #include "tools/compare/picture.h"

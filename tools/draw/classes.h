@@ -1,6 +1,7 @@
 // What `ite classes` shows: the layouts and dispatch tables that the VM works with.
 #pragma once
 
+#include "base/json.h"
 #include "codegen/bytecode/bytecode.h"
 
 void classes_print(FILE *out, const Bytecode *bytecode);

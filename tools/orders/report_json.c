@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "tools/orders/report.h"
 
 static void write_names(JsonWriter *json, const char *key, Names names)

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "tools/stepper/model/follow.h"
 
 enum {

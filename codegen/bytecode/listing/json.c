@@ -1,5 +1,6 @@
 // The listing as JSON, for a program that wants to cut it into blocks or count instructions.
 #include "codegen/bytecode/listing.h"
+#include "lang/constant_json.h"
 #include "tools/draw/classes.h"
 
 typedef struct {

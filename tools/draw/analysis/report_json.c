@@ -1,6 +1,7 @@
 // The results in the format `ite-analysis`, which docs/analyses.md describes.
 #include "tools/draw/analysis/report.h"
 
+#include "base/json.h"
 #include "cfg/analysis/loops.h"
 
 static void write_set(JsonWriter *json, const char *key, const char *const *names,

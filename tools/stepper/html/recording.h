@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/graphviz.h"
+#include "base/json.h"
 #include "tools/stepper/model/follow.h"
 
 // What the runs of one page share.
