@@ -25,7 +25,8 @@ bool fail_argument(Vm *vm, const BuiltinCall *call, uint32_t index, const char *
                                             " as its third argument"};
     Value argument = call->arguments[index];
     fail(vm, "`%s` needs %s%s, but got %s", builtin_signature(call->builtin)->name, wanted,
-         call->count > 1 ? positions[index] : "", named(vm, argument));
+         call->count > 1 && index < COUNT_OF(positions) ? positions[index] : "",
+         named(vm, argument));
     return is_ref(argument) && hint(vm, "`*r` reads the value that the ref `r` leads to");
 }
 
