@@ -1,14 +1,14 @@
 // Memory in three layers. The C library gives it, and never NULL. An arena takes it in chunks, and
 // hands those out piece by piece. A vector lives in an arena, and doubles when it is full.
+#define _DEFAULT_SOURCE // NOLINT(bugprone-reserved-identifier): asks the C library for madvise()
+
+#include "base/arena.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-
-#include "base/arena.h"
-#include "base/memory.h"
-#include "base/vector.h"
 
 // ---- Allocation that cannot fail ----------------------------------------------------------------
 
@@ -40,8 +40,6 @@ void *memory_resize(void *memory, size_t count, size_t item_size)
 
 // ---- Arenas -------------------------------------------------------------------------------------
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
-
-#define _DEFAULT_SOURCE // for madvise()
 
 enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 4096, LARGEST_CHUNK_SIZE = 32 << 20, HUGE_PAGE = 2 << 20 };
 

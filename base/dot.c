@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 // Graphviz refuses a run of 16,382 bytes, and an escape makes up to six of one.
 enum { LONGEST_TEXT = 1000 };

@@ -6,7 +6,7 @@
 #include <locale.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 #define MESSAGE "this file " NOT_UTF8_TEXT
 

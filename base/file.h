@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 // Both give 0 or an errno value: EFBIG past `limit` bytes, EISDIR for a folder. The contents are
 // followed by a NUL.

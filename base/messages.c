@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 enum { EXCERPT_WIDTH = 120, EXCERPT_LEAD = 60, MOST_NOTES_WITH_EXCERPTS = 2 };
 

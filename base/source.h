@@ -2,8 +2,8 @@
 // means something in a JSON CFG or a bytecode file, where the text is gone.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 // Both count from 1, the column in characters. Line 0 means "nowhere".
 typedef struct {

@@ -2,8 +2,8 @@
 // so hash order never reaches any output.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 typedef struct TableEntry TableEntry;
 

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "base/vector.h"
+#include "base/arena.h"
 
 typedef struct {
     uint32_t first; // the number that the lowest bit stands for

@@ -6,7 +6,7 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 #include "parser/parser.h"
 
 enum {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/table.h"
+#include "base/text.h"
 
 // ---- The order of the bases ---------------------------------------------------------------------
 // C3 linearisation (Barrett and others, "A Monotonic Superclass Linearization for Dylan", 1996):

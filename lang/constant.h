@@ -1,8 +1,8 @@
 // A value that can be written down: in source, in a CFG and in bytecode.
 #pragma once
 
-#include "base/buffer.h"
 #include "base/diagnostics.h"
+#include "base/text.h"
 
 typedef enum {
     CONSTANT_NIL,

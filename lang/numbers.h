@@ -1,7 +1,7 @@
 // Numbers to text and back, the same way in the scanner, the file formats and the built-ins.
 #pragma once
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 // The shortest text that reads back as the same double, laid out as Python's repr() does.
 void float_write(Buffer *buffer, double value);

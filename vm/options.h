@@ -1,8 +1,8 @@
 // The options of a run, as the command line and a test's `// options:` give them.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 #define NO_LIMIT UINT64_MAX
 

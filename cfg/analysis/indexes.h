@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/vector.h"
+#include "base/arena.h"
 
 void indexes_append(Arena *arena, Indexes *list, const Indexes *more);
 void indexes_sort(Indexes *indexes);

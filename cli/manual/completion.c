@@ -1,7 +1,7 @@
 // Completion scripts for bash and zsh: commands, each command's options, their choices, and files.
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "cli/manual/manual.h"
 
 static const char *joined(Arena *arena, Names words)

@@ -4,12 +4,12 @@
 #include <signal.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/diagnostics.h"
 #include "base/file.h"
 #include "base/json.h"
 #include "base/suggest.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "tools/os/process.h"
 
 static void assert_text(Text text, const char *expected)

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "codegen/bytecode/opcodes.h"
 
 static void write_row(Buffer *table, Opcode opcode)

@@ -2,8 +2,8 @@
 // of temporaries. Both sides are cut into words and brought into one form, which is then a key.
 #pragma once
 
-#include "base/buffer.h"
 #include "base/table.h"
+#include "base/text.h"
 
 typedef enum { WORD_NAME, WORD_NUMBER, WORD_SIGN } WordKind;
 

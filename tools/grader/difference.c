@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 enum { CONTEXT_LINES = 2, SHOWN_BYTES = 160 };
 

@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "tools/grader/difference.h"
 
 static const struct {

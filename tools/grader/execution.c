@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "codegen/bytecode/assemble.h"
 #include "driver/driver.h"
 #include "parser/recovery.h"

@@ -1,7 +1,7 @@
 // Feedback quotes students' text, which must stay text in a terminal and in XML.
 #include "tools/grader/markup.h"
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "tools/grader/difference.h"
 
 static void print_escaped(FILE *out, Text text)

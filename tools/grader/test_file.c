@@ -6,10 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/suggest.h"
+#include "base/text.h"
 #include "parser/parser.h"
 #include "tools/grader/difference.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "vm/inspect.h"
 
 enum { GROUP_SIZE = 64, LONGEST_QUOTE = 32 };

@@ -12,8 +12,8 @@
 #include <sys/prctl.h>
 #endif
 
+#include "base/arena.h"
 #include "base/file.h"
-#include "base/vector.h"
 
 // The fields of /proc/PID/stat, as proc(5) numbers them.
 enum { PARENT = 4, FIRST_TIME = 14, LAST_TIME = 17, RESIDENT_PAGES = 24 };

@@ -2,8 +2,8 @@
 // machine.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 enum { MOST_LISTED_ENTRIES = 1000000 };
 

@@ -1,6 +1,6 @@
 #include "tools/os/interrupts.h"
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 static const int interrupts[] = {SIGHUP, SIGINT, SIGTERM};
 

@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "tools/os/descendants.h"
 #include "tools/os/interrupts.h"
 

@@ -2,8 +2,8 @@
 // the toolchains read-only, a few folders in memory to write in, and no network.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 // Where a command finds the files that it is given, and where it works on its copy of them.
 #define SANDBOX_GIVEN "/given"

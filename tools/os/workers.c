@@ -15,7 +15,7 @@
 #include <sys/prctl.h>
 #endif
 
-#include "base/buffer.h"
+#include "base/text.h"
 #include "tools/os/interrupts.h"
 #include "tools/os/process.h"
 

@@ -84,7 +84,7 @@ bool builtin_abs(Vm *vm, const BuiltinCall *call)
 }
 
 // The second argument if it stands so to the first, else the first. NaN stands in no order.
-static bool choose(Vm *vm, const BuiltinCall *call, Ordering outcome)
+static bool choose(Vm *vm, const BuiltinCall *call, ComparisonOutcome outcome)
 {
     if (!expect_numbers(vm, call))
         return false;

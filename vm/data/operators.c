@@ -75,7 +75,7 @@ bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result)
     return fail_operands(vm, op, a, b);
 }
 
-Ordering compare_strings(const String *a, const String *b)
+ComparisonOutcome compare_strings(const String *a, const String *b)
 {
     int order = (uint8_t)a->bytes[0] - (uint8_t)b->bytes[0]; // most differ at once
     if (order == 0 && a != b)
@@ -125,7 +125,7 @@ static bool charge_for_comparing(Vm *vm, Value a, Value b)
 
 bool apply_comparison(Vm *vm, Operator op, Value a, Value b, Value *result)
 {
-    Ordering outcome = IS_UNORDERED;
+    ComparisonOutcome outcome = IS_UNORDERED;
     if (!charge_for_comparing(vm, a, b))
         return false;
     if (op == OPERATOR_EQ || op == OPERATOR_NE)

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "lang/arithmetic.h"
-#include "lang/outcomes.h"
+#include "lang/operators.h"
 #include "vm/data/strings.h"
 
 ALWAYS_INLINE bool divides_by_zero(Operator op, int64_t b)
@@ -39,21 +39,21 @@ ALWAYS_INLINE double float_arithmetic(Operator op, double a, double b)
     }
 }
 
-ALWAYS_INLINE Ordering compare_floats(double a, double b)
+ALWAYS_INLINE ComparisonOutcome compare_floats(double a, double b)
 {
     return a < b ? IS_LESS : a > b ? IS_GREATER : a == b ? IS_EQUAL : IS_UNORDERED;
 }
 
 // Both are numbers.
-ALWAYS_INLINE Ordering compare_numbers(Value a, Value b)
+ALWAYS_INLINE ComparisonOutcome compare_numbers(Value a, Value b)
 {
     if (a.tag == TAG_INT && b.tag == TAG_INT)
-        return (
-            Ordering)(IS_LESS << ((a.as.integer >= b.as.integer) + (a.as.integer > b.as.integer)));
+        return (ComparisonOutcome)(IS_LESS << ((a.as.integer >= b.as.integer) +
+                                               (a.as.integer > b.as.integer)));
     return compare_floats(number_as_float(a), number_as_float(b));
 }
 
-Ordering compare_strings(const String *a, const String *b);
+ComparisonOutcome compare_strings(const String *a, const String *b);
 bool values_equal(Value a, Value b);
 
 bool apply_arithmetic(Vm *vm, Operator op, Value a, Value b, Value *result);

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/suggest.h"
+#include "base/text.h"
 
 // Digits and, for a size, one of K, M and G.
 static bool parse_amount(const char *text, bool is_size, uint64_t *amount)

@@ -6,7 +6,7 @@
 // instruction that makes several objects reserves their total size first.
 #pragma once
 
-#include "base/vector.h"
+#include "base/arena.h"
 #include "vm/heap/events.h"
 #include "vm/work.h"
 

@@ -7,8 +7,8 @@
 //   y a function from int to g        w a weak reference
 #pragma once
 
-#include "base/buffer.h"
-#include "base/vector.h"
+#include "base/arena.h"
+#include "base/text.h"
 #include "tests/random/dice.h"
 
 enum { UNUSABLE = '-', FOR_IN_BODY = '|' }; // in place of a type

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 typedef struct {
     Arena *arena;

@@ -2,8 +2,8 @@
 // HTML-like, into the rows that a reader sees.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 typedef struct {
     const char *text;

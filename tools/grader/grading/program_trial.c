@@ -3,9 +3,9 @@
 // The student's file is file 0. A `with` test is file 1 of the same program, and its turn comes
 // when the top level moves from one file to the other. Until then there is no input, the output is
 // dropped, and nothing counts for `require`.
-#include "base/buffer.h"
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "tools/grader/grading/rules/coverage.h"
 #include "tools/grader/grading/trial.h"
 #include "tools/orders/explore.h"

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "parser/parser.h"
 #include "tools/grader/difference.h"
 #include "tools/os/folder.h"

@@ -1,7 +1,7 @@
 // The files of an assignment that its own setup.sh needs.
 #pragma once
 
-#include "base/vector.h"
+#include "base/arena.h"
 
 // Paths in the assignment's folder. Both are empty where it has no setup.sh.
 typedef struct {

@@ -2,8 +2,8 @@
 // bytes.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 typedef struct {
     const char *name;

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 typedef struct {
     double x, y, width, height;

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "codegen/bytecode/bytecode.h"
-#include "lang/outcomes.h"
+#include "lang/operators.h"
 
 // X(KIND, name, effect). In an effect %r is the result and %a, %b, %c are the operands; %k is the
 // constant, %t the target, %? the comparison, %m the `count` values from `b` on, and %n what the

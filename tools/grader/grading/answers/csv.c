@@ -4,7 +4,7 @@
 #include <csv.h>
 #include <string.h>
 
-#include "base/memory.h"
+#include "base/arena.h"
 
 typedef struct {
     Arena *arena;

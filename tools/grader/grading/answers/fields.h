@@ -1,8 +1,8 @@
 // Cuts the lines of a typed table into fields. Nothing is ever cut inside a string or brackets.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 const char *skip_any(const char *text, const char *bytes);
 

@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 // The caller sets the first three members.
 typedef struct {

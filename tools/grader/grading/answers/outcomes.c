@@ -4,8 +4,8 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "tools/grader/grading/answers/fields.h"
 #include "tools/orders/explore.h"
 

@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "base/file.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "tools/os/folder.h"
 
 enum { MOST_BYTES = 256 << 20, OPEN_TO_ALL = 0755 };

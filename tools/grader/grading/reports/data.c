@@ -1,8 +1,8 @@
 // The reports that programs read.
 #include <string.h>
 
-#include "base/buffer.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "tools/grader/grading/reports/reports.h"
 #include "tools/grader/markup.h"
 
