@@ -1,16 +1,318 @@
-// Code is generated one function at a time, from the CFG alone:
+// Code is generated one function at a time, from the CFG alone. Two questions are answered first:
 //
-//   homes.c       which temporaries stay on the operand stack, and which need a slot
-//   last_uses.c   where those slots can be emptied
-//   layout.c      the order of the blocks
-//   emit.c        the instructions for each operation and edge
+//   generate/storage.c     which temporaries stay on the operand stack, and which need a slot
+//   generate/last_uses.c   where those slots can be emptied
 //
+// This file then puts the blocks in order, and emits the instructions for each operation and edge.
 // The operand stack is empty between blocks.
 #include "codegen/generate.h"
 
-#include "codegen/generate/emit.h"
+#include "codegen/bytecode/pools.h"
 #include "codegen/generate/last_uses.h"
-#include "codegen/generate/layout.h"
+#include "codegen/generate/storage.h"
+
+// ---- The order of the blocks --------------------------------------------------------------------
+//
+// Blocks keep their order, so that the listing reads like the source, with one exception: a loop's
+// test moves behind the body, where a round takes one jump instead of two.
+//
+//   test: if not c jump after             jump test
+//   body: ...                       body: ...
+//         jump test                 test: if c jump body
+//   after:                          after:
+
+// For each block, the last one that has an edge to it.
+static uint32_t *find_last_predecessors(Arena *arena, const Function *function)
+{
+    uint32_t *last = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+    for (uint32_t index = 0; index < function->blocks.count; index++) {
+        const Block *block = &function->blocks.items[index];
+        for (uint32_t i = 0; block->is_reachable && i < block->edges.count; i++)
+            last[block->edges.items[i].to] = index;
+    }
+    return last;
+}
+
+// Whether the block decides between going on inside the loop from it to `end` and leaving.
+static bool is_loop_test(const Function *function, uint32_t index, uint32_t end)
+{
+    const Block *block = &function->blocks.items[index];
+    if (end <= index || block->edges.count == 0 || block->edges.items[0].kind != EDGE_TRUE)
+        return false;
+    uint32_t on_true = block->edges.items[0].to, on_false = block->edges.items[1].to;
+    return (on_true > index && on_true <= end) != (on_false > index && on_false <= end);
+}
+
+// A `switch` never falls through, and a `next` falls through to its item.
+static bool can_fall_back(const Block *block)
+{
+    EdgeKind kind = block->edges.items[0].kind;
+    return kind == EDGE_NEXT || kind == EDGE_TRUE;
+}
+
+// The reachable blocks, the entry first.
+static Indexes lay_out_blocks(Arena *arena, const Function *function)
+{
+    uint32_t count = function->blocks.count;
+    const uint32_t *loop_ends = find_last_predecessors(arena, function);
+    uint32_t *test_behind = ARENA_ARRAY(arena, uint32_t, count); // 0 for none: the entry stays
+    Indexes order = {0};
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t end = loop_ends[index];
+        if (!function->blocks.items[index].is_reachable)
+            continue;
+        if (index > 0 && is_loop_test(function, index, end) && test_behind[end] == 0 &&
+            can_fall_back(&function->blocks.items[end])) {
+            test_behind[end] = index;
+            continue;
+        }
+        VECTOR_PUSH(arena, &order, index);
+        for (uint32_t test = test_behind[index]; test != 0; test = test_behind[test])
+            VECTOR_PUSH(arena, &order, test);
+    }
+    return order;
+}
+
+// ---- Operations and edges -----------------------------------------------------------------------
+//
+// An operation loads the operands that are not on the stack yet, acts, and puts its result away.
+
+typedef struct {
+    Pools *pools;
+    const Cfg *cfg;
+    const Function *function;
+    const Storage *storage;
+    Code *code;
+    const bool *is_dead_after; // the current operation's flags from find_last_uses()
+    uint32_t depth;            // of the operand stack
+    bool starts_step;          // whether the next instruction does
+} Emitter;
+
+static void emit(Emitter *emitter, Opcode opcode, uint32_t a, uint32_t b)
+{
+    Code *code = emitter->code;
+    Instruction instruction = {opcode, emitter->starts_step, a, b, code->sites.count - 1};
+    VECTOR_PUSH(emitter->pools->arena, &code->instructions, instruction);
+    emitter->starts_step = false;
+
+    emitter->depth -= instruction_pops(emitter->pools->bytecode, &instruction);
+    emitter->depth += opcode_info(opcode)->pushes;
+    if (emitter->depth > code->max_stack)
+        code->max_stack = emitter->depth;
+}
+
+static void begin_step(Emitter *emitter, Site site)
+{
+    VECTOR_PUSH(emitter->pools->arena, &emitter->code->sites, site);
+    emitter->starts_step = true;
+}
+
+static void emit_nil(Emitter *emitter)
+{
+    emit(emitter, BC_CONST, pool_constant(emitter->pools, (Constant){.kind = CONSTANT_NIL}), 0);
+}
+
+static bool has_storage(const Emitter *emitter, const Operand *operand, Storage storage)
+{
+    return operand->kind == OPERAND_VARIABLE && emitter->storage[operand->index] == storage;
+}
+
+static uint32_t slot_of(const Emitter *emitter, const Operand *operand)
+{
+    return emitter->code->variable_slots.items[operand->index];
+}
+
+// The instructions that do one thing to each kind of place.
+typedef struct {
+    Opcode global, capture, box, slot;
+} Access;
+
+static const Access LOADING = {BC_LOAD_GLOBAL, BC_LOAD_CAPTURE, BC_LOAD_BOX, BC_LOAD};
+static const Access STORING = {BC_STORE_GLOBAL, BC_STORE_CAPTURE, BC_STORE_BOX, BC_STORE};
+static const Access REFERRING = {BC_REF_GLOBAL, BC_REF_CAPTURE, BC_REF_BOX, BC_REF_BOX};
+
+static void emit_access(Emitter *emitter, const Operand *place, const Access *access)
+{
+    if (place->kind == OPERAND_GLOBAL)
+        emit(emitter, access->global, place->index, 0);
+    else if (has_storage(emitter, place, STORAGE_CAPTURE))
+        emit(emitter, access->capture, place->index - emitter->function->parameter_count, 0);
+    else if (has_storage(emitter, place, STORAGE_BOX))
+        emit(emitter, access->box, slot_of(emitter, place), 0);
+    else
+        emit(emitter, access->slot, slot_of(emitter, place), 0);
+}
+
+static void emit_load(Emitter *emitter, const Operand *operand, bool is_last_use)
+{
+    if (operand->kind == OPERAND_CONSTANT)
+        emit(emitter, BC_CONST, pool_constant(emitter->pools, operand->constant), 0);
+    else if (operand->kind == OPERAND_FUNCTION)
+        emit(emitter, BC_FUNCTION, operand->index, 0);
+    else if (operand->kind == OPERAND_BUILTIN)
+        emit(emitter, BC_BUILTIN, operand->index, 0);
+    else if (is_last_use)
+        emit(emitter, BC_TAKE, slot_of(emitter, operand), 0);
+    else
+        emit_access(emitter, operand, &LOADING);
+}
+
+static void emit_operands(Emitter *emitter, const Operation *operation)
+{
+    uint32_t count = operation->operand_count;
+    for (uint32_t i = is_direct_call(emitter->cfg, operation); i < count; i++) {
+        const Operand *operand = &operation->operands[i];
+        if (operation_takes_places(operation)) {
+            emit_access(emitter, operand, &REFERRING);
+        } else if (!has_storage(emitter, operand, STORAGE_STACK)) {
+            emit_load(emitter, operand, emitter->is_dead_after[i]);
+            if (i + 1 < count && has_storage(emitter, operand + 1, STORAGE_STACK))
+                emit(emitter, BC_SWAP, 0, 0);
+        }
+    }
+}
+
+static void emit_result(Emitter *emitter, const Operation *operation, bool needs_box)
+{
+    const Operand *result = &operation->result;
+    if (result->kind == OPERAND_NONE || has_storage(emitter, result, STORAGE_NOWHERE) ||
+        emitter->is_dead_after[operation->operand_count])
+        emit(emitter, BC_POP, 0, 0);
+    else if (needs_box)
+        emit(emitter, BC_NEW_BOX, slot_of(emitter, result), 0);
+    else if (!has_storage(emitter, result, STORAGE_STACK))
+        emit_access(emitter, result, &STORING);
+}
+
+static Opcode operator_opcode(Operator op)
+{
+    static const Opcode opcodes[] = {
+#define X(name, spelling) [OPERATOR_##name] = BC_##name,
+        BINARY_OPERATORS(X) UNARY_OPERATORS(X)
+#undef X
+    };
+    return opcodes[op];
+}
+
+static void emit_call(Emitter *emitter, const Operation *operation)
+{
+    const Operand *callee = &operation->operands[0];
+    uint32_t argument_count = operation->operand_count - 1;
+    if (!is_direct_call(emitter->cfg, operation))
+        emit(emitter, BC_CALL, argument_count, 0);
+    else if (callee->kind == OPERAND_FUNCTION)
+        emit(emitter, BC_CALL_FUNCTION, callee->index, argument_count);
+    else
+        emit(emitter, BC_CALL_BUILTIN, callee->index, argument_count);
+}
+
+static void emit_named(Emitter *emitter, Opcode opcode, const Operation *operation)
+{
+    bool has_count = opcode_info(opcode)->b == ARG_COUNT;
+    emit(emitter, opcode, pool_name(emitter->pools, operation->name),
+         has_count ? operation->operand_count - 1 : 0);
+}
+
+static void emit_switch(Emitter *emitter, const Block *block)
+{
+    Arena *arena = emitter->pools->arena;
+    SwitchTable table = {.default_target = VECTOR_LAST(&block->edges).to};
+    for (uint32_t i = 0; i + 1 < block->edges.count; i++) {
+        const Edge *edge = &block->edges.items[i];
+        VECTOR_PUSH(arena, &table.cases,
+                    (SwitchCase){pool_constant(emitter->pools, edge->value), edge->to});
+    }
+    emit(emitter, BC_SWITCH, emitter->code->tables.count, 0);
+    VECTOR_PUSH(arena, &emitter->code->tables, table);
+}
+
+static void emit_action(Emitter *emitter, const Block *block, const Operation *operation)
+{
+    uint32_t count = operation->operand_count;
+    switch (operation->kind) {
+    case OP_UNARY:
+    case OP_BINARY: emit(emitter, operator_opcode(operation->op), 0, 0); break;
+    case OP_LIST: emit(emitter, BC_LIST, count, 0); break;
+    case OP_CLOSURE: emit(emitter, BC_CLOSURE, operation->target, 0); break;
+    case OP_GET_INDEX: emit(emitter, BC_GET_INDEX, 0, 0); break;
+    case OP_SET_INDEX: emit(emitter, BC_SET_INDEX, 0, 0); break;
+    case OP_REF_INDEX: emit(emitter, BC_REF_INDEX, 0, 0); break;
+    case OP_GET_FIELD: emit_named(emitter, BC_GET_FIELD, operation); break;
+    case OP_SET_FIELD: emit_named(emitter, BC_SET_FIELD, operation); break;
+    case OP_REF_FIELD: emit_named(emitter, BC_REF_FIELD, operation); break;
+    case OP_GET_REF: emit(emitter, BC_GET_REF, 0, 0); break;
+    case OP_SET_REF: emit(emitter, BC_SET_REF, 0, 0); break;
+    case OP_REF_REF: emit(emitter, BC_REF_REF, 0, 0); break;
+    case OP_CALL: emit_call(emitter, operation); break;
+    case OP_CALL_METHOD: emit_named(emitter, BC_CALL_METHOD, operation); break;
+    case OP_CALL_SUPER: emit_named(emitter, BC_CALL_SUPER, operation); break;
+    case OP_NEW: emit(emitter, BC_NEW, operation->target, count); break;
+    case OP_YIELD: emit(emitter, BC_YIELD, 0, 0); break;
+    case OP_ITERATE: emit(emitter, BC_ITERATE, slot_of(emitter, &operation->result), 0); break;
+    case OP_SWITCH: emit_switch(emitter, block); break;
+    case OP_NEXT:
+        emit(emitter, BC_NEXT, slot_of(emitter, operation->operands), block->edges.items[1].to);
+        break;
+    case OP_IF:
+        if (count == 2)
+            emit(emitter, operator_opcode(operation->op), 0, 0);
+        break;
+    case OP_RETURN:
+        if (count == 0)
+            emit_nil(emitter);
+        emit(emitter, BC_RETURN, 0, 0);
+        break;
+    case OP_COPY:
+    case OP_REF_VARIABLE: // loading the operand was all
+    case OPERATION_KIND_COUNT: break;
+    }
+}
+
+static bool captures_own_result(const Operation *operation)
+{
+    for (uint32_t i = 0; operation->kind == OP_CLOSURE && i < operation->operand_count; i++)
+        if (operation->operands[i].index == operation->result.index)
+            return true;
+    return false;
+}
+
+// Of the operation that ends a block, this leaves out the jumps along the edges.
+static void emit_operation(Emitter *emitter, const Block *block, const Operation *operation)
+{
+    bool needs_box = operation->declares && has_storage(emitter, &operation->result, STORAGE_BOX);
+    if (needs_box && captures_own_result(operation)) {
+        emit_nil(emitter);
+        emit(emitter, BC_NEW_BOX, slot_of(emitter, &operation->result), 0);
+        needs_box = false;
+    }
+    if (operation->kind != OP_NEXT)
+        emit_operands(emitter, operation);
+    emit_action(emitter, block, operation);
+    if (operation_info(operation->kind)->can_have_result && operation->kind != OP_ITERATE)
+        emit_result(emitter, operation, needs_box);
+    if (emitter->starts_step && operation->kind != OP_IF)
+        emit(emitter, BC_NOP, 0, 0); // a copy from the stack to the stack
+    emitter->is_dead_after += operation->operand_count + 1;
+}
+
+// `following` is the block whose code comes next, or NO_INDEX.
+static void emit_edges(Emitter *emitter, const Block *block, uint32_t following)
+{
+    if (block->edges.count == 0 || VECTOR_LAST(&block->edges).kind == EDGE_DEFAULT)
+        return;
+    const Edge *edges = block->edges.items;
+    uint32_t onward = edges[0].to;
+    if (edges[0].kind == EDGE_TRUE && onward == following) {
+        emit(emitter, BC_JUMP_IF_FALSE, edges[1].to, 0);
+    } else if (edges[0].kind == EDGE_TRUE) {
+        emit(emitter, BC_JUMP_IF_TRUE, onward, 0);
+        onward = edges[1].to;
+    }
+    if (onward != following)
+        emit(emitter, BC_JUMP, onward, 0);
+}
+
+// ---- Functions ----------------------------------------------------------------------------------
 
 // All that a function's callers and makers need to know, before any of them gets its code.
 static Code *declare_function(Arena *arena, const Function *function)
@@ -43,11 +345,11 @@ static SlotKind slot_kind(VariableKind kind)
     return kind == VARIABLE_TEMPORARY ? SLOT_TEMPORARY : SLOT_VARIABLE;
 }
 
-static void assign_slots(Arena *arena, const Function *function, const Home *homes, Code *code)
+static void assign_slots(Arena *arena, const Function *function, const Storage *storage, Code *code)
 {
     for (uint32_t i = 0; i < function->variables.count; i++) {
-        bool has_slot =
-            homes[i] == HOME_SLOT || homes[i] == HOME_TEMPORARY_SLOT || homes[i] == HOME_BOX;
+        bool has_slot = storage[i] == STORAGE_SLOT || storage[i] == STORAGE_TEMPORARY_SLOT ||
+                        storage[i] == STORAGE_BOX;
         VECTOR_PUSH(arena, &code->variable_slots, has_slot ? code->slots.count : NO_INDEX);
         if (!has_slot)
             continue;
@@ -100,14 +402,14 @@ static void reserve_room(Arena *arena, const Function *function, Code *code)
 static void emit_function(Pools *pools, const Cfg *cfg, const Function *function, Code *code)
 {
     Arena scratch = {0};
-    const Home *homes = choose_homes(&scratch, cfg, function);
-    bool *const *last_uses = find_last_uses(&scratch, function, homes);
+    const Storage *storage = choose_storage(&scratch, cfg, function);
+    bool *const *last_uses = find_last_uses(&scratch, function, storage);
     Indexes order = lay_out_blocks(&scratch, function);
-    assign_slots(pools->arena, function, homes, code);
+    assign_slots(pools->arena, function, storage, code);
     reserve_room(pools->arena, function, code);
 
     Emitter emitter = {
-        .pools = pools, .cfg = cfg, .function = function, .homes = homes, .code = code};
+        .pools = pools, .cfg = cfg, .function = function, .storage = storage, .code = code};
     uint32_t *offsets = ARENA_ARRAY(&scratch, uint32_t, function->blocks.count);
     for (uint32_t i = 0; i < order.count; i++) {
         uint32_t block = order.items[i];

@@ -1,5 +1,8 @@
-// Adds blocks, edges and operations to the function that is being lowered.
+// What every construct is lowered with: the means to add blocks, edges, operations and variables
+// to the function that is being lowered.
 #include "cfg/lower/lowering.h"
+
+// ---- Blocks, edges and operations ---------------------------------------------------------------
 
 static Block *current_block(const Lowering *lowering)
 {
@@ -83,4 +86,142 @@ Operand deliver(Lowering *lowering, Operand value, Destination destination)
 Operand constant_operand(Constant constant, Range range)
 {
     return (Operand){.kind = OPERAND_CONSTANT, .range = range, .constant = constant};
+}
+
+// ---- Variables ----------------------------------------------------------------------------------
+//
+// Decides where each variable of the source lives: in a global, or in its function's frame.
+
+// A file-level variable that only the top level can reach is an ordinary local there, which is
+// both faster and what the analyses of a textbook expect.
+static bool is_global(const Symbol *symbol)
+{
+    return symbol->is_file_level && (symbol->is_captured || symbol->is_address_taken);
+}
+
+void declare_globals(Lowering *lowering)
+{
+    const Symbols *variables = &lowering->ast->variables;
+    for (uint32_t i = 0; i < variables->count; i++) {
+        Symbol *symbol = variables->items[i];
+        if (!is_global(symbol))
+            continue;
+        lowering->symbols[symbol->index].place =
+            (Operand){.kind = OPERAND_GLOBAL, .index = lowering->cfg->globals.count};
+        VECTOR_PUSH(lowering->arena, &lowering->cfg->globals,
+                    (Global){symbol->name, symbol->range, symbol->is_read});
+        VECTOR_PUSH(lowering->arena, &lowering->global_symbols, symbol);
+    }
+}
+
+static Operand add_variable(Lowering *lowering, Variable variable, Symbol *symbol)
+{
+    Function *function = lowering->function;
+    VECTOR_PUSH(lowering->arena, &function->variables, variable);
+    VECTOR_PUSH(&lowering->scratch, &lowering->variable_symbols, symbol);
+    return (Operand){
+        .kind = OPERAND_VARIABLE, .range = variable.range, .index = function->variables.count - 1};
+}
+
+static void declare(Lowering *lowering, Symbol *symbol, VariableKind kind, uint32_t scope)
+{
+    Variable variable = {
+        .name = symbol->name,
+        .kind = kind,
+        .scope = scope,
+        .is_boxed = symbol->is_captured || symbol->is_address_taken,
+        .is_file_level = symbol->is_file_level,
+        .is_read = symbol->is_read,
+        .range = symbol->range,
+    };
+    lowering->symbols[symbol->index].place = add_variable(lowering, variable, symbol);
+}
+
+// A variable is visible from its declaration on, so each one opens a scope of its own.
+static uint32_t open_scope(Lowering *lowering, uint32_t parent, Symbol *symbol)
+{
+    VECTOR_PUSH(lowering->arena, &lowering->function->scope_parents, parent);
+    VECTOR_PUSH(&lowering->scratch, &lowering->scope_symbols, symbol);
+    return lowering->scope_symbols.count - 1;
+}
+
+// Scopes are numbered in the order of the source, so those inside one follow it without a gap.
+static void find_scope_ends(Lowering *lowering)
+{
+    const Indexes *parents = &lowering->function->scope_parents;
+    uint32_t *ends = ARENA_ARRAY(&lowering->scratch, uint32_t, parents->count);
+    for (uint32_t scope = parents->count; scope-- > 0;) {
+        if (ends[scope] == 0)
+            ends[scope] = scope;
+        if (ends[parents->items[scope]] == 0)
+            ends[parents->items[scope]] = ends[scope];
+    }
+    lowering->scope_ends = ends;
+}
+
+static bool is_loop_state(const Symbol *symbol)
+{
+    return !symbol->name || symbol->name[0] == '\0';
+}
+
+// `owned` holds the function's own variables, in the order of the source.
+void declare_variables(Lowering *lowering, const Symbols *owned)
+{
+    const AstFunction *source = lowering->source;
+    Function *function = lowering->function;
+    open_scope(lowering, 0, NULL);
+    if (source->receiver)
+        declare(lowering, source->receiver, VARIABLE_PARAMETER, 0);
+    for (uint32_t i = 0; i < source->parameters.count; i++)
+        declare(lowering, source->parameters.items[i].symbol, VARIABLE_PARAMETER, 0);
+    function->parameter_count = function->variables.count;
+    for (uint32_t i = 0; i < source->captures.count; i++)
+        declare(lowering, source->captures.items[i], VARIABLE_CAPTURE, 0);
+    function->capture_count = source->captures.count;
+
+    for (uint32_t i = 0; i < owned->count; i++) {
+        Symbol *symbol = owned->items[i];
+        if (lowering->symbols[symbol->index].place.kind != OPERAND_NONE)
+            continue; // a parameter or a global
+        uint32_t scope = symbol->is_file_level
+                             ? 0
+                             : open_scope(lowering, scope_of(lowering, symbol->outer), symbol);
+        declare(lowering, symbol, is_loop_state(symbol) ? VARIABLE_LOOP : VARIABLE_LOCAL, scope);
+    }
+    find_scope_ends(lowering);
+}
+
+// It gets its name at the end, when the order of the blocks is known.
+Operand new_temporary(Lowering *lowering, Range range)
+{
+    return add_variable(lowering, (Variable){.kind = VARIABLE_TEMPORARY, .range = range}, NULL);
+}
+
+Operand variable_operand(const Lowering *lowering, const Symbol *symbol, Range range)
+{
+    Operand operand = lowering->symbols[symbol->index].place;
+    operand.range = range;
+    return operand;
+}
+
+// NULL unless the operand is a variable of the source.
+const Symbol *operand_symbol(const Lowering *lowering, Operand operand)
+{
+    if (operand.kind == OPERAND_GLOBAL)
+        return lowering->global_symbols.items[operand.index];
+    return operand.kind == OPERAND_VARIABLE ? lowering->variable_symbols.items[operand.index]
+                                            : NULL;
+}
+
+// The scope that a declaration opens. No declaration at all, and one at file level, leave scope 0.
+uint32_t scope_of(const Lowering *lowering, const Symbol *symbol)
+{
+    if (!symbol || symbol->is_file_level)
+        return 0;
+    return lowering->function->variables.items[lowering->symbols[symbol->index].place.index].scope;
+}
+
+bool scope_encloses(const Lowering *lowering, uint32_t outer, uint32_t inner)
+{
+    return outer <= inner && inner <= lowering->scope_ends[outer];
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     Operand place;   // a global, or a variable of the function that is being lowered
-    uint64_t stores; // so far; see operands.c
+    uint64_t stores; // so far; see expressions.c
 } SymbolState;
 
 typedef struct {
@@ -67,8 +67,6 @@ Operation *new_copy(Lowering *lowering, Operand value);
 Operand append(Lowering *lowering, Operation *operation, Destination destination);
 Operand deliver(Lowering *lowering, Operand value, Destination destination);
 Operand constant_operand(Constant constant, Range range);
-
-// variables.c
 void declare_globals(Lowering *lowering);
 void declare_variables(Lowering *lowering, const Symbols *owned);
 Operand new_temporary(Lowering *lowering, Range range);
@@ -77,19 +75,15 @@ const Symbol *operand_symbol(const Lowering *lowering, Operand operand);
 uint32_t scope_of(const Lowering *lowering, const Symbol *symbol);
 bool scope_encloses(const Lowering *lowering, uint32_t outer, uint32_t inner);
 
-// operands.c
+// expressions.c
 void note_effects(Lowering *lowering, const Operation *operation);
 Waiting start_waiting(Lowering *lowering, Operand operand);
 Operand stop_waiting(Lowering *lowering, Waiting waiting);
 bool finalizer_could_change(const Lowering *lowering, Operand operand);
 void lower_operands(Lowering *lowering, const AstNode *node, Operand *operands);
-
-// expressions.c
 Operand lower_expression(Lowering *lowering, const AstNode *node, Destination destination);
 Operand lower_value(Lowering *lowering, const AstNode *node);
 Operation *new_closure(Lowering *lowering, const AstNode *node);
-
-// places.c
 Operand lower_read(Lowering *lowering, const AstNode *place, Destination destination);
 Operand lower_reference(Lowering *lowering, const AstNode *node, Destination destination);
 Operand lower_assignment(Lowering *lowering, const AstNode *node, Destination destination);

@@ -1,5 +1,16 @@
-// Questions about instructions whose answers follow from the opcode table.
+// The opcode table, and the questions about instructions whose answers follow from it.
 #include "codegen/bytecode/bytecode.h"
+
+const OpcodeInfo *opcode_info(Opcode opcode)
+{
+    static const OpcodeInfo table[] = {
+#define X(opcode, mnemonic, a, b, pops, pushes, effect, meaning)                                   \
+    {mnemonic, ARG_##a, ARG_##b, pops, pushes, effect, meaning},
+        OPCODES(X)
+#undef X
+    };
+    return &table[opcode];
+}
 
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction)
 {

@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
-    const Home *homes;
+    const Storage *storage;
     Mentions *mentions; // for each variable, in the order of the blocks
     Node *nodes;
     Indexes live_in; // blocks that the walk has yet to leave
@@ -32,7 +32,8 @@ typedef struct {
 
 static void add_mention(Walk *walk, const Operand *operand, Mention mention)
 {
-    if (operand->kind == OPERAND_VARIABLE && walk->homes[operand->index] == HOME_TEMPORARY_SLOT)
+    if (operand->kind == OPERAND_VARIABLE &&
+        walk->storage[operand->index] == STORAGE_TEMPORARY_SLOT)
         VECTOR_PUSH(walk->arena, &walk->mentions[operand->index], mention);
 }
 
@@ -136,10 +137,10 @@ static void set_flags(const Walk *walk, const Mentions *mentions, uint32_t stamp
     }
 }
 
-bool **find_last_uses(Arena *arena, const Function *function, const Home *homes)
+bool **find_last_uses(Arena *arena, const Function *function, const Storage *storage)
 {
     Walk walk = {.arena = arena,
-                 .homes = homes,
+                 .storage = storage,
                  .mentions = ARENA_ARRAY(arena, Mentions, function->variables.count),
                  .nodes = ARENA_ARRAY(arena, Node, function->blocks.count)};
     const Indexes *predecessors = function_predecessors(arena, function);

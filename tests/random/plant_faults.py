@@ -26,13 +26,13 @@ class Fault(NamedTuple):
 FAULTS = [
     Fault(
         "lowering: a store through a ref changes no waiting operand",
-        "cfg/lower/operands.c",
+        "cfg/lower/expressions.c",
         "+= operation->kind == OP_SET_REF",
         "+= 0",
     ),
     Fault(
         "lowering: resuming a generator changes none of its variables",
-        "cfg/lower/operands.c",
+        "cfg/lower/expressions.c",
         "(symbol->is_assigned && owner_may_run)",
         "(false && owner_may_run)",
     ),

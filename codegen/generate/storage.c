@@ -1,12 +1,12 @@
 // A temporary can stay on the operand stack if it is set once, read once later in the same block,
-// and lies in position by then. We play each block's stack in advance to see which ones do.
+// and lies in position by then. We simulate each block's stack in advance to see which ones do.
 //
 //   t1 := call f()     call_function f 0
 //   t2 := t1 + 1       const 1, add              t1 is in position
 //   x := n * t2        load n, swap, mul, store x    one operand can slide under the top
 //
 // Giving a temporary a slot after all never disturbs the others: it only closes a gap in the stack.
-#include "codegen/generate/homes.h"
+#include "codegen/generate/storage.h"
 
 typedef struct {
     uint32_t stores, reads; // in all reachable blocks
@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Cfg *cfg;
-    Home *homes;
+    Storage *storage;
     Usage *usages;
     Indexes stack; // may still hold temporaries that have since got a slot
 } Planner;
@@ -33,24 +33,24 @@ bool is_direct_call(const Cfg *cfg, const Operation *operation)
     return callee->kind == OPERAND_BUILTIN && builtin_accepts(callee->index, argument_count);
 }
 
-static Home best_home(const Variable *variable)
+static Storage best_storage(const Variable *variable)
 {
     if (variable->kind == VARIABLE_CAPTURE)
-        return HOME_CAPTURE;
+        return STORAGE_CAPTURE;
     if (variable->is_boxed)
-        return HOME_BOX;
-    return variable->kind == VARIABLE_TEMPORARY ? HOME_STACK : HOME_SLOT;
+        return STORAGE_BOX;
+    return variable->kind == VARIABLE_TEMPORARY ? STORAGE_STACK : STORAGE_SLOT;
 }
 
 static bool is_on_stack(const Planner *planner, const Operand *operand)
 {
-    return operand->kind == OPERAND_VARIABLE && planner->homes[operand->index] == HOME_STACK;
+    return operand->kind == OPERAND_VARIABLE && planner->storage[operand->index] == STORAGE_STACK;
 }
 
 static void give_slot(Planner *planner, const Operand *operand)
 {
     if (is_on_stack(planner, operand))
-        planner->homes[operand->index] = HOME_TEMPORARY_SLOT;
+        planner->storage[operand->index] = STORAGE_TEMPORARY_SLOT;
 }
 
 static void count_mentions(Planner *planner, const Operation *operation, uint32_t block)
@@ -90,14 +90,14 @@ static void keep_operands_in_order(Planner *planner, const Operand *operands, ui
 static bool pop_if_on_top(Planner *planner, uint32_t variable)
 {
     Indexes *stack = &planner->stack;
-    while (stack->count > 0 && planner->homes[VECTOR_LAST(stack)] != HOME_STACK)
+    while (stack->count > 0 && planner->storage[VECTOR_LAST(stack)] != STORAGE_STACK)
         stack->count--;
     bool is_on_top = stack->count > 0 && VECTOR_LAST(stack) == variable;
     stack->count -= is_on_top;
     return is_on_top;
 }
 
-static void play_operation(Planner *planner, const Operation *operation)
+static void simulate_operation(Planner *planner, const Operation *operation)
 {
     uint32_t first = is_direct_call(planner->cfg, operation), count = operation->operand_count;
     const Operand *operands = operation->operands;
@@ -117,26 +117,27 @@ static void play_operation(Planner *planner, const Operation *operation)
     }
 }
 
-Home *choose_homes(Arena *arena, const Cfg *cfg, const Function *function)
+Storage *choose_storage(Arena *arena, const Cfg *cfg, const Function *function)
 {
     uint32_t variable_count = function->variables.count;
     Planner planner = {.arena = arena,
                        .cfg = cfg,
-                       .homes = ARENA_ARRAY(arena, Home, variable_count),
+                       .storage = ARENA_ARRAY(arena, Storage, variable_count),
                        .usages = ARENA_ARRAY(arena, Usage, variable_count)};
     for (uint32_t i = 0; i < variable_count; i++)
-        planner.homes[i] = best_home(&function->variables.items[i]);
+        planner.storage[i] = best_storage(&function->variables.items[i]);
 
     const Block *blocks = function->blocks.items;
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (uint32_t i = 0; blocks[b].is_reachable && i < blocks[b].operations.count; i++)
             count_mentions(&planner, blocks[b].operations.items[i], b);
     for (uint32_t i = 0; i < variable_count; i++)
-        if (best_home(&function->variables.items[i]) == HOME_STACK && planner.usages[i].reads == 0)
-            planner.homes[i] = HOME_NOWHERE;
+        if (best_storage(&function->variables.items[i]) == STORAGE_STACK &&
+            planner.usages[i].reads == 0)
+            planner.storage[i] = STORAGE_NOWHERE;
 
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (uint32_t i = 0; blocks[b].is_reachable && i < blocks[b].operations.count; i++)
-            play_operation(&planner, blocks[b].operations.items[i]);
-    return planner.homes;
+            simulate_operation(&planner, blocks[b].operations.items[i]);
+    return planner.storage;
 }
