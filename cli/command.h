@@ -6,14 +6,8 @@
 #include "base/status.h"
 #include "base/table.h"
 #include "cfg/order.h"
+#include "tools/common/options.h"
 #include "vm/options.h"
-
-typedef struct {
-    const char *name;  // without the dashes
-    const char *value; // NULL for a flag; "N"; or the choices, the default first: "split|whole"
-    const char *help;
-    bool is_repeatable;
-} Option;
 
 // Options that many commands share.
 enum {

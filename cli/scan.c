@@ -10,7 +10,8 @@
 typedef struct {
     Invocation *invocation;
     Options known;
-    char *const *next;
+    Names words;
+    uint32_t next;
     Status status;
 } Scanner;
 
@@ -49,68 +50,79 @@ static void unknown_option(Scanner *scanner, const char *word, const char *name)
     scanner->status = STATUS_USAGE;
 }
 
-// `value` is what was attached to the word, or NULL.
-static void take_option(Scanner *scanner, const char *word, const char *name, const char *value)
+// `short_form` is what the user wrote in its place, or NULL.
+static void take_long_option(Scanner *scanner, const char *short_form)
 {
     Invocation *invocation = scanner->invocation;
-    const Option *option = find_option(scanner->known, name);
-    if (!option) {
-        unknown_option(scanner, word, name);
-        return;
-    }
-    // In `-o --brief` the path has been forgotten.
-    if (option->value && !value && *scanner->next && strncmp(*scanner->next, "--", 2) != 0)
-        value = *scanner->next++;
-
-    if (option->value && (!value || !*value))
-        scanner->status = usage_error(invocation, "`%.*s` needs a value: %s",
-                                      (int)strcspn(word, "="), word, option->value);
-    else if (!option->value && value)
-        scanner->status = usage_error(invocation, "`--%s` takes no value", name);
+    Arena *arena = invocation->arena;
+    // In `-o --brief` the path has been forgotten, so the second option must not become a value.
+    Names words = scanner->words;
+    uint32_t following = scanner->next + 1;
+    if (following < words.count && text_starts_with(text_of(words.items[following]), "--"))
+        words.count = following;
+    ScannedOption scanned = scan_option(arena, scanner->known, words, &scanner->next);
+    scanned.is_malformed |= scanned.value && !*scanned.value;
+    const Option *option = scanned.option;
+    const char *name = scanned.written + 2;
+    scanned.written = short_form ? short_form : scanned.written;
+    if (!option)
+        unknown_option(scanner, scanned.written, name);
+    else if (!scanned.is_malformed)
+        VECTOR_PUSH(arena, &invocation->options, (GivenOption){option, scanned.value});
     else
-        VECTOR_PUSH(invocation->arena, &invocation->options, (GivenOption){option, value});
+        scanner->status =
+            usage_error(invocation, "%s%s%s", describe_malformed(arena, scanned),
+                        option->value ? ": " : "", option->value ? option->value : "");
 }
 
-static void scan_option(Scanner *scanner, const char *word)
+// The two short options are rewritten as their long forms.
+static void take_short_option(Scanner *scanner)
 {
-    bool is_long = word[1] == '-';
-    const char *start = word + (is_long ? 2 : 1);
-    size_t length = strcspn(start, "=");
-    const char *name = arena_copy(scanner->invocation->arena, start, length);
-
-    if (is_long)
-        take_option(scanner, word, name, start[length] ? start + length + 1 : NULL);
-    else if (strcmp(word, "-h") == 0)
-        take_option(scanner, word, "help", NULL);
-    else if (word[1] == 'o' && !find_option(scanner->known, name)) // `-order` lacks a dash
-        take_option(scanner, "-o", "output", word[2] ? word + 2 + (word[2] == '=') : NULL);
-    else
+    Arena *arena = scanner->invocation->arena;
+    const char **place = &scanner->words.items[scanner->next], *word = *place;
+    const char *name = arena_copy(arena, word + 1, strcspn(word + 1, "="));
+    if (strcmp(word, "-h") == 0) {
+        *place = "--help";
+        take_long_option(scanner, "-h");
+    } else if (word[1] == 'o' && !find_option(scanner->known, name)) { // `-order` lacks a dash
+        *place =
+            arena_format(arena, "--output%s%s", word[2] && word[2] != '=' ? "=" : "", word + 2);
+        take_long_option(scanner, "-o");
+    } else {
         unknown_option(scanner, word, name);
+        scanner->next++;
+    }
 }
 
 // For a command that runs nothing, `--` only ends the options.
-static void scan_rest(Scanner *scanner)
+static void take_rest(Scanner *scanner)
 {
     Invocation *invocation = scanner->invocation;
     Names *rest = invocation->command->takes & TAKES_RUN ? &invocation->run_options.arguments
                                                          : &invocation->operands;
-    while (*scanner->next)
-        VECTOR_PUSH(invocation->arena, rest, *scanner->next++);
+    while (++scanner->next < scanner->words.count)
+        VECTOR_PUSH(invocation->arena, rest, scanner->words.items[scanner->next]);
 }
 
 Status scan_arguments(Invocation *invocation, char *const *words)
 {
+    Arena *arena = invocation->arena;
     Scanner scanner = {.invocation = invocation,
-                       .known = command_options(invocation->arena, invocation->command),
-                       .next = words};
-    while (*scanner.next) {
-        const char *word = *scanner.next++;
-        if (strcmp(word, "--") == 0)
-            scan_rest(&scanner);
-        else if (word[0] == '-' && word[1])
-            scan_option(&scanner, word);
-        else
-            VECTOR_PUSH(invocation->arena, &invocation->operands, word);
+                       .known = command_options(arena, invocation->command)};
+    for (; *words; words++)
+        VECTOR_PUSH(arena, &scanner.words, *words);
+    while (scanner.next < scanner.words.count) {
+        const char *word = scanner.words.items[scanner.next];
+        if (strcmp(word, "--") == 0) {
+            take_rest(&scanner);
+        } else if (word[0] == '-' && word[1] == '-') {
+            take_long_option(&scanner, NULL);
+        } else if (word[0] == '-' && word[1]) {
+            take_short_option(&scanner);
+        } else {
+            VECTOR_PUSH(arena, &invocation->operands, word);
+            scanner.next++;
+        }
     }
     return scanner.status;
 }

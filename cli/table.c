@@ -94,14 +94,6 @@ Status unknown_command(Invocation *invocation, const char *name)
     return STATUS_USAGE;
 }
 
-const Option *find_option(Options options, const char *name)
-{
-    for (uint32_t i = 0; i < options.count; i++)
-        if (strcmp(options.items[i]->name, name) == 0)
-            return options.items[i];
-    return NULL;
-}
-
 const OptionGroup *option_group(size_t index)
 {
     return index < COUNT_OF(groups) ? &groups[index] : NULL;

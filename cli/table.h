@@ -4,7 +4,6 @@
 #include "cli/command.h"
 
 typedef VECTOR(const Command *) Commands;
-typedef VECTOR(const Option *) Options;
 
 // Options that several commands share.
 typedef struct {
@@ -18,7 +17,6 @@ Commands all_commands(Arena *arena);
 
 // NULL where there is none.
 const Command *find_command(const char *name);
-const Option *find_option(Options options, const char *name);
 
 // Reports it with "did you mean", and gives STATUS_USAGE.
 Status unknown_command(Invocation *invocation, const char *name);

@@ -5,16 +5,14 @@
 #include "tools/compare/picture.h"
 #include "tools/os/graphviz.h"
 
+// The values have been checked against the table already.
 static CompareOptions read_options(const Invocation *invocation)
 {
-    CompareOptions options = {.function = option_value(invocation, "function"),
-                              .icfg = option_given(invocation, "icfg"),
-                              .whole_conditions = option_is(invocation, "conditions", "whole"),
-                              .lines = option_given(invocation, "lines")};
-    if (option_is(invocation, "blocks", "minimal"))
-        options.blocks = COMPARE_MINIMAL;
-    if (option_is(invocation, "blocks", "any"))
-        options.blocks = COMPARE_ANY_BLOCKS;
+    CompareOptions options = {0};
+    for (uint32_t i = 0; i < invocation->options.count; i++) {
+        GivenOption given = invocation->options.items[i];
+        compare_options_set(invocation->arena, &options, given.option->name, given.value);
+    }
     return options;
 }
 
@@ -145,18 +143,6 @@ const Command compare_command = {
                 "ite compare program.ite computed.json --icfg --format json",
     .formats = "text|json|dot|svg|png|pdf",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
-    .options =
-        (const Option[]){
-            {.name = "function", .value = "NAME", .help = "only this function"},
-            {.name = "icfg", .help = "the graph is the interprocedural one"},
-            {.name = "blocks",
-             .value = "maximal|minimal|any",
-             .help = "where blocks must end; `any` takes every valid partition"},
-            {.name = "conditions",
-             .value = "split|whole",
-             .help = "whether `a && b` is two tests or one"},
-            {.name = "lines", .help = "each node must list its source lines or its code"},
-            {0},
-        },
+    .options = compare_option_table,
     .run = run,
 };

@@ -8,6 +8,7 @@
 #include "base/graphviz.h"
 #include "cfg/cfg.h"
 #include "cfg/order.h"
+#include "tools/common/options.h"
 
 typedef enum { COMPARE_MAXIMAL, COMPARE_MINIMAL, COMPARE_ANY_BLOCKS } ComparedBlocks;
 
@@ -19,6 +20,13 @@ typedef struct {
     bool whole_conditions;
     bool lines;
 } CompareOptions;
+
+// It ends in an option without a name.
+extern const Option compare_option_table[];
+
+// Gives NULL, or what is wrong with the value. A name that is not in the table is ignored.
+const char *compare_options_set(Arena *arena, CompareOptions *options, const char *name,
+                                const char *value);
 
 // Reads words such as `--function`, `f`, `--blocks=any`. Gives NULL, or what is wrong with them.
 const char *compare_options_parse(Arena *arena, Names words, CompareOptions *options);

@@ -11,14 +11,19 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "parser/parser.h"
+#include "tools/common/options.h"
 #include "tools/grader/difference.h"
 
-static const struct {
-    const char *name;
-    bool takes_value;
-} known_options[] = {
-    {"--order", true},      {"--max-steps", true}, {"--max-depth", true},  {"--max-heap", true},
-    {"--max-output", true}, {"--gc", true},        {"--gc-stress", false}, {"--no-fuse", false},
+static const Option test_options[] = {
+    {.name = "order", .value = "ORDER"},
+    {.name = "max-steps", .value = "N"},
+    {.name = "max-depth", .value = "N"},
+    {.name = "max-heap", .value = "SIZE"},
+    {.name = "max-output", .value = "SIZE"},
+    {.name = "gc", .value = "NAME"},
+    {.name = "gc-stress"},
+    {.name = "no-fuse"},
+    {0},
 };
 
 Diagnostics *diagnostics_new(Arena *arena)
@@ -49,37 +54,27 @@ bool test_expects_output(const Test *test, Text output)
     return outputs_agree(test->output, output, test->is_exact);
 }
 
-static const char *unknown_option(Arena *arena, const char *name)
+static const char *unknown_option(Arena *arena, Options known, const char *written)
 {
-    Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(known_options); i++)
-        suggestion_offer(&suggestion, known_options[i].name);
-    if (suggestion.best)
-        return arena_format(arena, "unknown option `%s`; did you mean `%s`?", name,
-                            suggestion.best);
+    const char *meant = suggest_option(arena, known, written);
+    if (meant)
+        return arena_format(arena, "unknown option `%s`; did you mean `%s`?", written, meant);
     return arena_format(
-        arena, "`%s` is no option of a test; a program's arguments stand after `--`", name);
+        arena, "`%s` is no option of a test; a program's arguments stand after `--`", written);
 }
 
 // Takes one option and its value off the words. Gives NULL, or what is wrong.
 static const char *take_option(Arena *arena, TestOptions *options, Names words, uint32_t *next)
 {
-    const char *word = words.items[(*next)++];
-    size_t length = strcspn(word, "=");
-    const char *name = arena_copy(arena, word, length);
-    const char *value = word[length] ? word + length + 1 : NULL;
-    for (size_t i = 0; i < COUNT_OF(known_options); i++) {
-        if (strcmp(name, known_options[i].name) != 0)
-            continue;
-        if (known_options[i].takes_value && !value && *next < words.count)
-            value = words.items[(*next)++];
-        if (known_options[i].takes_value != (value != NULL))
-            return arena_format(arena, "`%s` %s", name, value ? "takes no value" : "needs a value");
-        if (value && strcmp(name, "--order") == 0)
-            return order_add(arena, &options->order, value);
-        return run_options_set(arena, &options->run, name + 2, value);
-    }
-    return unknown_option(arena, name);
+    Options known = list_options(arena, test_options);
+    ScannedOption scanned = scan_option(arena, known, words, next);
+    if (!scanned.option)
+        return unknown_option(arena, known, scanned.written);
+    if (scanned.is_malformed)
+        return describe_malformed(arena, scanned);
+    if (strcmp(scanned.option->name, "order") == 0)
+        return order_add(arena, &options->order, scanned.value);
+    return run_options_set(arena, &options->run, scanned.option->name, scanned.value);
 }
 
 static void read_options(Arena *arena, TestOptions *options, const Directive *directive,

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "parser/parser.h"
+#include "tools/grader/grading/passes/copy.h"
 #include "tools/os/folder.h"
 #include "tools/os/shell.h"
 
@@ -81,7 +82,7 @@ SetupFiles find_setup_files(Arena *arena, const char *folder, const char *soluti
             continue;
         Text text; // a file that cannot be read is reported when it is packed
         file_read(arena, path_join(arena, folder, name), MAX_SOURCE_SIZE, &text);
-        Names words = command_words(arena, text_without_byte_order_mark(text).bytes);
+        Names words = command_words(arena, with_plain_line_ends(arena, text).bytes);
         uint32_t left = 0;
         for (uint32_t i = 0; i < others.count; i++) {
             if (is_named(words, others.items[i]))

@@ -56,10 +56,10 @@ static void pack_file(Packing *packing, const char *name)
 {
     Arena *arena = packing->arena;
     Text contents = read_whole(packing, path_join(arena, packing->upload->folder, name));
-    bool is_script = path_has_extension(name, ".sh") ||
-                     text_starts_with(text_without_byte_order_mark(contents), "#!");
+    Text plain = with_plain_line_ends(arena, contents);
+    bool is_script = path_has_extension(name, ".sh") || text_starts_with(plain, "#!");
     if (is_script && !memchr(contents.bytes, '\0', contents.length))
-        contents = with_plain_line_ends(arena, contents);
+        contents = plain;
     bool is_program = access(path_join(arena, packing->upload->folder, name), X_OK) == 0;
     *table_at(arena, &packing->packed, text_of(name)) = 0;
     add_entry(packing, path_join(arena, "assignment", name), contents, is_script || is_program);
