@@ -36,7 +36,8 @@ static void write_text(const Invocation *invocation, const Comparison *compariso
         fprintf(out, "the graph of %u functions is correct\n", functions->count);
 }
 
-static void write_mistake(JsonWriter *json, const Comparison *comparison, const Mistake *mistake)
+static void write_mistake(JsonWriter *json, const Comparison *comparison,
+                          const GraphMistake *mistake)
 {
     json_begin_object(json, NULL);
     json_put_string(json, "kind", mistake->kind);

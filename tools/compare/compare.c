@@ -103,7 +103,7 @@ static Comparison conclude(Arena *arena, const Drawing *given)
         judgement = (Judgement){0};
         VECTOR_PUSH(
             arena, &judgement.mistakes,
-            (Mistake){"missing-function", .message = "the graph has no blocks", .weight = 1});
+            (GraphMistake){"missing-function", .message = "the graph has no blocks", .weight = 1});
     }
     Comparison comparison = verdict_of(arena, drawing->model, &judgement);
     comparison.drawing = drawing;
@@ -139,7 +139,8 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
 }
 
 // The other program's author knows it by its own blocks, and may not see the reference at all.
-static const char *shape_message(Arena *arena, const Comparison *comparison, const Mistake *mistake)
+static const char *shape_message(Arena *arena, const Comparison *comparison,
+                                 const GraphMistake *mistake)
 {
     static const char *const phrases[][2] = {{"missing-edge", "an edge is missing"},
                                              {"extra-edge", "there is an edge too many"},

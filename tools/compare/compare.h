@@ -60,9 +60,9 @@ typedef struct {
     uint32_t missing_from, missing_to; // an edge; NO_INDEX at an end that is `missing_block`
     const char *missing_label, *missing_block;
     bool lacks_edge;
-} Mistake;
+} GraphMistake;
 
-typedef VECTOR(Mistake) Mistakes;
+typedef VECTOR(GraphMistake) GraphMistakes;
 
 typedef struct Drawing Drawing;
 
@@ -74,7 +74,7 @@ typedef struct {
     const char *note; // says which prose was not checked; or NULL
 
     // Once the graphs have been compared:
-    Mistakes details;
+    GraphMistakes details;
     Names node_names;
     Names functions; // that were compared
     const Drawing *drawing;

@@ -45,7 +45,7 @@ static void add_edges(View *view, const Drawing *drawing, const uint32_t *number
     }
 }
 
-static void mark_mistake(View *view, const Mistake *mistake, uint32_t number)
+static void mark_mistake(View *view, const GraphMistake *mistake, uint32_t number)
 {
     for (uint32_t i = 0; mistake->blames_nodes && i < mistake->nodes.count; i++) {
         assert(view->nodes.items);
@@ -73,7 +73,7 @@ static void mark_mistake(View *view, const Mistake *mistake, uint32_t number)
 View *view_of_comparison(Arena *arena, const Comparison *comparison)
 {
     const Drawing *drawing = comparison->drawing;
-    const Mistakes *mistakes = &comparison->details;
+    const GraphMistakes *mistakes = &comparison->details;
     View *view = ARENA_NEW(arena, View);
     *view = (View){.arena = arena, .kind = VIEW_CFG};
     Table names = {0};

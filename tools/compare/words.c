@@ -36,11 +36,11 @@ static const char *const *sign_at(Text text, size_t offset)
     return NULL;
 }
 
-static Word take_word(Text text, size_t *offset)
+static LabelWord take_word(Text text, size_t *offset)
 {
     size_t start = (*offset)++;
     const char *const *sign = sign_at(text, start);
-    Word word = {.kind = WORD_SIGN, .start = text.bytes + start};
+    LabelWord word = {.kind = WORD_SIGN, .start = text.bytes + start};
     if (sign) {
         *offset = start + strlen(sign[0]);
     } else if (is_name_byte(text.bytes[start])) {
@@ -79,7 +79,7 @@ static Words cut_words(Arena *arena, Text text, bool has_comments)
             offset = after;
             continue;
         }
-        Word word = take_word(text, &offset);
+        LabelWord word = take_word(text, &offset);
         char first = word.text.bytes[0];
         is_quoted ^= first == '"' && !is_escaped;
         is_escaped = first == '\\' && !is_escaped;
@@ -122,7 +122,7 @@ bool word_is(Words words, uint32_t index, const char *choices)
 static Text spell(Words words, uint32_t index, const Table *names, Equals equals)
 {
     static const char *const operators[][2] = {{"and", "&&"}, {"or", "||"}, {"not", "!"}};
-    Word word = words.items[index];
+    LabelWord word = words.items[index];
     if ((equals >= EQUALS_STORES && word_is(words, index, ":=")) ||
         (equals == EQUALS_ALSO_COMPARES && word_is(words, index, "==")))
         return text_of("=");

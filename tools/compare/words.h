@@ -12,9 +12,9 @@ typedef struct {
     Text text; // of a sign in its usual spelling: `<=` for `≤`
     bool is_quoted;
     const char *start, *end; // in the text that was cut
-} Word;
+} LabelWord;
 
-typedef VECTOR(Word) Words;
+typedef VECTOR(LabelWord) Words;
 
 // Quotation marks are no words. Comments are dropped only from source text.
 Words words_of_label(Arena *arena, Text text);

@@ -13,7 +13,8 @@
 
 enum { SHOWN_ERRORS = 5 };
 
-Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, const Order *order)
+CompiledProgram compile_files(Arena *arena, const NamedText *files, uint32_t count,
+                              const Order *order)
 {
     Diagnostics *diagnostics = diagnostics_new(arena);
     Compilation compilation = {
@@ -25,7 +26,7 @@ Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, con
         compilation.bytecode = assemble(arena, compilation.files.items[0], diagnostics);
     else
         compile(&compilation, STAGE_BYTECODE);
-    return (Compiled){diagnostics, compilation.ast, compilation.cfg, compilation.bytecode};
+    return (CompiledProgram){diagnostics, compilation.ast, compilation.cfg, compilation.bytecode};
 }
 
 Execution run_hosted(Arena *arena, const Bytecode *bytecode, const RunOptions *options, Host host,
@@ -96,7 +97,8 @@ static void print_missing(FILE *out, const char *what, const Directive *expectat
 }
 
 // Errors and expectations are both in the order of their lines, so one walk pairs them.
-bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t file, FILE *feedback)
+bool errors_are_expected(const Test *test, const CompiledProgram *compiled, uint32_t file,
+                         FILE *feedback)
 {
     const DirectiveList *expected = &test->directives.of[DIRECTIVE_EXPECT_ERROR];
     Diagnostics *all = compiled->diagnostics;
@@ -167,7 +169,7 @@ bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t fi
     return false;
 }
 
-bool all_orders_are_expected(const Test *test, const Compiled *compiled, uint32_t file,
+bool all_orders_are_expected(const Test *test, const CompiledProgram *compiled, uint32_t file,
                              const RunOptions *options, uint64_t budget, bool *is_complete,
                              FILE *feedback)
 {

@@ -12,11 +12,12 @@ typedef struct {
     const Ast *ast;
     Cfg *cfg;
     Bytecode *bytecode;
-} Compiled;
+} CompiledProgram;
 
 // Several files make one program, each in a scope inside the one before. An `.ita` listing stands
 // alone, and has only bytecode.
-Compiled compile_files(Arena *arena, const NamedText *files, uint32_t count, const Order *order);
+CompiledProgram compile_files(Arena *arena, const NamedText *files, uint32_t count,
+                              const Order *order);
 
 typedef struct {
     RunEnd end;
@@ -39,12 +40,13 @@ void print_errors(FILE *out, Diagnostics *diagnostics);
 
 // Each tells `feedback` what is not as expected. `file` is the test's place among the program's
 // files, or NO_INDEX where the test is no part of it and a failure may stand on any line.
-bool errors_are_expected(const Test *test, const Compiled *compiled, uint32_t file, FILE *feedback);
+bool errors_are_expected(const Test *test, const CompiledProgram *compiled, uint32_t file,
+                         FILE *feedback);
 bool ending_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
 bool outcome_is_expected(const Test *test, const Execution *outcome, uint32_t file, FILE *feedback);
 
 // The same for the outcome of each operand order. `is_complete` says whether `budget` runs were
 // enough to find them all.
-bool all_orders_are_expected(const Test *test, const Compiled *compiled, uint32_t file,
+bool all_orders_are_expected(const Test *test, const CompiledProgram *compiled, uint32_t file,
                              const RunOptions *options, uint64_t budget, bool *is_complete,
                              FILE *feedback);

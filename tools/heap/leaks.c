@@ -47,16 +47,16 @@ Path path_from_root(const Snapshot *snapshot, const Piece *goal)
     Path path = {.goal = goal};
     if (goal->distance == 0)
         return path;
-    path.links.items = ARENA_ARRAY(snapshot->arena, Link, goal->distance);
+    path.links.items = ARENA_ARRAY(snapshot->arena, PathLink, goal->distance);
     path.links.count = path.links.capacity = goal->distance;
     const Piece *piece = goal;
     while (piece->distance > 1) {
         const Piece *holder = &snapshot->pieces.items[piece->holder];
         path.links.items[piece->distance - 1] =
-            (Link){label_between(snapshot, holder, piece), piece};
+            (PathLink){label_between(snapshot, holder, piece), piece};
         piece = holder;
     }
     path.root = &snapshot->roots.items[piece->holder];
-    path.links.items[0] = (Link){path.root->name, piece};
+    path.links.items[0] = (PathLink){path.root->name, piece};
     return path;
 }

@@ -18,12 +18,12 @@ SiteTotals totals_by_site(const Snapshot *snapshot);
 typedef struct {
     const char *label; // of the reference that leads here
     const Piece *piece;
-} Link;
+} PathLink;
 
 typedef struct {
     const Piece *goal;
     const Root *root; // NULL where none leads to the goal; there are no links then
-    VECTOR(Link) links;
+    VECTOR(PathLink) links;
 } Path;
 
 Path path_from_root(const Snapshot *snapshot, const Piece *goal);

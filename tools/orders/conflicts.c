@@ -12,7 +12,7 @@ typedef struct {
 } Group;
 
 // Older groups need not be kept: an order that keeps each group after the one before keeps all.
-struct History {
+struct AccessHistory {
     Group latest, before;
 };
 
@@ -20,7 +20,7 @@ void begin_branch(ConflictFinder *finder, const Branch *branch, uint32_t frame)
 {
     if (branch->turn == 0)
         VECTOR_PUSH(finder->arena, &finder->evaluations,
-                    (Evaluation){.frame = frame, .first_span = finder->spans.count});
+                    (ForkEvaluation){.frame = frame, .first_span = finder->spans.count});
     VECTOR_LAST(&finder->evaluations).branch = branch;
     VECTOR_LAST(&finder->evaluations).is_barrier = false;
     VECTOR_PUSH(finder->arena, &finder->spans,
@@ -104,13 +104,13 @@ static Conflict *new_conflict(ConflictFinder *finder, const AstNode *node, uint3
 }
 
 static void explain(const ConflictFinder *finder, Conflict *conflict, AccessMode earlier,
-                    const Access *later)
+                    const MemoryAccess *later)
 {
     Arena *arena = finder->arena;
     const char *first = quote_operand(finder, conflict->operation, conflict->first);
     const char *second = quote_operand(finder, conflict->operation, conflict->second);
     conflict->resource =
-        later->name ? arena_format(arena, "%s`%s`", later->subject, later->name) : later->subject;
+        later->name ? arena_format(arena, "%s`%s`", later->resource, later->name) : later->resource;
     if (earlier != ACCESS_READ && later->mode != ACCESS_READ)
         conflict->cause = arena_format(arena, "%s and %s both %s %s", first, second,
                                        later->verb ? later->verb : "write", conflict->resource);
@@ -134,13 +134,14 @@ static void thin_out(const ConflictFinder *finder, Group *group)
     group->times.count = kept;
 }
 
-static void compare_with(ConflictFinder *finder, Group *group, const Access *access)
+static void compare_with(ConflictFinder *finder, Group *group, const MemoryAccess *access)
 {
     if (group->times.count > 1)
         thin_out(finder, group);
     for (uint32_t i = 0; i < group->times.count; i++) {
         const Span *span = span_at(finder, group->times.items[i]);
-        const Evaluation *evaluation = span ? &finder->evaluations.items[span->evaluation] : NULL;
+        const ForkEvaluation *evaluation =
+            span ? &finder->evaluations.items[span->evaluation] : NULL;
         if (!span || span->operand == evaluation->branch->operand ||
             evaluation->frame < access->frame)
             continue;
@@ -170,22 +171,23 @@ static void add_time(ConflictFinder *finder, Group *group)
     VECTOR_PUSH(&finder->history_arena, &group->times, finder->clock);
 }
 
-static History *history_of(ConflictFinder *finder, const Location *location)
+static AccessHistory *history_of(ConflictFinder *finder, const MemoryLocation *location)
 {
     Text key = {(const char *)location, sizeof *location};
     uint32_t *index = table_at(&finder->history_arena, &finder->locations, key);
     if (*index == NO_INDEX) {
         *index = finder->histories.count;
-        VECTOR_PUSH(finder->arena, &finder->histories, ARENA_NEW(&finder->history_arena, History));
+        VECTOR_PUSH(finder->arena, &finder->histories,
+                    ARENA_NEW(&finder->history_arena, AccessHistory));
     }
     return finder->histories.items[*index];
 }
 
-void note_access(ConflictFinder *finder, const Access *access)
+void note_access(ConflictFinder *finder, const MemoryAccess *access)
 {
     if (finder->evaluations.count == 0 || VECTOR_LAST(&finder->evaluations).frame < access->frame)
         return;
-    History *history = history_of(finder, &access->location);
+    AccessHistory *history = history_of(finder, &access->location);
     // The branch reads back its own store, which already conflicts with whatever the read would.
     if (access->mode == ACCESS_READ && history->latest.mode == ACCESS_WRITE &&
         has_current_branch(finder, &history->latest))
@@ -223,7 +225,7 @@ static void conflict_with_siblings(ConflictFinder *finder, const Branch *branch,
 void note_barrier(ConflictFinder *finder, const char *effect)
 {
     for (uint32_t i = finder->evaluations.count; i-- > 0;) {
-        Evaluation *evaluation = &finder->evaluations.items[i];
+        ForkEvaluation *evaluation = &finder->evaluations.items[i];
         if (evaluation->is_barrier)
             break; // and so are all around it
         evaluation->is_barrier = true;

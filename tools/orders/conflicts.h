@@ -21,22 +21,22 @@ typedef enum {
 typedef struct {
     uint32_t kind, owner;
     uint64_t part;
-} Location;
+} MemoryLocation;
 
 typedef struct {
-    Location location;
+    MemoryLocation location;
     AccessMode mode;
-    const char *subject, *name; // for the cause: "the field " and "x"; `name` may be NULL
-    const char *verb;           // what both do, where "write" would be the wrong word; or NULL
-    uint32_t frame;             // of a variable that only that frame can reach; else 0
-} Access;
+    const char *resource, *name; // for the cause: "the field " and "x"; `name` may be NULL
+    const char *verb;            // what both do, where "write" would be the wrong word; or NULL
+    uint32_t frame;              // of a variable that only that frame can reach; else 0
+} MemoryAccess;
 
 typedef struct {
     const Branch *branch; // the current one
     uint32_t frame;
     uint32_t first_span;
     bool is_barrier; // the current branch conflicts with all its siblings
-} Evaluation;
+} ForkEvaluation;
 
 // The time during which one branch ran.
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     uint32_t evaluation, operand;
 } Span;
 
-typedef struct History History;
+typedef struct AccessHistory AccessHistory;
 
 // Start with `arena` and `sources`.
 typedef struct {
@@ -53,20 +53,20 @@ typedef struct {
     Conflicts conflicts;
     Table known_pairs;
 
-    VECTOR(Evaluation) evaluations;
+    VECTOR(ForkEvaluation) evaluations;
     VECTOR(Span) spans;
     uint64_t clock;
 
     Arena history_arena; // emptied when no fork is being evaluated
     Table locations;
-    VECTOR(History *) histories;
+    VECTOR(AccessHistory *) histories;
 } ConflictFinder;
 
 // Starts the first branch of a fork, or the next one of the innermost fork.
 void begin_branch(ConflictFinder *finder, const Branch *branch, uint32_t frame);
 void end_fork(ConflictFinder *finder);
 
-void note_access(ConflictFinder *finder, const Access *access);
+void note_access(ConflictFinder *finder, const MemoryAccess *access);
 
 // What happened can depend on anything: every current branch conflicts with all its siblings.
 // `effect` completes "The operand ...".

@@ -16,34 +16,37 @@ typedef enum {
     AT_LIFETIMES,
 } LocationKind;
 
-static void touch(const Moment *moment, Location location, AccessMode mode, const char *subject,
-                  const char *name)
-{
-    note_access(moment->finder,
-                &(Access){.location = location, .mode = mode, .subject = subject, .name = name});
-}
-
-static void use_up(ConflictFinder *finder, Location location, const char *verb, const char *subject)
+static void touch(const Moment *moment, MemoryLocation location, AccessMode mode,
+                  const char *resource, const char *name)
 {
     note_access(
-        finder,
-        &(Access){.location = location, .mode = ACCESS_WRITE, .subject = subject, .verb = verb});
+        moment->finder,
+        &(MemoryAccess){.location = location, .mode = mode, .resource = resource, .name = name});
+}
+
+static void use_up(ConflictFinder *finder, MemoryLocation location, const char *verb,
+                   const char *resource)
+{
+    note_access(finder, &(MemoryAccess){.location = location,
+                                        .mode = ACCESS_WRITE,
+                                        .resource = resource,
+                                        .verb = verb});
 }
 
 void note_output(ConflictFinder *finder)
 {
-    use_up(finder, (Location){.kind = AT_OUTPUT}, "write to", "the output");
+    use_up(finder, (MemoryLocation){.kind = AT_OUTPUT}, "write to", "the output");
 }
 
 static void touch_box(const Moment *moment, Value box, AccessMode mode, const char *name)
 {
-    touch(moment, (Location){AT_BOX, value_serial(box), 0}, mode,
+    touch(moment, (MemoryLocation){AT_BOX, value_serial(box), 0}, mode,
           name ? "" : "a variable through a ref", name);
 }
 
 static void touch_global(const Moment *moment, uint32_t global, AccessMode mode)
 {
-    touch(moment, (Location){AT_GLOBAL, global, 0}, mode, "",
+    touch(moment, (MemoryLocation){AT_GLOBAL, global, 0}, mode, "",
           moment->bytecode->globals.items[global]);
 }
 
@@ -59,11 +62,12 @@ static void touch_slot(const Moment *moment, uint32_t index, AccessMode mode)
     if (slot->is_boxed)
         touch_box(moment, moment->frame.slots[index], mode, slot->name);
     else if (slot->kind == SLOT_VARIABLE)
-        note_access(moment->finder, &(Access){.location = {AT_SLOT, moment->frame_index, index},
-                                              .mode = mode,
-                                              .subject = "",
-                                              .name = slot->name,
-                                              .frame = moment->frame_index});
+        note_access(moment->finder,
+                    &(MemoryAccess){.location = {AT_SLOT, moment->frame_index, index},
+                                    .mode = mode,
+                                    .resource = "",
+                                    .name = slot->name,
+                                    .frame = moment->frame_index});
 }
 
 void note_variable_read(const Moment *moment, const Function *function, Operand variable)
@@ -87,14 +91,14 @@ static bool is_container(Value value)
 static void touch_length(const Moment *moment, Value container, AccessMode mode)
 {
     if (is_container(container))
-        touch(moment, (Location){AT_LENGTH, value_serial(container), 0}, mode,
+        touch(moment, (MemoryLocation){AT_LENGTH, value_serial(container), 0}, mode,
               container.tag == TAG_LIST ? "the length of a list" : "the keys of a map", NULL);
 }
 
 static void touch_contents(const Moment *moment, Value container, AccessMode mode)
 {
     if (is_container(container))
-        touch(moment, (Location){AT_CONTENTS, value_serial(container), 0}, mode,
+        touch(moment, (MemoryLocation){AT_CONTENTS, value_serial(container), 0}, mode,
               container.tag == TAG_LIST ? "a list" : "a map", NULL);
 }
 
@@ -106,7 +110,7 @@ static void touch_element(const Moment *moment, Value container, Value key, Acce
     uint64_t part = key.tag == TAG_INT
                         ? (uint64_t)key.as.integer
                         : text_hash((Text){key.as.string->bytes, key.as.string->size});
-    touch(moment, (Location){AT_ELEMENT, value_serial(container), part}, mode,
+    touch(moment, (MemoryLocation){AT_ELEMENT, value_serial(container), part}, mode,
           container.tag == TAG_LIST ? "an element of a list" : "an entry of a map", NULL);
     if (mode == ACCESS_READ)
         return;
@@ -153,7 +157,7 @@ static const Members *fields_of(Value instance)
 
 static void touch_field_at(const Moment *moment, Value instance, uint32_t offset, AccessMode mode)
 {
-    touch(moment, (Location){AT_FIELD, value_serial(instance), offset}, mode, "the field ",
+    touch(moment, (MemoryLocation){AT_FIELD, value_serial(instance), offset}, mode, "the field ",
           fields_of(instance)->items[offset].name);
 }
 
@@ -179,7 +183,7 @@ static void touch_through(const Moment *moment, Value ref, AccessMode mode)
 
 static void touch_lifetimes(const Moment *moment)
 {
-    use_up(moment->finder, (Location){.kind = AT_LIFETIMES}, "add to",
+    use_up(moment->finder, (MemoryLocation){.kind = AT_LIFETIMES}, "add to",
            "what the collector watches");
 }
 
@@ -192,7 +196,7 @@ static void note_builtin(const Moment *moment, const PendingBuiltin *call)
     int64_t length = first.tag == TAG_LIST ? first.as.list->length : 0;
     switch (call->builtin) {
     case BUILTIN_READ_LINE:
-        use_up(moment->finder, (Location){.kind = AT_INPUT}, "read", "the input");
+        use_up(moment->finder, (MemoryLocation){.kind = AT_INPUT}, "read", "the input");
         break;
     case BUILTIN_LEN:
     case BUILTIN_KEYS: touch_length(moment, first, ACCESS_READ); break;
@@ -212,7 +216,7 @@ static void note_builtin(const Moment *moment, const PendingBuiltin *call)
 static void note_method_call(const Moment *moment, Value receiver, const char *name)
 {
     if (receiver.tag == TAG_GENERATOR || receiver.tag == TAG_ITERATOR)
-        use_up(moment->finder, (Location){AT_POSITION, value_serial(receiver), 0}, "advance",
+        use_up(moment->finder, (MemoryLocation){AT_POSITION, value_serial(receiver), 0}, "advance",
                receiver.tag == TAG_GENERATOR ? "one generator" : "one iterator");
     if (receiver.tag == TAG_ITERATOR)
         touch_contents(moment, receiver.as.iterator->source, ACCESS_READ);

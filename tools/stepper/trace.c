@@ -228,7 +228,7 @@ static void write_json_control(JsonWriter *json, const Step *step)
 static bool write_json(void *context, const Step *step)
 {
     Tracer *tracer = context;
-    const Plan *plan = step->plan;
+    const StepPlan *plan = step->plan;
     JsonWriter json = {.out = tracer->out};
     json_begin_object(&json, NULL);
     json_put_int(&json, "step", (int64_t)step->number);

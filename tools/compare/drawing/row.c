@@ -47,7 +47,7 @@ static uint32_t line_in(Words words, uint32_t index)
 {
     if (index >= words.count || words.items[index].is_quoted)
         return NO_INDEX;
-    Word prefix = words.items[index];
+    LabelWord prefix = words.items[index];
     Text text = prefix.text;
     size_t first = 0, end = 0;
     while (first < text.length && !isdigit((unsigned char)text.bytes[first]))
@@ -162,16 +162,16 @@ static bool read_code(Reader *reader)
 }
 
 // Such as `B2`, `bb_10` or `C`.
-static bool is_numbered_name(Word word)
+static bool is_numbered_name(LabelWord word)
 {
     return word.kind == WORD_NAME &&
            (word.text.length == 1 || isdigit((unsigned char)word.text.bytes[word.text.length - 1]));
 }
 
 // Such as `join2` or `endif_outer`.
-static bool starts_as_join(Word word)
+static bool starts_as_join(LabelWord word)
 {
-    Word start = word;
+    LabelWord start = word;
     for (start.text.length = 4; start.text.length < word.text.length; start.text.length++) {
         if (word_is((Words){&start, 1, 1}, 0, "join merge endif end_if endwhile end_while"))
             return true;
@@ -192,7 +192,7 @@ static void skip_title(Reader *reader, bool takes_number)
 
 static bool read_title(Reader *reader)
 {
-    Word word = reader->words.items[reader->next];
+    LabelWord word = reader->words.items[reader->next];
     Row *row = &reader->row;
     bool is_empty = next_is(reader, EMPTY_WORDS) || starts_as_join(word) ||
                     (next_is(reader, "end") && reader->next + 1 < reader->words.count);
@@ -243,7 +243,7 @@ static bool read_passage(Reader *reader)
 // Whether the next word stands between two of the program's names, as the `-` of `a - b` does.
 static bool is_between_names(const Reader *reader)
 {
-    const Word *words = reader->words.items;
+    const LabelWord *words = reader->words.items;
     uint32_t at = reader->next;
     return at > 0 && at + 1 < reader->words.count && words[at - 1].kind == WORD_NAME &&
            table_get(&reader->model->names, words[at - 1].text) != NO_INDEX &&
@@ -266,7 +266,7 @@ static bool share_a_step(const Model *model, uint32_t line_key, uint32_t code_ke
 {
     const Indexes *steps = &model->keys.items[line_key].steps;
     for (uint32_t s = 0; s < steps->count; s++) {
-        const Step *step = &model->steps.items[steps->items[s]];
+        const ModelStep *step = &model->steps.items[steps->items[s]];
         for (uint32_t i = 0; i < step->mentions.count; i++) {
             if (step->mentions.items[i].key == code_key)
                 return true;
@@ -302,7 +302,7 @@ static bool is_well_formed(const Model *model, Words words)
 {
     bool wants_operand = true;
     for (uint32_t i = 0; i < words.count; i++) {
-        Word word = words.items[i];
+        LabelWord word = words.items[i];
         if (word.is_quoted) {
             wants_operand = false;
         } else if (word_is(words, i, "( ) [ ] { ; ?") ||
@@ -421,13 +421,13 @@ const char *row_joined(const Drawing *drawing, const char *first, const char *se
         sign++;
     if (sign + 1 >= defining.count)
         return NULL;
-    Word temporary = defining.items[sign - 1];
+    LabelWord temporary = defining.items[sign - 1];
     if (temporary.kind != WORD_NAME ||
         table_get(&drawing->model->names, temporary.text) != NO_INDEX)
         return NULL;
     const char *value = defining.items[sign].end;
     for (uint32_t i = 0; i < using.count; i++) {
-        Word use = using.items[i];
+        LabelWord use = using.items[i];
         if (text_equals(use.text, temporary.text) && !word_is(using, i + 1, ":= ="))
             return arena_format(drawing->arena, "%.*s%.*s %s", (int)(use.start - second), second,
                                 (int)strcspn(value, ";"), value, use.end);

@@ -1,7 +1,7 @@
 // Whether the nodes begin and end where blocks do.
 #include "tools/compare/judge/judge.h"
 
-static void blame(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second)
+static void blame(Judge *judge, GraphMistake *mistake, uint32_t first, uint32_t second)
 {
     name_nodes(judge, mistake, first, second);
     mistake->blames_nodes = true;
@@ -9,7 +9,7 @@ static void blame(Judge *judge, Mistake *mistake, uint32_t first, uint32_t secon
 
 static bool is_in_one_condition(const Judge *judge, const Route *route)
 {
-    const Step *from = &judge->model->steps.items[route->from];
+    const ModelStep *from = &judge->model->steps.items[route->from];
     return step_does(from, OP_IF) && !judge->model->options.whole_conditions &&
            from->statement == judge->model->steps.items[route->to].statement;
 }
@@ -75,7 +75,7 @@ static void judge_minimal(Judge *judge, uint32_t node)
     uint32_t first = NO_INDEX, second = NO_INDEX;
     bool lists_several = judge->drawing->nodes.items[node].code_rows > 1;
     for (uint32_t i = 0; i < steps->count && second == NO_INDEX; i++) {
-        const Step *step = &judge->model->steps.items[steps->items[i]];
+        const ModelStep *step = &judge->model->steps.items[steps->items[i]];
         if (step->is_optional)
             continue;
         if (first == NO_INDEX)

@@ -36,7 +36,8 @@ static const char *right_label(const Lack *lack)
 }
 
 // The cases of one arm are one edge, and so are the branches in one label.
-static void attach(Pairing *pairing, Mistake *mistake, const Lack *lack, const Surplus *surplus)
+static void attach(Pairing *pairing, GraphMistake *mistake, const Lack *lack,
+                   const Surplus *surplus)
 {
     Judge *judge = pairing->judge;
     for (uint32_t i = 0; surplus && i < pairing->surpluses.count; i++) {
@@ -56,7 +57,7 @@ static void attach(Pairing *pairing, Mistake *mistake, const Lack *lack, const S
         name_nodes(judge, mistake, lack->from, lack->to);
 }
 
-static void show_lack(Mistake *mistake, const Lack *lack)
+static void show_lack(GraphMistake *mistake, const Lack *lack)
 {
     mistake->lacks_edge = true;
     mistake->missing_from = lack->from;
@@ -105,7 +106,7 @@ static void report_label(Pairing *pairing, const Lack *lack, const Surplus *surp
     const Surplus *other = find_swapped(pairing, lack, surplus, &other_lack);
     unsigned ways = lack->route.first->ways;
     bool is_two_way = ways & (WAYS_OF_IF | WAYS_OF_FOR) && !arrow_of(judge, surplus)->is_exact;
-    Mistake *mistake;
+    GraphMistake *mistake;
     if (other || is_two_way)
         mistake = add_mistake(judge, "swapped-branches", lack->route.from,
                               "the branches of %s are swapped: its `%s` edge should lead to %s; %s",
@@ -127,9 +128,9 @@ static void report_slip(Pairing *pairing, Slip slip, const Lack *lack, const Sur
     if (slip != SLIP_REVERSED)
         correction = node_name(judge, slip == SLIP_HEAD ? lack->to : lack->from);
     const char *verb = slip == SLIP_HEAD ? "lead to" : slip == SLIP_TAIL ? "start at" : "point";
-    Mistake *mistake = add_mistake(judge, "misdirected-edge", route_cause(judge, &lack->route),
-                                   "the edge %s should %s %s: %s", arrow_text(judge, surplus), verb,
-                                   correction, route_rule(judge, &lack->route));
+    GraphMistake *mistake = add_mistake(judge, "misdirected-edge", route_cause(judge, &lack->route),
+                                        "the edge %s should %s %s: %s", arrow_text(judge, surplus),
+                                        verb, correction, route_rule(judge, &lack->route));
     attach(pairing, mistake, lack, surplus);
     show_lack(mistake, lack);
 }
@@ -154,7 +155,7 @@ static void pair_off(Pairing *pairing, Slip slip, bool takes_optional)
 static void report_missing(Pairing *pairing, const Lack *lack)
 {
     Judge *judge = pairing->judge;
-    Mistake *mistake = add_mistake(
+    GraphMistake *mistake = add_mistake(
         judge, "missing-edge", route_cause(judge, &lack->route), "the edge %s is missing: %s",
         edge_text(judge, lack->from, lack->to), route_rule(judge, &lack->route));
     attach(pairing, mistake, lack, NULL);
@@ -163,7 +164,7 @@ static void report_missing(Pairing *pairing, const Lack *lack)
 
 static const char *why_no_more(const Judge *judge, uint32_t index)
 {
-    const Step *step = &judge->model->steps.items[index];
+    const ModelStep *step = &judge->model->steps.items[index];
     const char *text = step_text(judge, index);
     if (step_does(step, OP_RETURN) || step->kind == STEP_END || step->kind == STEP_EXIT)
         return arena_format(judge->arena, "%s leaves the function", text);

@@ -13,7 +13,7 @@ static bool may_be_left_out(const Judge *judge, uint32_t function)
 
 bool step_is_missing(const Judge *judge, uint32_t index)
 {
-    const Step *step = &judge->model->steps.items[index];
+    const ModelStep *step = &judge->model->steps.items[index];
     return judge->placement.owners[index] == NO_INDEX && step_is_needed(step) &&
            !may_be_left_out(judge, step->function);
 }
@@ -87,7 +87,7 @@ static void report_gap(Judge *judge, uint32_t start, const Gap *gap)
                             : arena_format(arena, " after %s", node_name(judge, gap->before));
     const char *amount =
         gap->blocks > 1 ? arena_format(arena, "%u blocks are", gap->blocks) : "a block is";
-    Mistake *mistake =
+    GraphMistake *mistake =
         add_mistake(judge, "missing-block", start,
                     "%s missing%s: no node holds %s, and all code that can run is in a block",
                     amount, place, code);
@@ -107,7 +107,7 @@ static void judge_function(Judge *judge, uint32_t index, bool *is_seen)
     VECTOR_PUSH(judge->arena, &judge->judgement.functions, index);
     if (!judge->is_drawn[index]) {
         bool could_choose = !judge->model->options.function && judge->model->form == FORM_DRAWN;
-        Mistake *mistake =
+        GraphMistake *mistake =
             add_mistake(judge, "missing-function", function->entry,
                         "the graph of `%s` is missing%s", function->name,
                         could_choose ? "; only `--function NAME` compares one function alone" : "");
@@ -181,7 +181,7 @@ static void report_strays(Judge *judge, const Indexes *group, uint32_t anchor)
             : arena_format(arena, " and %u more connected with it stand", group->count - 1);
     const char *place =
         anchor == NO_INDEX ? "" : arena_format(arena, ", next to %s,", node_name(judge, anchor));
-    Mistake *mistake = add_mistake(
+    GraphMistake *mistake = add_mistake(
         judge, "extra-block", anchor == NO_INDEX ? NO_INDEX : VECTOR_LAST(&judge->steps[anchor]),
         "%s%s%s for no block of the program: %s", node_name(judge, first), place, more,
         lacks_blocks(judge) ? "its edges do not fit the code that is missing"
@@ -215,13 +215,13 @@ static void judge_strays(Judge *judge, bool is_final)
 // Those about no line come last.
 static int compare_mistakes(const void *first, const void *second)
 {
-    const Mistake *a = first, *b = second;
+    const GraphMistake *a = first, *b = second;
     if (a->line != b->line)
         return a->line - 1 < b->line - 1 ? -1 : 1;
     return strcmp(a->message, b->message);
 }
 
-Judgement judge(Arena *arena, const Drawing *drawing, Placement whole, Part part, bool is_final)
+Judgement judge(Arena *arena, const Drawing *drawing, StepPlacement whole, Part part, bool is_final)
 {
     const Model *model = drawing->model;
     Judge judge = {arena,
@@ -243,10 +243,10 @@ Judgement judge(Arena *arena, const Drawing *drawing, Placement whole, Part part
     judge_edges(&judge);
     judge_labels(&judge);
     judge_strays(&judge, is_final);
-    Mistakes *mistakes = &judge.judgement.mistakes;
+    GraphMistakes *mistakes = &judge.judgement.mistakes;
     for (uint32_t i = 0; i < mistakes->count; i++)
         judge.judgement.weight += mistakes->items[i].weight;
     if (mistakes->count > 1)
-        qsort(mistakes->items, mistakes->count, sizeof(Mistake), compare_mistakes);
+        qsort(mistakes->items, mistakes->count, sizeof(GraphMistake), compare_mistakes);
     return judge.judgement;
 }

@@ -10,7 +10,7 @@ typedef struct {
     Arena *arena;
     const Model *model;
     const Drawing *drawing;
-    Placement placement;
+    StepPlacement placement;
     Part part;
     Walker walker;
 
@@ -34,12 +34,12 @@ bool step_is_missing(const Judge *judge, uint32_t index);
 
 // `about` is the step whose line the message gives, or NO_INDEX. The mistake is valid until the
 // next one is added.
-Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
+GraphMistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
     PRINTF_LIKE(4);
 // Says what was not understood, and how to write it. The message must give no answer away.
 void add_doubt(Judge *judge, const char *format, ...) PRINTF_LIKE(2);
 
-void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second);
+void name_nodes(Judge *judge, GraphMistake *mistake, uint32_t first, uint32_t second);
 
 const char *node_name(const Judge *judge, uint32_t index);
 

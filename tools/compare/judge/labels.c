@@ -18,7 +18,7 @@ typedef struct {
 
 static void meet(Checking *checking, uint32_t node, uint32_t index, uint32_t position)
 {
-    const Step *step = &checking->judge->model->steps.items[index];
+    const ModelStep *step = &checking->judge->model->steps.items[index];
     checking->visits[index] = node + 1;
     for (uint32_t i = 0; i < step->mentions.count; i++) {
         Meeting *meeting = &checking->meetings[step->mentions.items[i].key];
@@ -29,7 +29,7 @@ static void meet(Checking *checking, uint32_t node, uint32_t index, uint32_t pos
     }
 }
 
-static bool is_written_code(const Step *step)
+static bool is_written_code(const ModelStep *step)
 {
     return step->kind == STEP_OPERATION && !step->operation->is_implicit;
 }
@@ -43,7 +43,7 @@ static void meet_neighbours(Checking *checking, uint32_t node, bool is_forward)
     for (uint32_t i = 0; i < judge->steps[node].count; i++)
         VECTOR_PUSH(judge->arena, &checking->waiting, judge->steps[node].items[i]);
     while (checking->waiting.count > 0) {
-        const Step *step = &model->steps.items[VECTOR_POP(&checking->waiting)];
+        const ModelStep *step = &model->steps.items[VECTOR_POP(&checking->waiting)];
         const Indexes *arcs = is_forward ? &step->out : &step->in;
         for (uint32_t i = 0; i < arcs->count; i++) {
             const Arc *arc = &model->arcs.items[arcs->items[i]];
@@ -68,7 +68,7 @@ static uint32_t refuting_step(const Judge *judge, const Claim *claim, uint32_t f
     const Indexes *steps = &judge->model->keys.items[claim->key].steps;
     uint32_t found = NO_INDEX;
     for (uint32_t i = steps->count; i-- > 0;) {
-        const Step *step = &judge->model->steps.items[steps->items[i]];
+        const ModelStep *step = &judge->model->steps.items[steps->items[i]];
         if (step->function == function && judge->gaps[steps->items[i]])
             return steps->items[i];
         bool counts = claim->is_in_range ? step_is_needed(step) && step->function == function
@@ -79,7 +79,7 @@ static uint32_t refuting_step(const Judge *judge, const Claim *claim, uint32_t f
     return found;
 }
 
-static void blame(Judge *judge, Mistake *mistake, uint32_t node)
+static void blame(Judge *judge, GraphMistake *mistake, uint32_t node)
 {
     name_nodes(judge, mistake, node, NO_INDEX);
     mistake->blames_nodes = true;
@@ -124,11 +124,11 @@ static const char *why_apart(Judge *judge, uint32_t step)
 // Code that seemed to be missing is in this node, which thus stands for several blocks.
 static void reword_gap(Judge *judge, uint32_t node, const Claim *claim, uint32_t step)
 {
-    Mistakes *mistakes = &judge->judgement.mistakes;
+    GraphMistakes *mistakes = &judge->judgement.mistakes;
     uint32_t gap = judge->gaps[step] - 1;
     if (!mistakes->items[gap].missing_block)
         return;
-    Mistake *split =
+    GraphMistake *split =
         add_mistake(judge, "split", step, "%s must be split, as %s is not in the block of %s: %s",
                     node_name(judge, node), claim->text, step_text(judge, main_step(judge, node)),
                     why_apart(judge, step));
@@ -219,7 +219,7 @@ static bool is_understood(Judge *judge, uint32_t index)
     return !row;
 }
 
-static bool is_accounted_for(const Checking *checking, uint32_t node, const Step *step)
+static bool is_accounted_for(const Checking *checking, uint32_t node, const ModelStep *step)
 {
     for (uint32_t i = 0; i < step->mentions.count; i++) {
         uint32_t key = step->mentions.items[i].key;
@@ -235,13 +235,13 @@ static void judge_complete(const Checking *checking, uint32_t node)
 {
     Judge *judge = checking->judge;
     const Indexes *steps = &judge->steps[node];
-    const Step *all = judge->model->steps.items;
+    const ModelStep *all = judge->model->steps.items;
     for (uint32_t first = 0, end = 0; first < steps->count; first = end) {
         bool is_required = false, is_listed = false;
         for (; end < steps->count &&
                all[steps->items[end]].statement == all[steps->items[first]].statement;
              end++) {
-            const Step *step = &all[steps->items[end]];
+            const ModelStep *step = &all[steps->items[end]];
             is_required |= !step->is_optional && step->kind == STEP_OPERATION &&
                            !(step_does(step, OP_RETURN) && step->operation->is_implicit);
             is_listed |= is_accounted_for(checking, node, step);

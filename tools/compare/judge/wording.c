@@ -5,13 +5,13 @@
 
 enum { LONGEST_QUOTE = 40, MOST_DOUBTS = 10 };
 
-Mistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
+GraphMistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *text = arena_vformat(judge->arena, format, arguments);
     va_end(arguments);
-    Mistake mistake = {kind, .weight = 1};
+    GraphMistake mistake = {kind, .weight = 1};
     Buffer message = {0};
     if (about != NO_INDEX && judge->model->form != FORM_SHAPE)
         mistake.line = judge->model->steps.items[about].range.start.line;
@@ -36,7 +36,7 @@ void add_doubt(Judge *judge, const char *format, ...)
                 buffer_finish(&message, judge->arena).bytes);
 }
 
-void name_nodes(Judge *judge, Mistake *mistake, uint32_t first, uint32_t second)
+void name_nodes(Judge *judge, GraphMistake *mistake, uint32_t first, uint32_t second)
 {
     for (uint32_t i = 0; i < 2; i++) {
         uint32_t node = i == 0 ? first : second;
@@ -56,7 +56,7 @@ const char *node_name(const Judge *judge, uint32_t index)
 
 const char *step_text(const Judge *judge, uint32_t index)
 {
-    const Step *step = &judge->model->steps.items[index];
+    const ModelStep *step = &judge->model->steps.items[index];
     if (step_is_border(step))
         return step->kind == STEP_ENTRY ? "the entry" : "the exit";
     if (step_does(step, OP_RETURN) && step->operation->is_implicit)
@@ -79,7 +79,7 @@ const char *step_text(const Judge *judge, uint32_t index)
 
 static const char *destination(const Judge *judge, uint32_t index)
 {
-    const Step *step = &judge->model->steps.items[index];
+    const ModelStep *step = &judge->model->steps.items[index];
     if (step_is_border(step))
         return step_text(judge, index);
     return arena_format(judge->arena, "%s at line %u", step_text(judge, index),
@@ -133,8 +133,8 @@ const char *route_rule(const Judge *judge, const Route *route)
         return link_rule(route->ways);
     if (route->jump != NO_INDEX)
         return jump_rule(judge, route);
-    const Step *from = &judge->model->steps.items[route->from];
-    const Step *to = &judge->model->steps.items[route->to];
+    const ModelStep *from = &judge->model->steps.items[route->from];
+    const ModelStep *to = &judge->model->steps.items[route->to];
     if (step_is_border(to) && route->first->ways == WAY(EDGE_NEXT))
         return "where there is an exit node, every way out of the function leads to it";
     if (from->kind == STEP_ENTRY)

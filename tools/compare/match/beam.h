@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     Score score;
-    Placement placement;
+    StepPlacement placement;
     bool *is_used;
 } State;
 

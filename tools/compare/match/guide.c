@@ -15,7 +15,7 @@ typedef struct {
 static void order_step(Ordering *ordering, uint32_t index, uint32_t scanned)
 {
     const Model *model = ordering->guide->model;
-    const Step *step = &model->steps.items[index];
+    const ModelStep *step = &model->steps.items[index];
     ordering->is_ordered[index] = true;
     VECTOR_PUSH(ordering->arena, &ordering->guide->order, index);
     for (uint32_t i = step->out.count; i-- > 0;) {
@@ -122,7 +122,7 @@ static void bound_steps(Arena *arena, Guide *guide)
     for (uint32_t turn = guide->order.count; turn-- > 0;) {
         assert(guide->order.items);
         uint32_t index = guide->order.items[turn];
-        const Step *step = &model->steps.items[index];
+        const ModelStep *step = &model->steps.items[index];
         Bounds *bounds = &guide->bounds[index];
         bound_step(&walker, &routes, index, bounds);
         bounds->ends_node = true;
@@ -143,7 +143,7 @@ static void spread_loop_heads(Guide *guide)
     const Model *model = guide->model;
     for (uint32_t turn = 0; turn < guide->order.count; turn++) {
         uint32_t index = guide->order.items[turn];
-        const Step *step = &model->steps.items[index];
+        const ModelStep *step = &model->steps.items[index];
         for (uint32_t i = 0; step->is_optional && i < step->out.count; i++)
             guide->bounds[model->arcs.items[step->out.items[i]].to].heads_loop |=
                 guide->bounds[index].heads_loop;

@@ -29,7 +29,7 @@ typedef struct {
     Arena *arena;
     const Drawing *drawing;
     const Guide *guide;
-    Placement placement;
+    StepPlacement placement;
     VECTOR(Task) tasks;
 } Matching;
 
@@ -46,7 +46,7 @@ static bool is_better(Rank a, Rank b)
     return a.strays != b.strays ? a.strays < b.strays : a.excuses < b.excuses;
 }
 
-static void place(Matching *matching, Part part, const Placement *from)
+static void place(Matching *matching, Part part, const StepPlacement *from)
 {
     size_t size = (part.end - part.first) * sizeof(uint32_t);
     if (from) {
@@ -83,8 +83,8 @@ static Rank improve(Matching *matching, Search search, Rank best, bool is_final,
     Arena scratch = {0};
     Part part = search.part;
     size_t size = (part.end - part.first) * sizeof(uint32_t);
-    Placement kept = {arena_copy(&scratch, matching->placement.owners + part.first, size),
-                      arena_copy(&scratch, matching->placement.afters + part.first, size)};
+    StepPlacement kept = {arena_copy(&scratch, matching->placement.owners + part.first, size),
+                          arena_copy(&scratch, matching->placement.afters + part.first, size)};
     search.is_taken = taken_by_others(&scratch, matching, part);
     Placements found = search_placements(&scratch, matching->guide, search, was_narrow);
     uint32_t most = FIRST_WIDTH + MOST_JUDGED / (matching->drawing->model->steps.count + 1);
@@ -136,7 +136,7 @@ static bool is_named_by_a_node(const Matching *matching, Part part)
         uint32_t owner = matching->placement.owners[i];
         if (owner == NO_INDEX)
             continue;
-        const Step *step = &drawing->model->steps.items[i];
+        const ModelStep *step = &drawing->model->steps.items[i];
         for (uint32_t m = 0; m < step->mentions.count; m++) {
             if (drawing_find_claim(drawing, owner, step->mentions.items[m].key) != NO_INDEX)
                 return true;
@@ -232,8 +232,8 @@ static void list_tasks(Matching *matching, Part whole)
 static bool is_surely_wrong(const Matching *matching, Part whole)
 {
     Matching empty = *matching;
-    empty.placement = (Placement){ARENA_ARRAY(matching->arena, uint32_t, whole.end),
-                                  ARENA_ARRAY(matching->arena, uint32_t, whole.end)};
+    empty.placement = (StepPlacement){ARENA_ARRAY(matching->arena, uint32_t, whole.end),
+                                      ARENA_ARRAY(matching->arena, uint32_t, whole.end)};
     for (uint32_t i = 0; i < whole.end; i++) {
         uint32_t owner = matching->placement.owners[i];
         if (owner != NO_INDEX && matching->drawing->nodes.items[owner].invented)

@@ -11,9 +11,9 @@
 typedef struct {
     uint32_t *owners; // its node, or NO_INDEX
     uint32_t *afters; // the step that it follows within that node; NO_INDEX for a node's first
-} Placement;
+} StepPlacement;
 
-typedef VECTOR(Placement) Placements;
+typedef VECTOR(StepPlacement) Placements;
 
 // The steps that are searched together: one function of a CFG, or all of an ICFG.
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
 Placements search_placements(Arena *arena, const Guide *guide, Search search, bool *was_narrow);
 
 typedef struct {
-    Mistakes mistakes;
+    GraphMistakes mistakes;
     uint32_t weight;   // of them all
     uint32_t strays;   // nodes anywhere in the drawing that stand for nothing
     uint32_t excuses;  // edges that were let off because they touch a missing or extra block
@@ -48,7 +48,8 @@ typedef struct {
 
 // Judges the nodes that hold steps of the part, and those that hang on to them. A final judgement
 // also counts every other node that holds no step.
-Judgement judge(Arena *arena, const Drawing *drawing, Placement whole, Part part, bool is_final);
+Judgement judge(Arena *arena, const Drawing *drawing, StepPlacement whole, Part part,
+                bool is_final);
 
 // The best placement that can be found for the whole model, judged.
 Judgement match_drawing(Arena *arena, const Drawing *drawing);

@@ -5,7 +5,7 @@
 
 enum { FEW_NODES = 48, FEW_CLAIMERS = 8, FEW_ARRIVALS = 4 };
 
-static const Step *current_step(const Beam *beam)
+static const ModelStep *current_step(const Beam *beam)
 {
     return &beam->model->steps.items[beam->step];
 }
@@ -15,7 +15,7 @@ static const Step *current_step(const Beam *beam)
 // to share unconnected nodes out.
 static void prefer_consistency(const Beam *beam, Score *score, uint32_t node)
 {
-    const Step *step = current_step(beam);
+    const ModelStep *step = current_step(beam);
     bool is_loose = step->is_dead || beam->model->functions.items[step->function].is_omissible;
     if (step->is_optional ? !step_is_border(step) || step->is_dead : !is_loose)
         return;
@@ -40,7 +40,7 @@ static void add_move(Beam *beam, Score score, uint32_t node, uint32_t after)
 static bool may_start(Beam *beam, uint32_t index)
 {
     const Node *node = &beam->drawing->nodes.items[index];
-    const Step *step = current_step(beam);
+    const ModelStep *step = current_step(beam);
     if (beam->search.is_taken[index] ||
         (node->function != NO_INDEX && node->function != step->function))
         return false;
@@ -144,7 +144,7 @@ static void add_long_shots(Beam *beam, const Indexes *nodes)
 // small drawing, every node is one.
 static void find_long_shots(Beam *beam)
 {
-    const Step *step = current_step(beam);
+    const ModelStep *step = current_step(beam);
     for (uint32_t i = 0; i < step->mentions.count; i++) {
         const Indexes *claimers = &beam->guide->claimers[step->mentions.items[i].key];
         if (claimers->count <= FEW_CLAIMERS)
@@ -175,7 +175,7 @@ static void try_new_nodes(Beam *beam, const Route *straight)
 // is likely only if the label, where there is one, lists the step.
 static void try_continuing(Beam *beam, const Route *route)
 {
-    const Step *step = current_step(beam), *before = &beam->model->steps.items[route->from];
+    const ModelStep *step = current_step(beam), *before = &beam->model->steps.items[route->from];
     uint32_t node = beam_owner(beam, route->from);
     if (node >= UNDECIDED || step_is_border(step) || step_is_border(before) ||
         step->function != before->function || (!route->is_straight && step->is_optional))
@@ -192,7 +192,7 @@ typedef enum { FUNCTION_OPEN, FUNCTION_WANTED, FUNCTION_ABSENT } Presence;
 
 static Presence presence_of_function(const Beam *beam)
 {
-    const Step *step = current_step(beam);
+    const ModelStep *step = current_step(beam);
     const ModelFunction *function = &beam->model->functions.items[step->function];
     if (function->is_excluded)
         return FUNCTION_ABSENT;
@@ -211,7 +211,7 @@ static Presence presence_of_function(const Beam *beam)
 
 static void try_leaving_out(Beam *beam, const Route *straight, Presence presence)
 {
-    const Step *step = current_step(beam);
+    const ModelStep *step = current_step(beam);
     bool is_free = !step_is_needed(step) || presence != FUNCTION_WANTED;
     bool follows_node = straight && beam_owner(beam, straight->from) != NO_INDEX;
     bool is_bound = follows_node && !straight->may_cut &&

@@ -10,7 +10,7 @@ Walker walker_for(Arena *arena, const Model *model, uint32_t first, uint32_t end
 static Route route_of(const Model *model, uint32_t arc_index)
 {
     const Arc *arc = &model->arcs.items[arc_index];
-    const Step *from = &model->steps.items[arc->from], *to = &model->steps.items[arc->to];
+    const ModelStep *from = &model->steps.items[arc->from], *to = &model->steps.items[arc->to];
     return (Route){.from = arc->from,
                    .to = arc->to,
                    .source = from,
@@ -40,7 +40,7 @@ Route route_joined(Route first, Route second)
     return route;
 }
 
-bool walker_passes(const Walker *walker, const Step *step)
+bool walker_passes(const Walker *walker, const ModelStep *step)
 {
     return step->is_optional || (step->is_dead && walker->passes_dead_code);
 }
@@ -53,7 +53,7 @@ static bool is_passed(const Walker *walker, uint32_t index)
 
 static void extend(Walker *walker, Route route, bool is_forward)
 {
-    const Step *step = &walker->model->steps.items[is_forward ? route.to : route.from];
+    const ModelStep *step = &walker->model->steps.items[is_forward ? route.to : route.from];
     const Indexes *arcs = is_forward ? &step->out : &step->in;
     walker->dead_ends += arcs->count == 0;
     route.is_optional |= !step->is_optional;
@@ -105,7 +105,7 @@ void routes_into(Walker *walker, uint32_t step, Routes *routes)
 
 Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test, Reading reading)
 {
-    const Step *step = &drawing->model->steps.items[test];
+    const ModelStep *step = &drawing->model->steps.items[test];
     const Node *drawn = &drawing->nodes.items[node];
     bool is_two_way =
         step->operation && (step->operation->kind == OP_IF || step_does(step, OP_NEXT));
@@ -114,7 +114,7 @@ Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test, Readi
     // The test is the last code in its node, so the last quotation counts.
     Polarity shown = POLARITY_UNKNOWN;
     for (uint32_t i = 0, latest = 0; i < step->mentions.count; i++) {
-        Mention mention = step->mentions.items[i];
+        StepMention mention = step->mentions.items[i];
         uint32_t claim = mention.polarity && step->operation->kind == OP_IF
                              ? drawing_find_claim(drawing, node, mention.key)
                              : NO_INDEX;
@@ -136,10 +136,10 @@ Polarity polarity_of(const Drawing *drawing, uint32_t node, uint32_t test, Readi
 // `i < n`. Gives 0 for any other label.
 static unsigned way_of_guard(const Arrow *arrow, const Route *route)
 {
-    const Step *step = route->source;
+    const ModelStep *step = route->source;
     for (uint32_t i = 0; arrow->has_guard && step_does(step, OP_IF) && i < step->mentions.count;
          i++) {
-        Mention mention = step->mentions.items[i];
+        StepMention mention = step->mentions.items[i];
         if (mention.key == arrow->guard && mention.polarity != POLARITY_UNKNOWN)
             return WAY(mention.polarity == POLARITY_SAME ? EDGE_TRUE : EDGE_FALSE);
     }

@@ -10,7 +10,7 @@
 
 typedef struct {
     uint32_t from, to;
-    const Step *source; // the step `from`
+    const ModelStep *source; // the step `from`
     const Arc *first, *last;
     unsigned ways;
     uint32_t jump; // the first written one on the way, or NO_INDEX
@@ -35,7 +35,7 @@ typedef struct {
 Walker walker_for(Arena *arena, const Model *model, uint32_t first, uint32_t end);
 
 // Whether routes lead on through the step, if no node holds it.
-bool walker_passes(const Walker *walker, const Step *step);
+bool walker_passes(const Walker *walker, const ModelStep *step);
 
 // Both replace the contents of `routes`.
 void routes_from(Walker *walker, uint32_t step, Routes *routes);

@@ -16,7 +16,7 @@ const Memo *beam_memo(Beam *beam, uint32_t node)
     if (memo->step == beam->step + 1)
         return memo;
     *memo = (Memo){.step = beam->step + 1};
-    const Step *step = &beam->model->steps.items[beam->step];
+    const ModelStep *step = &beam->model->steps.items[beam->step];
     const Claims *claims = &beam->drawing->nodes.items[node].claims;
     for (uint32_t i = 0; claims->count > 0 && i < step->mentions.count; i++) {
         uint32_t claim = drawing_find_claim(beam->drawing, node, step->mentions.items[i].key);
@@ -112,8 +112,8 @@ static uint64_t open_edge(uint32_t node, const Route *route, uint32_t to)
 
 static uint32_t inside_faults(const Beam *beam, const Route *route)
 {
-    const Step *from = &beam->model->steps.items[route->from];
-    const Step *to = &beam->model->steps.items[route->to];
+    const ModelStep *from = &beam->model->steps.items[route->from];
+    const ModelStep *to = &beam->model->steps.items[route->to];
     bool is_too_much = beam->model->options.blocks == COMPARE_MINIMAL && !from->is_optional &&
                        !to->is_optional && from->statement != to->statement;
     return !route->is_straight || is_too_much ? FAULT : 0;
@@ -136,7 +136,7 @@ static void score_label(Beam *beam, Score *score, uint32_t node, bool starts)
         score->is_mislabelled = score->is_overfull = false;
     }
     score->owed &= ~memo->met;
-    const Step *step = &beam->model->steps.items[beam->step];
+    const ModelStep *step = &beam->model->steps.items[beam->step];
     if (memo->is_mentioned)
         return;
     const Node *drawn = &beam->drawing->nodes.items[node];
@@ -200,7 +200,7 @@ static void score_passage(const Beam *beam, Score *score, const Route *arrival, 
 Score score_of_leaving_out(Beam *beam)
 {
     Score score = beam->state->score;
-    const Step *step = &beam->model->steps.items[beam->step];
+    const ModelStep *step = &beam->model->steps.items[beam->step];
     bool is_optional = step->is_optional;
     if (is_optional && score.owed)
         score.owed &= ~beam_memo(beam, score.current)->met;

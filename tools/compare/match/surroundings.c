@@ -32,7 +32,7 @@ static bool ask(Surroundings *surroundings, Question question, uint32_t step, ui
 static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
 {
     const Model *model = surroundings->drawing->model;
-    const Step *step = &model->steps.items[index];
+    const ModelStep *step = &model->steps.items[index];
     const Node *drawn = &surroundings->drawing->nodes.items[node];
     if (model->functions.items[step->function].is_excluded || ask(surroundings, HOLDS, index, node))
         return true;
@@ -48,7 +48,7 @@ static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
 static bool needs_arrow(const Model *model, const Arc *arc)
 {
     for (uint32_t length = 0; !arc->is_optional && length < DEEPEST; length++) {
-        const Step *step = &model->steps.items[arc->to];
+        const ModelStep *step = &model->steps.items[arc->to];
         if (!step->is_optional || step->out.count != 1)
             return !step->is_optional && !step_may_be_absent(model, step);
         arc = &model->arcs.items[step->out.items[0]];

@@ -18,7 +18,7 @@ static void mention(Model *model, uint32_t step, Text text, Polarity polarity)
     if (steps->count > 0 && VECTOR_LAST(steps) == step && polarity == POLARITY_UNKNOWN)
         return;
     VECTOR_PUSH(model->arena, steps, step);
-    VECTOR_PUSH(model->arena, &model->steps.items[step].mentions, (Mention){*slot, polarity});
+    VECTOR_PUSH(model->arena, &model->steps.items[step].mentions, (StepMention){*slot, polarity});
 }
 
 // No code starts with a NUL.
@@ -158,7 +158,7 @@ static void add_operation_keys(Model *model, const Cfg *cfg, uint32_t index)
 
 static void add_lines(Model *model, uint32_t index)
 {
-    const Step *step = &model->steps.items[index];
+    const ModelStep *step = &model->steps.items[index];
     uint32_t first = step->range.start.line;
     uint32_t last = step_is_border(step) ? first : step->range.end.line;
     for (uint32_t line = first; line <= last && line - first < MOST_LINES_OF_A_STEP; line++)
@@ -185,7 +185,7 @@ void model_finish_keys(Model *model)
         Key *key = &model->keys.items[k];
         key->first_needed_in = key->last_needed_in = NO_INDEX;
         for (uint32_t i = 0; i < key->steps.count; i++) {
-            const Step *step = &model->steps.items[key->steps.items[i]];
+            const ModelStep *step = &model->steps.items[key->steps.items[i]];
             key->is_written |= !step->is_optional;
             if (!step_is_needed(step))
                 continue;

@@ -31,7 +31,7 @@ static uint32_t *sharers(Linking *linking, uint32_t function, uint32_t target)
 
 static void count_returns(Linking *linking, const IcfgBlock *part)
 {
-    const Step *last = &linking->model->steps.items[last_step(linking, part)];
+    const ModelStep *last = &linking->model->steps.items[last_step(linking, part)];
     linking->return_counts[part->function] += step_does(last, OP_RETURN) && !last->is_dead;
     for (uint32_t i = 0; i < part->edges.count; i++) {
         if (part->edges.items[i].link == LINK_RETURN)
@@ -60,7 +60,7 @@ static void add_link(Linking *linking, const IcfgBlock *part, const IcfgEdge *ed
     model_add_arc(model, arc);
 }
 
-static void make_summary(Model *model, const Step *call, bool may_stay)
+static void make_summary(Model *model, const ModelStep *call, bool may_stay)
 {
     Arc *arc = &model->arcs.items[call->out.items[0]];
     arc->ways = WAY_OF_LINK(LINK_SUMMARY) | (may_stay ? WAY(EDGE_NEXT) : 0);
@@ -72,7 +72,7 @@ static void make_summary(Model *model, const Step *call, bool may_stay)
 static void link_part(Linking *linking, const IcfgBlock *part)
 {
     Model *model = linking->model;
-    const Step *last = &model->steps.items[last_step(linking, part)];
+    const ModelStep *last = &model->steps.items[last_step(linking, part)];
     for (uint32_t i = 0; i < part->edges.count; i++) {
         const IcfgEdge *edge = &part->edges.items[i];
         if (edge->link == LINK_SUMMARY)

@@ -3,24 +3,24 @@
 
 #include <string.h>
 
-bool step_is_needed(const Step *step)
+bool step_is_needed(const ModelStep *step)
 {
     return !step->is_optional && !step->is_dead;
 }
 
-bool step_may_be_absent(const Model *model, const Step *step)
+bool step_may_be_absent(const Model *model, const ModelStep *step)
 {
     const ModelFunction *function = &model->functions.items[step->function];
     return step->is_dead || function->is_excluded ||
            (function->is_omissible && model->options.icfg);
 }
 
-bool step_is_border(const Step *step)
+bool step_is_border(const ModelStep *step)
 {
     return step->kind == STEP_ENTRY || step->kind == STEP_END || step->kind == STEP_EXIT;
 }
 
-bool step_does(const Step *step, OperationKind kind)
+bool step_does(const ModelStep *step, OperationKind kind)
 {
     return step->kind == STEP_OPERATION && step->operation->kind == kind;
 }
@@ -43,12 +43,12 @@ void model_add_arc(Model *model, Arc arc)
 
 static void add_step(Model *model, StepKind kind, const Operation *operation, Range range)
 {
-    Step step = {.kind = kind,
-                 .function = model->functions.count,
-                 .statement = model->steps.count,
-                 .operation = operation,
-                 .range = range,
-                 .is_dead = true};
+    ModelStep step = {.kind = kind,
+                      .function = model->functions.count,
+                      .statement = model->steps.count,
+                      .operation = operation,
+                      .range = range,
+                      .is_dead = true};
     bool is_implicit = operation && operation->is_implicit;
     bool is_bool = is_implicit && operation->kind == OP_COPY && !operation->declares;
     step.invites_cut = kind != STEP_OPERATION || (is_implicit && !is_bool);
@@ -85,7 +85,7 @@ static void add_next(Model *model, uint32_t from, uint32_t to)
 static void add_edge(Model *model, uint32_t from, uint32_t to, const Edge *edge)
 {
     Arena *arena = model->arena;
-    const Step *step = &model->steps.items[from];
+    const ModelStep *step = &model->steps.items[from];
     Arc arc = {from, to, WAY(edge->kind), .is_straight = edge->kind == EDGE_NEXT};
     arc.name = arc.is_straight ? NULL : edge_kind_name(edge->kind);
     if (step->kind == STEP_CONSTANT_TEST) {
@@ -127,7 +127,7 @@ static void mark_live(Model *model, uint32_t entry)
     Indexes waiting = {0};
     VECTOR_PUSH(model->arena, &waiting, entry);
     while (waiting.count > 0) {
-        Step *step = &model->steps.items[VECTOR_POP(&waiting)];
+        ModelStep *step = &model->steps.items[VECTOR_POP(&waiting)];
         for (uint32_t i = 0; step->is_dead && i < step->out.count; i++) {
             const Arc *arc = &model->arcs.items[step->out.items[i]];
             if (!arc->is_never_taken)
@@ -138,7 +138,7 @@ static void mark_live(Model *model, uint32_t entry)
 }
 
 // Only live arrivals make a join. Where dead code arrives, books differ on whether a block starts.
-static void mark_join(Model *model, Step *step)
+static void mark_join(Model *model, ModelStep *step)
 {
     uint32_t live = 0;
     for (uint32_t i = 0; i < step->in.count; i++) {
@@ -159,7 +159,7 @@ static void mark_join(Model *model, Step *step)
 // The step that control reaches from an optional one, or NO_INDEX.
 static uint32_t step_after_optional(const Model *model, uint32_t index)
 {
-    const Step *step = &model->steps.items[index];
+    const ModelStep *step = &model->steps.items[index];
     for (uint32_t i = 0; step->is_optional && !step_is_border(step) && i < step->out.count; i++) {
         const Arc *arc = &model->arcs.items[step->out.items[i]];
         if (!arc->is_never_taken)
@@ -197,7 +197,7 @@ static uint32_t *add_function(Model *model, const Function *marked, const Functi
     mark_live(model, function.entry);
     function.end = model->steps.count;
     // An empty function needs a node all the same.
-    Step *first = &model->steps.items[firsts[0]];
+    ModelStep *first = &model->steps.items[firsts[0]];
     first->is_optional &= !step_does(first, OP_RETURN);
     function.block_count = count_live_blocks(plain);
     function.is_omissible = model->form == FORM_DRAWN && function.block_count == 1 &&

@@ -45,7 +45,7 @@ typedef enum { POLARITY_UNKNOWN, POLARITY_SAME, POLARITY_FLIPPED } Polarity;
 typedef struct {
     uint32_t key;
     Polarity polarity;
-} Mention;
+} StepMention;
 
 typedef struct {
     StepKind kind;
@@ -60,8 +60,8 @@ typedef struct {
     bool is_negated;  // a test that stands anywhere under `!`
     bool is_inverted; // the source says `!x`, which lowering made a test of `x` with swapped edges
     Indexes out, in;  // arcs
-    VECTOR(Mention) mentions;
-} Step;
+    VECTOR(StepMention) mentions;
+} ModelStep;
 
 // A source line or a piece of code, by which a label can name steps.
 typedef struct {
@@ -87,7 +87,7 @@ typedef struct {
     Form form;
     const Sources *sources;
     VECTOR(ModelFunction) functions;
-    VECTOR(Step) steps;
+    VECTOR(ModelStep) steps;
     VECTOR(Arc) arcs;
     VECTOR(Key) keys;
     Table key_indexes;
@@ -110,10 +110,10 @@ uint32_t model_code_key(const Model *model, Words words);
 // Whether the program has code with the same words in another order, such as `1 + i` for `i + 1`.
 bool model_has_anagram(const Model *model, Words words);
 
-bool step_is_needed(const Step *step);
-bool step_may_be_absent(const Model *model, const Step *step); // though it is not optional
-bool step_is_border(const Step *step);
-bool step_does(const Step *step, OperationKind kind);
+bool step_is_needed(const ModelStep *step);
+bool step_may_be_absent(const Model *model, const ModelStep *step); // though it is not optional
+bool step_is_border(const ModelStep *step);
+bool step_does(const ModelStep *step, OperationKind kind);
 
 // The rest serves model_build().
 

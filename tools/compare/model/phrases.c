@@ -85,7 +85,7 @@ static void make_optional(Phrasing *phrasing, Range range)
     Model *model = phrasing->model;
     const Indexes *steps = steps_within(phrasing, range);
     for (uint32_t i = 0; model->form == FORM_DRAWN && i < steps->count; i++) {
-        Step *step = &model->steps.items[steps->items[i]];
+        ModelStep *step = &model->steps.items[steps->items[i]];
         step->is_optional |=
             step->out.count == 1 && model->arcs.items[step->out.items[0]].ways == WAY(EDGE_NEXT);
     }
@@ -105,7 +105,7 @@ static void add_inner_phrase(Phrasing *phrasing, const AstNode *node, bool is_ne
     const Indexes *steps = steps_within(phrasing, node->range);
     uint32_t test = NO_INDEX;
     for (uint32_t i = 0; i < steps->count; i++) {
-        Step *step = &phrasing->model->steps.items[steps->items[i]];
+        ModelStep *step = &phrasing->model->steps.items[steps->items[i]];
         if (step->operation && step->operation->kind == OP_IF &&
             range_equals(step->range, core->range)) {
             test = steps->items[i];
@@ -225,7 +225,7 @@ static void visit_function(Model *model, const AstFunction *source)
     const ModelFunction *function = &model->functions.items[source->index];
     Phrasing phrasing = {.model = model};
     for (uint32_t i = function->entry; i < function->end; i++) {
-        const Step *step = &model->steps.items[i];
+        const ModelStep *step = &model->steps.items[i];
         if (!step_is_border(step) && !(step_does(step, OP_RETURN) && step->operation->is_implicit))
             VECTOR_PUSH(model->arena, &phrasing.placed, (Placed){step->range.start, i});
     }

@@ -33,7 +33,7 @@ typedef struct {
     Given given;
 
     // The test's own program, where that is what the student's work is about.
-    Compiled reference;
+    CompiledProgram reference;
     Topic topic;
     CompareOptions comparing;
     const Analysis *analysis;

@@ -39,7 +39,8 @@ static bool has_test_file(const QuestionTrial *trial)
     return trial->question->kind == DIRECTIVE_WITH;
 }
 
-static Compiled compile_with_test(const QuestionTrial *trial, NamedText program, const Order *order)
+static CompiledProgram compile_with_test(const QuestionTrial *trial, NamedText program,
+                                         const Order *order)
 {
     const NamedText *test = &trial->question->test->source;
     NamedText files[] = {program, {path_base_name(test->path), test->text}};
@@ -48,9 +49,9 @@ static Compiled compile_with_test(const QuestionTrial *trial, NamedText program,
 
 // Errors that the file has on its own give nothing of a test away.
 static void explain_compile_errors(QuestionTrial *trial, NamedText program,
-                                   const Compiled *compiled)
+                                   const CompiledProgram *compiled)
 {
-    Compiled alone = compile_files(trial->arena, &program, 1, &(Order){0});
+    CompiledProgram alone = compile_files(trial->arena, &program, 1, &(Order){0});
     if (!alone.bytecode) {
         if (has_encoding_error(alone.diagnostics))
             trial_leave_unread(trial, "%s cannot be read", program.path);
@@ -80,7 +81,7 @@ static bool run_is_accepted(QuestionTrial *trial, const Bytecode *bytecode,
     return false;
 }
 
-static bool passes_all_orders(QuestionTrial *trial, const Compiled *compiled,
+static bool passes_all_orders(QuestionTrial *trial, const CompiledProgram *compiled,
                               const RunOptions *options)
 {
     bool is_complete;
@@ -97,7 +98,8 @@ static bool passes_all_orders(QuestionTrial *trial, const Compiled *compiled,
     return passes;
 }
 
-static bool runs_are_accepted(QuestionTrial *trial, const Compiled *compiled, Coverage *coverage)
+static bool runs_are_accepted(QuestionTrial *trial, const CompiledProgram *compiled,
+                              TestCoverage *coverage)
 {
     RunOptions options;
     for (uint32_t i = 0; trial_run_options(trial, i, &options); i++) {
@@ -122,7 +124,7 @@ static bool has_same_shape(QuestionTrial *trial, const Cfg *cfg)
 bool program_passes(QuestionTrial *trial, NamedText program)
 {
     const Question *question = trial->question;
-    Compiled compiled = compile_with_test(trial, program, &question->test->options.order);
+    CompiledProgram compiled = compile_with_test(trial, program, &question->test->options.order);
     if (!compiled.bytecode) {
         explain_compile_errors(trial, program, &compiled);
         return false;
@@ -136,7 +138,7 @@ bool program_passes(QuestionTrial *trial, NamedText program)
     // Only `require` needs the observed loop, which is slower.
     if (!test_has(question->test, DIRECTIVE_REQUIRE))
         return runs_are_accepted(trial, &compiled, NULL);
-    Coverage *coverage = coverage_new(trial->arena, &compiled, has_test_file(trial));
+    TestCoverage *coverage = coverage_new(trial->arena, &compiled, has_test_file(trial));
     return runs_are_accepted(trial, &compiled, coverage) &&
            uses_what_is_required(inspection, coverage, trial->feedback);
 }

@@ -27,10 +27,10 @@ static Names collectors_to_try(Arena *arena, const Suite *suite, const Test *tes
     return chosen;
 }
 
-static Compiled compile_test(Arena *arena, const Test *test)
+static CompiledProgram compile_test(Arena *arena, const Test *test)
 {
     const Order *order = &test->options.order;
-    Compiled compiled = compile_files(arena, &test->source, 1, order);
+    CompiledProgram compiled = compile_files(arena, &test->source, 1, order);
     bool asks_for_order =
         test->under_all_orders || order->right_to_left || order->choices.count > 0;
     if (compiled.bytecode && !compiled.ast && asks_for_order) {
@@ -40,8 +40,8 @@ static Compiled compile_test(Arena *arena, const Test *test)
     return compiled;
 }
 
-static bool passes_all_orders(const Test *test, const Compiled *compiled, const RunOptions *options,
-                              FILE *feedback)
+static bool passes_all_orders(const Test *test, const CompiledProgram *compiled,
+                              const RunOptions *options, FILE *feedback)
 {
     bool is_complete;
     if (!all_orders_are_expected(test, compiled, 0, options, DEFAULT_ORDER_BUDGET, &is_complete,
@@ -55,7 +55,7 @@ static bool passes_all_orders(const Test *test, const Compiled *compiled, const 
 
 static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE *feedback)
 {
-    Compiled compiled = compile_test(arena, test);
+    CompiledProgram compiled = compile_test(arena, test);
     if (!errors_are_expected(test, &compiled, 0, feedback))
         return false;
     for (uint32_t i = 0; compiled.bytecode && i < collectors.count; i++) {
@@ -76,7 +76,7 @@ static bool passes_under(Arena *arena, const Test *test, Names collectors, FILE 
 static bool update_test(Arena *arena, const Suite *suite, const Test *test, Names collectors,
                         FILE *feedback)
 {
-    Compiled compiled = compile_test(arena, test);
+    CompiledProgram compiled = compile_test(arena, test);
     if (!compiled.bytecode)
         return false;
     RunOptions options = test->options.run;

@@ -94,7 +94,7 @@ static void write_links(FILE *out, const HeapView *view)
     const Path *path = view->why;
     const Snapshot *snapshot = &view->snapshot;
     for (uint32_t i = 0, skipped = 0; i < path->links.count; i++) {
-        Link link = path->links.items[i];
+        PathLink link = path->links.items[i];
         if (view_skips_link(view, i)) {
             skipped++;
             continue;

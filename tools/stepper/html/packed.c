@@ -10,7 +10,7 @@ enum {
     LONGEST_ESCAPE = 6,
 };
 
-void pack_number(Page *page, Buffer *packed, uint64_t number)
+void pack_number(HtmlPage *page, Buffer *packed, uint64_t number)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     do {
@@ -22,7 +22,7 @@ void pack_number(Page *page, Buffer *packed, uint64_t number)
 }
 
 // 0, -1, 1, -2, ... become 0, 1, 2, 3, ...
-void pack_difference(Page *page, Buffer *packed, int64_t difference)
+void pack_difference(HtmlPage *page, Buffer *packed, int64_t difference)
 {
     pack_number(page, packed, (uint64_t)(difference < 0 ? -2 * difference - 1 : 2 * difference));
 }
@@ -63,7 +63,7 @@ static size_t size_in_json(Text text)
     return size;
 }
 
-uint64_t packed_text(Page *page, Text text)
+uint64_t packed_text(HtmlPage *page, Text text)
 {
     uint64_t number;
     if (text.length == 0)
@@ -80,7 +80,7 @@ uint64_t packed_text(Page *page, Text text)
     return packed_value(PACKED_TEXT, *id);
 }
 
-uint64_t packed_description(Page *page, const Vm *vm, Value value)
+uint64_t packed_description(HtmlPage *page, const Vm *vm, Value value)
 {
     Buffer text = {0};
     value_describe(&text, vm, value, LONGEST_PAGE_VALUE);

@@ -43,7 +43,7 @@ static void write_function_names(JsonWriter *json, const Bytecode *bytecode)
     json_end_array(json);
 }
 
-static void write_runs(Page *page, JsonWriter *json, const PageRequest *request)
+static void write_runs(HtmlPage *page, JsonWriter *json, const PageRequest *request)
 {
     RecordedInput input = {.source = request->input};
     json_begin_array(json, "runs");
@@ -68,7 +68,7 @@ static void write_runs(Page *page, JsonWriter *json, const PageRequest *request)
     recorded_input_free(&input);
 }
 
-static void write_data(Page *page, FILE *out, const PageRequest *request)
+static void write_data(HtmlPage *page, FILE *out, const PageRequest *request)
 {
     JsonWriter json = {.out = out, .broken_depth = 1, .for_html = true};
     json_begin_object(&json, NULL);
@@ -87,7 +87,7 @@ static void write_data(Page *page, FILE *out, const PageRequest *request)
 // the scripts show it as text.
 Names page_write(Arena *arena, FILE *out, const PageRequest *request)
 {
-    Page page = {.arena = arena, .graphviz = request->graphviz};
+    HtmlPage page = {.arena = arena, .graphviz = request->graphviz};
     fputs(head, out);
     for (const char *const *style = page_styles; *style; style++)
         fprintf(out, "<style>\n%s</style>\n", *style);

@@ -41,7 +41,7 @@ static void record_stop(void *context, const Stop *stop)
 
 static Seen *turn_to(BytecodeState *state, uint64_t call, uint32_t function)
 {
-    Page *page = state->recording->page;
+    HtmlPage *page = state->recording->page;
     while (state->frames.count <= call)
         VECTOR_PUSH(state->recording->arena, &state->frames, (Seen){0});
     if (call != state->call) {
@@ -66,7 +66,7 @@ static void extend_listing(BytecodeState *state, const FrameView *frame)
 static void record_instruction(void *context, const Vm *vm, uint64_t call)
 {
     BytecodeState *state = context;
-    Page *page = state->recording->page;
+    HtmlPage *page = state->recording->page;
     FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
     Seen *seen = turn_to(state, call, frame.function);
     extend_listing(state, &frame);

@@ -68,7 +68,7 @@ static void write_nodes(JsonWriter *json, const View *view)
 // under both orders, and are laid out once.
 static uint32_t lay_out(Recording *recording, const View *view)
 {
-    Page *page = recording->page;
+    HtmlPage *page = recording->page;
     Capture capture;
     view_write_dot(capture_open(&capture), view);
     Text dot = capture_close(&capture, recording->arena);

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     Records records;
     Arena *arena;
-    Page *page;
+    HtmlPage *page;
     const Debuggee *debuggee;
     uint32_t *frame_shapes; // by function, plus 1; 0 until it is needed
     Table by_serial;
@@ -125,7 +125,7 @@ static Value fingerprint(Value value)
 
 static void see_value(Memory *memory, uint32_t record, uint32_t index, Value value)
 {
-    Cell *cell = records_cell(&memory->records, record, index);
+    RecordCell *cell = records_cell(&memory->records, record, index);
     Value seen = fingerprint(value);
     uint64_t packed = cell->packed;
     if (packed == PACKED_NOTHING || cell->seen.tag != seen.tag ||

@@ -3,7 +3,7 @@
 #include "tools/stepper/html/recording.h"
 
 typedef struct {
-    Page *page;
+    HtmlPage *page;
     Buffer packed;
     uint64_t stops_passed;
 } OutputState;

@@ -78,7 +78,7 @@ static uint32_t point_of(StopsState *state, const Stop *stop)
 
 static void pack_news(StopsState *state, const Stop *stop)
 {
-    Page *page = state->recording->page;
+    HtmlPage *page = state->recording->page;
     const Evaluation *evaluation = stop->evaluation;
     for (uint32_t i = stop->first_new_term; i < evaluation->finished_count; i++) {
         const Term *term = evaluation->finished[i];
@@ -95,7 +95,7 @@ static void pack_news(StopsState *state, const Stop *stop)
 // Mostly the result is that of the stop before, which a 0 says.
 static void pack_result(StopsState *state, const Stop *stop)
 {
-    Page *page = state->recording->page;
+    HtmlPage *page = state->recording->page;
     Range range = stop->result_range;
     pack_number(page, &state->packed, packed_text(page, stop->result));
     if (range_equals(range, state->last_range)) {
@@ -111,7 +111,7 @@ static void pack_result(StopsState *state, const Stop *stop)
 static void record_stop(void *context, const Stop *stop)
 {
     StopsState *state = context;
-    Page *page = state->recording->page;
+    HtmlPage *page = state->recording->page;
     uint64_t news = stop->evaluation ? stop->evaluation->finished_count - stop->first_new_term : 0;
     pack_number(page, &state->packed, point_of(state, stop));
     pack_number(page, &state->packed,
@@ -137,7 +137,7 @@ static void write_point(JsonWriter *json, const Debuggee *debuggee, const StopPo
     static const char *const kinds[] = {
         [STOP_STEP] = "step",   [STOP_READ] = "read", [STOP_PLACE] = "place",
         [STOP_STORE] = "store", [STOP_JUMP] = "jump", [STOP_END] = "end"};
-    const Plan *plan = &debuggee->plans.items[point->key.plan];
+    const StepPlan *plan = &debuggee->plans.items[point->key.plan];
     json_begin_object(json, NULL);
     json_put_string(json, "kind", kinds[point->key.kind]);
     json_put_string(json, "action", point->action);

@@ -69,7 +69,7 @@ static bool relay_output(void *context, Text text)
     return true;
 }
 
-uint64_t record_run(Page *page, JsonWriter *json, Following following, size_t room)
+uint64_t record_run(HtmlPage *page, JsonWriter *json, Following following, size_t room)
 {
     Arena arena = {0};
     const Bytecode *bytecode = following.debuggee->bytecode;

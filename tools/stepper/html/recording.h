@@ -19,10 +19,10 @@ typedef struct {
     Table pictures; // from dot to the packed text of its SVG
     bool lacks_graphs;
     Names warnings;
-} Page;
+} HtmlPage;
 
 typedef struct {
-    Page *page;
+    HtmlPage *page;
     Arena *arena;
     const Debuggee *debuggee;
     const RunOptions *options;
@@ -51,14 +51,14 @@ extern const char *const page_scripts[];
 
 // Writes the members of the run's object. The run is cut short once the page is larger than `room`.
 // Gives the number of steps in that case, and else 0.
-uint64_t record_run(Page *page, JsonWriter *json, Following following, size_t room);
+uint64_t record_run(HtmlPage *page, JsonWriter *json, Following following, size_t room);
 
 enum { LONGEST_PAGE_VALUE = 40 };
 
 // Whatever grows with the run is packed into a string of numbers, which numbers.js reads. A number
 // takes one character for every five bits.
-void pack_number(Page *page, Buffer *packed, uint64_t number);
-void pack_difference(Page *page, Buffer *packed, int64_t difference);
+void pack_number(HtmlPage *page, Buffer *packed, uint64_t number);
+void pack_difference(HtmlPage *page, Buffer *packed, int64_t difference);
 
 // A value is packed as one number, whose lowest two bits say what the rest is.
 typedef enum { PACKED_NOTHING, PACKED_INT, PACKED_TEXT, PACKED_RECORD } PackedKind;
@@ -67,8 +67,8 @@ uint64_t packed_value(PackedKind kind, uint64_t payload);
 uint32_t packed_payload(uint64_t packed);
 
 // Each text is in the page once. No bytes give PACKED_NOTHING.
-uint64_t packed_text(Page *page, Text text);
-uint64_t packed_description(Page *page, const Vm *vm, Value value);
+uint64_t packed_text(HtmlPage *page, Text text);
+uint64_t packed_description(HtmlPage *page, const Vm *vm, Value value);
 
 // Writes a packed string, and frees it.
 void json_packed(JsonWriter *json, const char *key, Buffer *packed);

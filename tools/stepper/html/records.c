@@ -26,11 +26,11 @@ uint32_t records_add(Records *records, uint32_t shape)
     return records->list.count - 1;
 }
 
-Cell *records_cell(Records *records, uint32_t record, uint32_t index)
+RecordCell *records_cell(Records *records, uint32_t record, uint32_t index)
 {
     Record *row = &records->list.items[record];
     while (row->cells.count <= index)
-        VECTOR_PUSH(records->recording->arena, &row->cells, (Cell){0});
+        VECTOR_PUSH(records->recording->arena, &row->cells, (RecordCell){0});
     return &row->cells.items[index];
 }
 
@@ -38,11 +38,11 @@ void records_set(Records *records, uint32_t record, uint32_t index, uint64_t pac
 {
     if (packed == PACKED_NOTHING && index >= records->list.items[record].cells.count)
         return;
-    Cell *cell = records_cell(records, record, index);
+    RecordCell *cell = records_cell(records, record, index);
     if (cell->packed == packed)
         return;
     cell->packed = packed;
-    Page *page = records->recording->page;
+    HtmlPage *page = records->recording->page;
     pack_number(page, &records->changes, index + UINT64_C(1));
     pack_difference(page, &records->changes, (int64_t)record - records->last_changed);
     pack_number(page, &records->changes, packed);

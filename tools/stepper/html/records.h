@@ -24,10 +24,10 @@ typedef struct {
 typedef struct {
     uint64_t packed;
     Value seen; // what it was made from, with an object's serial in place of its address
-} Cell;
+} RecordCell;
 
 typedef struct {
-    VECTOR(Cell) cells;
+    VECTOR(RecordCell) cells;
     uint64_t last_scan; // that saw it
 } Record;
 
@@ -47,7 +47,7 @@ typedef struct {
 uint32_t records_shape(Records *records, Shape shape);
 uint32_t records_add(Records *records, uint32_t shape);
 
-Cell *records_cell(Records *records, uint32_t record, uint32_t index);
+RecordCell *records_cell(Records *records, uint32_t record, uint32_t index);
 void records_set(Records *records, uint32_t record, uint32_t index, uint64_t packed);
 void records_clear_from(Records *records, uint32_t record, uint32_t index);
 void records_end_stop(Records *records);

@@ -4,19 +4,19 @@
 #include "cfg/notation.h"
 #include "codegen/bytecode/listing.h"
 
-const Plan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset)
+const StepPlan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset)
 {
     const Code *code = debuggee->bytecode->functions.items[function];
     uint32_t site = code->instructions.items[offset].site;
     return &debuggee->plans.items[debuggee->first_plans.items[function] + site];
 }
 
-const Code *plan_code(const Debuggee *debuggee, const Plan *plan)
+const Code *plan_code(const Debuggee *debuggee, const StepPlan *plan)
 {
     return debuggee->bytecode->functions.items[plan->function];
 }
 
-static const char *instructions_text(Arena *arena, const Debuggee *debuggee, const Plan *plan)
+static const char *instructions_text(Arena *arena, const Debuggee *debuggee, const StepPlan *plan)
 {
     const Code *code = plan_code(debuggee, plan);
     uint32_t first = plan->site->action;
@@ -32,7 +32,7 @@ static const char *instructions_text(Arena *arena, const Debuggee *debuggee, con
     return buffer_finish(&text, arena).bytes;
 }
 
-static void name_operation(Arena *arena, const Cfg *cfg, Plan *plan)
+static void name_operation(Arena *arena, const Cfg *cfg, StepPlan *plan)
 {
     const Function *function = cfg->functions.items[plan->function];
     const Operation *operation = plan->operation;
@@ -46,7 +46,7 @@ static void name_operation(Arena *arena, const Cfg *cfg, Plan *plan)
     }
 }
 
-static void link_terms(const Terms *terms, Plan *plan)
+static void link_terms(const Terms *terms, StepPlan *plan)
 {
     const Operation *operation = plan->operation;
     Term *term = terms_find(terms, operation->range);
@@ -60,7 +60,7 @@ static void link_terms(const Terms *terms, Plan *plan)
     term->has_operation |= plan->computes;
 }
 
-static void link_operation(Arena *arena, const Debuggee *debuggee, Plan *plan)
+static void link_operation(Arena *arena, const Debuggee *debuggee, StepPlan *plan)
 {
     plan->block = &debuggee->cfg->functions.items[plan->function]->blocks.items[plan->site->block];
     if (plan->block->operations.count == 0) {
@@ -78,10 +78,10 @@ static void add_plans(Arena *arena, Debuggee *debuggee, uint32_t function)
     VECTOR_PUSH(arena, &debuggee->first_plans, debuggee->plans.count);
     for (uint32_t i = 0; i < code->sites.count; i++) {
         const Site *site = &code->sites.items[i];
-        Plan plan = {.id = debuggee->plans.count,
-                     .function = function,
-                     .site = site,
-                     .block_name = code->block_names.items[site->block]};
+        StepPlan plan = {.id = debuggee->plans.count,
+                         .function = function,
+                         .site = site,
+                         .block_name = code->block_names.items[site->block]};
         if (debuggee->cfg)
             link_operation(arena, debuggee, &plan);
         else

@@ -20,7 +20,7 @@ typedef struct {
     const Term *term;  // what it computes or uses; NULL where there is none, or no syntax tree
     const Term *store; // the assignment or declaration that it completes, or NULL
     bool computes;     // else it only copies or tests the value of `term`
-} Plan;
+} StepPlan;
 
 typedef enum { ADDRESS_SLOT, ADDRESS_CAPTURE, ADDRESS_GLOBAL } AddressKind;
 
@@ -38,12 +38,12 @@ typedef struct {
     // Filled in by debuggee_link().
     Terms terms;
     VariableAddress *addresses; // for each term that is a variable
-    VECTOR(Plan) plans;
+    VECTOR(StepPlan) plans;
     Indexes first_plans; // of each function
 } Debuggee;
 
 // `order` is the one that the program was compiled with.
 void debuggee_link(Arena *arena, Debuggee *debuggee, const Order *order);
 
-const Plan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset);
-const Code *plan_code(const Debuggee *debuggee, const Plan *plan);
+const StepPlan *debuggee_plan(const Debuggee *debuggee, uint32_t function, uint32_t offset);
+const Code *plan_code(const Debuggee *debuggee, const StepPlan *plan);

@@ -105,14 +105,15 @@ void evaluation_update(Evaluation *evaluation, const Term *term, Text text)
     announce(evaluation, term);
 }
 
-static void skip(Evaluation *evaluation, const Term *term, const Guide *guide)
+static void skip(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     if (finish_term(evaluation, term, TERM_SKIPPED))
         guide->note_skipped(guide->context, term);
 }
 
 // Whether the truth of `term` decides that of its parent.
-static bool decides_parent(Evaluation *evaluation, const Term *term, bool truth, const Guide *guide)
+static bool decides_parent(Evaluation *evaluation, const Term *term, bool truth,
+                           const EvaluationGuide *guide)
 {
     const Term *parent = term->parent;
     switch (parent->kind) {
@@ -134,7 +135,8 @@ static bool decides_parent(Evaluation *evaluation, const Term *term, bool truth,
     }
 }
 
-void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth, const Guide *guide)
+void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth,
+                       const EvaluationGuide *guide)
 {
     while (term->parent && decides_parent(evaluation, term, truth, guide)) {
         term = term->parent;
@@ -143,18 +145,18 @@ void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth, con
     }
 }
 
-static void pass(Evaluation *evaluation, const Term *term, const Guide *guide);
+static void pass(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide);
 
 // Up to the turn of `last`, or all of them where that is NULL.
 static void pass_operands(Evaluation *evaluation, const Term *term, const Term *last,
-                          const Guide *guide)
+                          const EvaluationGuide *guide)
 {
     Progress *progress = progress_of(evaluation, term);
     while (progress->next_turn < term->operand_count && term->turns[progress->next_turn] != last)
         pass(evaluation, term->turns[progress->next_turn++], guide);
 }
 
-static void pass_constant(Evaluation *evaluation, const Term *term, const Guide *guide)
+static void pass_constant(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     const AstNode *node = term->node;
     evaluation_set_value(evaluation, term, (Found){.text = text_of(term->label)});
@@ -163,7 +165,7 @@ static void pass_constant(Evaluation *evaluation, const Term *term, const Guide 
 }
 
 // Evaluates what is left of a term whose steps, if it has any, have all run.
-static void pass(Evaluation *evaluation, const Term *term, const Guide *guide)
+static void pass(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     if (evaluation_state(evaluation, term) != TERM_WAITING)
         return;
@@ -179,7 +181,7 @@ static void pass(Evaluation *evaluation, const Term *term, const Guide *guide)
     }
 }
 
-void evaluation_enter(Evaluation *evaluation, const Term *term, const Guide *guide)
+void evaluation_enter(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     Progress *progress = progress_of(evaluation, term);
     if (progress->is_entered || !term->parent)
@@ -189,7 +191,7 @@ void evaluation_enter(Evaluation *evaluation, const Term *term, const Guide *gui
     pass_operands(evaluation, term->parent, term, guide);
 }
 
-void evaluation_prepare(Evaluation *evaluation, const Term *term, const Guide *guide)
+void evaluation_prepare(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     evaluation_enter(evaluation, term, guide);
     pass_operands(evaluation, term, NULL, guide);
@@ -197,7 +199,7 @@ void evaluation_prepare(Evaluation *evaluation, const Term *term, const Guide *g
         guide->pause_at_place(guide->context, term);
 }
 
-void evaluation_complete(Evaluation *evaluation, const Term *term, const Guide *guide)
+void evaluation_complete(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide)
 {
     evaluation_enter(evaluation, term, guide);
     pass(evaluation, term, guide);

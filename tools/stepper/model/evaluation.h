@@ -46,16 +46,16 @@ typedef struct {
     void (*pause_at_place)(void *context, const Term *term);
     Found (*pause_and_read)(void *context, const Term *variable);
     void (*note_skipped)(void *context, const Term *term);
-} Guide;
+} EvaluationGuide;
 
 // `root` may be NULL.
 void evaluation_begin(Evaluation *evaluation, const Term *root);
 void evaluation_free(Evaluation *evaluation);
 
 // Catches up to where `term` starts; to where it acts; to where it ends.
-void evaluation_enter(Evaluation *evaluation, const Term *term, const Guide *guide);
-void evaluation_prepare(Evaluation *evaluation, const Term *term, const Guide *guide);
-void evaluation_complete(Evaluation *evaluation, const Term *term, const Guide *guide);
+void evaluation_enter(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide);
+void evaluation_prepare(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide);
+void evaluation_complete(Evaluation *evaluation, const Term *term, const EvaluationGuide *guide);
 
 void evaluation_set_value(Evaluation *evaluation, const Term *term, Found value);
 
@@ -65,7 +65,8 @@ uint32_t evaluation_waiting_container(const Evaluation *evaluation, const Term *
 void evaluation_update(Evaluation *evaluation, const Term *term, Text text);
 
 // The run has branched on the value of `term`.
-void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth, const Guide *guide);
+void evaluation_decide(Evaluation *evaluation, const Term *term, bool truth,
+                       const EvaluationGuide *guide);
 
 TermState evaluation_state(const Evaluation *evaluation, const Term *term);
 Text evaluation_value(const Evaluation *evaluation, const Term *term);

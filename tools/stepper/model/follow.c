@@ -1,4 +1,4 @@
-// Observes the VM. For each of the VM's frames it keeps an Activation, which holds how far that
+// Observes the VM. For each of the VM's frames it keeps a FollowedFrame, which holds how far that
 // frame's expression has got. A step is complete, and is reported, when the next one starts.
 #include "tools/stepper/model/follower.h"
 #include "vm/inspect.h"
@@ -18,7 +18,7 @@ static void report_step(Follower *follower)
 static void start_step(Follower *follower)
 {
     const FrameView *frame = &follower->frame;
-    const Plan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
+    const StepPlan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
     report_step(follower);
     stop_before_step(follower, plan);
 
@@ -45,7 +45,7 @@ static bool on_instruction(void *context, const Vm *vm)
 {
     Follower *follower = context;
     const Listener *listener = &follower->given.listener;
-    Activation *activation = &VECTOR_LAST(&follower->active);
+    FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     inspect_innermost_frame(follower);
     const Instruction *instruction = frame_instruction(&follower->frame);
     bool has_result = activation->awaits_result;
@@ -64,7 +64,7 @@ static bool on_instruction(void *context, const Vm *vm)
 // A frame that is left between two instructions, by a finalizer or a limit, has finished the first.
 static void catch_up_with_frame(Follower *follower, uint32_t depth)
 {
-    Activation *activation = &follower->active.items[depth];
+    FollowedFrame *activation = &follower->active.items[depth];
     FrameView frame = vm_frame(follower->vm, depth);
     if (frame.offset != activation->offset)
         after_instruction(follower, activation, &frame);
@@ -81,14 +81,14 @@ static uint32_t *resting_place(Follower *follower)
 static void enter(Follower *follower, Transfer transfer)
 {
     uint32_t index = transfer == TRANSFER_RESUME ? *resting_place(follower) : NO_INDEX;
-    Activation activation = index == NO_INDEX ? (Activation){.call = follower->call_count++}
-                                              : follower->paused.items[index];
+    FollowedFrame activation = index == NO_INDEX ? (FollowedFrame){.call = follower->call_count++}
+                                                 : follower->paused.items[index];
     VECTOR_PUSH(&follower->arena, &follower->active, activation);
 }
 
 static void leave(Follower *follower, Transfer transfer)
 {
-    Activation activation = VECTOR_POP(&follower->active);
+    FollowedFrame activation = VECTOR_POP(&follower->active);
     evaluation_free(&activation.evaluation); // `yield` is a statement, so nothing waits for it
     if (transfer != TRANSFER_YIELD)
         return;
@@ -150,7 +150,7 @@ static Text on_read(void *context, const Vm *vm)
 
 static bool ended_within_step(const Follower *follower, RunEnd end)
 {
-    const Activation *activation = &VECTOR_LAST(&follower->active);
+    const FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     if (!frame_instruction(&follower->frame)->starts_step)
         return true;
     bool used_all_steps =

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t index; // among the run's stops, from 0
     uint64_t step;  // the next step to start, which for STOP_STEP is its own
     Range range;
-    const Plan *plan;
+    const StepPlan *plan;
     const Term *term; // or NULL
     const Jump *jump; // of STOP_JUMP
 

@@ -6,7 +6,7 @@
 // What is remembered of one frame between its instructions.
 typedef struct {
     uint64_t call;
-    const Plan *plan; // of its latest step; NULL before the first
+    const StepPlan *plan; // of its latest step; NULL before the first
     uint64_t step;
     uint32_t offset;  // of its latest instruction
     const Edge *edge; // that its latest step chose, or NULL
@@ -19,15 +19,15 @@ typedef struct {
     uint32_t stored_container;
 
     Evaluation evaluation;
-    const Plan *first_plan; // of that evaluation: to see it again is to start anew
-    uint32_t reported;      // how much of it earlier stops have shown; NO_INDEX before the first
+    const StepPlan *first_plan; // of that evaluation: to see it again is to start anew
+    uint32_t reported; // how much of it earlier stops have shown; NO_INDEX before the first
 
     bool has_stopped;
     uint32_t line;
     uint64_t line_since; // the step at which it came to that line
-} Activation;
+} FollowedFrame;
 
-typedef VECTOR(Activation) Activations;
+typedef VECTOR(FollowedFrame) Activations;
 
 typedef struct {
     uint64_t step, call;
@@ -55,12 +55,12 @@ typedef struct {
 } Follower;
 
 // stops.c
-Guide follower_guide(Follower *follower);
+EvaluationGuide follower_guide(Follower *follower);
 void note_result(Follower *follower, Range range, Text value);
-void stop_before_step(Follower *follower, const Plan *plan);
+void stop_before_step(Follower *follower, const StepPlan *plan);
 void stop_before_store(Follower *follower);
 void stop_at_end(Follower *follower, RunEnd end, const Diagnostic *error);
 
 // outcomes.c
 void before_instruction(Follower *follower);
-void after_instruction(Follower *follower, Activation *activation, const FrameView *frame);
+void after_instruction(Follower *follower, FollowedFrame *activation, const FrameView *frame);

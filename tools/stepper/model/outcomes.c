@@ -4,7 +4,7 @@
 #include "vm/object.h"
 
 // A step that called something ends after later steps have started.
-static StepResult *outcome_of(Follower *follower, const Activation *activation)
+static StepResult *outcome_of(Follower *follower, const FollowedFrame *activation)
 {
     Step *step = &follower->step;
     if (activation->step == step->number)
@@ -13,13 +13,13 @@ static StepResult *outcome_of(Follower *follower, const Activation *activation)
     return &step->completion;
 }
 
-static bool is_operation(const Plan *plan, OperationKind kind)
+static bool is_operation(const StepPlan *plan, OperationKind kind)
 {
     return plan->operation && plan->operation->kind == kind;
 }
 
 // Nobody wrote the nils of a `goto` or of a last `}`, so no text gave them.
-static bool gives_unwritten_nil(const Plan *plan)
+static bool gives_unwritten_nil(const StepPlan *plan)
 {
     const Operation *operation = plan->operation;
     return operation && operation->is_implicit &&
@@ -28,10 +28,10 @@ static bool gives_unwritten_nil(const Plan *plan)
              operation->operands[0].constant.kind == CONSTANT_NIL));
 }
 
-static void found_value(Follower *follower, Activation *activation, Value value)
+static void found_value(Follower *follower, FollowedFrame *activation, Value value)
 {
     Step *step = &follower->step;
-    const Plan *plan = activation->plan;
+    const StepPlan *plan = activation->plan;
     StepResult *outcome = outcome_of(follower, activation);
     step_note_value(step, outcome, follower->vm, value);
     if (!gives_unwritten_nil(plan))
@@ -42,7 +42,7 @@ static void found_value(Follower *follower, Activation *activation, Value value)
         evaluation_set_value(&activation->evaluation, plan->term, found_as(outcome->value, value));
 }
 
-static void take_edge(Follower *follower, Activation *activation, uint32_t index)
+static void take_edge(Follower *follower, FollowedFrame *activation, uint32_t index)
 {
     if (!activation->plan->block)
         return;
@@ -51,14 +51,14 @@ static void take_edge(Follower *follower, Activation *activation, uint32_t index
         follower->step.edge = activation->edge;
 }
 
-static void branch(Follower *follower, Activation *activation, Value condition)
+static void branch(Follower *follower, FollowedFrame *activation, Value condition)
 {
     if (condition.tag != TAG_BOOL)
         return; // the instruction is about to fail
     bool truth = condition.as.integer;
     found_value(follower, activation, condition);
     take_edge(follower, activation, truth ? 0 : 1);
-    Guide guide = follower_guide(follower);
+    EvaluationGuide guide = follower_guide(follower);
     if (activation->plan->term)
         evaluation_decide(&activation->evaluation, activation->plan->term, truth, &guide);
 }
@@ -77,7 +77,7 @@ static bool matches_case(Value value, Constant constant)
 }
 
 // Where the VM arrives does not tell: two arms can lead to one block by different jumps.
-static void choose_case(Follower *follower, Activation *activation, Value value)
+static void choose_case(Follower *follower, FollowedFrame *activation, Value value)
 {
     const Block *block = activation->plan->block;
     uint32_t index = 0;
@@ -87,7 +87,7 @@ static void choose_case(Follower *follower, Activation *activation, Value value)
     take_edge(follower, activation, index);
 }
 
-static void before_action(Follower *follower, Activation *activation)
+static void before_action(Follower *follower, FollowedFrame *activation)
 {
     const FrameView *frame = &follower->frame;
     Opcode opcode = frame_instruction(frame)->opcode;
@@ -104,7 +104,7 @@ static void before_action(Follower *follower, Activation *activation)
 
 void before_instruction(Follower *follower)
 {
-    Activation *activation = &VECTOR_LAST(&follower->active);
+    FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     const FrameView *frame = &follower->frame;
     Opcode opcode = frame_instruction(frame)->opcode;
     activation->offset = frame->offset;
@@ -123,7 +123,7 @@ void before_instruction(Follower *follower)
     activation->stored_container = found_as((Text){0}, frame_peek(frame, 0)).container;
 }
 
-static void collect_result(Follower *follower, Activation *activation, const FrameView *frame)
+static void collect_result(Follower *follower, FollowedFrame *activation, const FrameView *frame)
 {
     bool enumerates = frame->code->instructions.items[activation->offset].opcode == BC_NEXT;
     bool is_done = enumerates && frame->stack_depth == activation->stack_depth;
@@ -132,7 +132,7 @@ static void collect_result(Follower *follower, Activation *activation, const Fra
         take_edge(follower, activation, is_done ? 1 : 0);
 }
 
-static void collect_store(Follower *follower, Activation *activation)
+static void collect_store(Follower *follower, FollowedFrame *activation)
 {
     StepResult *outcome = outcome_of(follower, activation);
     outcome->place = activation->place;
@@ -146,7 +146,7 @@ static void collect_store(Follower *follower, Activation *activation)
                              (Found){outcome->value, activation->stored_container});
 }
 
-void after_instruction(Follower *follower, Activation *activation, const FrameView *frame)
+void after_instruction(Follower *follower, FollowedFrame *activation, const FrameView *frame)
 {
     if (activation->awaits_result)
         collect_result(follower, activation, frame);

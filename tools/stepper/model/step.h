@@ -23,7 +23,7 @@ typedef struct {
     size_t longest_value;
 
     uint64_t number; // from 1; 0 before the first step
-    const Plan *plan;
+    const StepPlan *plan;
     uint32_t depth; // of its frame; the top level has 0
     bool starts_finalizer;
     VECTOR(StepOperand) operands;

@@ -15,7 +15,7 @@ void note_result(Follower *follower, Range range, Text value)
     follower->result_range = range;
 }
 
-static void track_line(Follower *follower, Activation *activation, Stop *stop)
+static void track_line(Follower *follower, FollowedFrame *activation, Stop *stop)
 {
     stop->enters_function = !activation->has_stopped;
     stop->enters_line = stop->enters_function || stop->range.start.line != activation->line;
@@ -25,7 +25,7 @@ static void track_line(Follower *follower, Activation *activation, Stop *stop)
         activation->line_since = follower->step.number;
 }
 
-static void add_evaluation(Activation *activation, Stop *stop)
+static void add_evaluation(FollowedFrame *activation, Stop *stop)
 {
     stop->evaluation = &activation->evaluation;
     stop->starts_evaluation = activation->reported == NO_INDEX;
@@ -38,7 +38,7 @@ static void make_stop(Follower *follower, Stop stop)
     const Listener *listener = &follower->given.listener;
     if (!listener->stop || follower->is_halted)
         return;
-    Activation *activation = &VECTOR_LAST(&follower->active);
+    FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     stop.index = follower->stop_count++;
     stop.step = follower->step.number + 1;
     stop.plan = stop.plan ? stop.plan : activation->plan;
@@ -84,14 +84,14 @@ static void note_skipped(void *context, const Term *term)
         VECTOR_PUSH(&follower->step.arena, &follower->step.skipped, term);
 }
 
-Guide follower_guide(Follower *follower)
+EvaluationGuide follower_guide(Follower *follower)
 {
-    return (Guide){follower, pause_at_place, pause_and_read, note_skipped};
+    return (EvaluationGuide){follower, pause_at_place, pause_and_read, note_skipped};
 }
 
 // The VM has jumped already. The frame is shown as it was at its last instruction, so that at a
 // `break` the loop's variables are still in scope.
-static void stop_at_jumps(Follower *follower, const Plan *plan, const Jump *jumps)
+static void stop_at_jumps(Follower *follower, const StepPlan *plan, const Jump *jumps)
 {
     FrameView frame = follower->frame;
     frame.offset = VECTOR_LAST(&follower->active).offset;
@@ -103,16 +103,16 @@ static void stop_at_jumps(Follower *follower, const Plan *plan, const Jump *jump
                                    .frame = frame});
 }
 
-static const Jump *jumps_into_block(const Follower *follower, const Plan *plan)
+static const Jump *jumps_into_block(const Follower *follower, const StepPlan *plan)
 {
-    const Activation *activation = &VECTOR_LAST(&follower->active);
+    const FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     if (!activation->plan)
         return follower->given.debuggee->cfg->functions.items[plan->function]->entry_jumps;
     return (activation->edge ? activation->edge : &activation->plan->block->edges.items[0])->jumps;
 }
 
 // A loop that stays on one line comes to that line again in each round.
-static void note_visit(Follower *follower, Activation *activation, const Plan *plan)
+static void note_visit(Follower *follower, FollowedFrame *activation, const StepPlan *plan)
 {
     Visit *visit = &follower->visits[plan->id];
     if (visit->call == activation->call && visit->step > activation->line_since)
@@ -120,7 +120,7 @@ static void note_visit(Follower *follower, Activation *activation, const Plan *p
     *visit = (Visit){.step = follower->step.number + 1, .call = activation->call};
 }
 
-static void choose_evaluation(Activation *activation, const Plan *plan)
+static void choose_evaluation(FollowedFrame *activation, const StepPlan *plan)
 {
     const Term *root = plan->term ? plan->term->root : NULL;
     if (root == activation->evaluation.root && plan != activation->first_plan)
@@ -131,10 +131,10 @@ static void choose_evaluation(Activation *activation, const Plan *plan)
 }
 
 // Gives the term that the step is about.
-static const Term *catch_up(Follower *follower, Evaluation *evaluation, const Plan *plan)
+static const Term *catch_up(Follower *follower, Evaluation *evaluation, const StepPlan *plan)
 {
     assert(plan->operation); // only an operation has a term
-    Guide guide = follower_guide(follower);
+    EvaluationGuide guide = follower_guide(follower);
     // The step itself reads the variable, or yields the literal arm of an `ite`.
     bool is_leaf = plan->term->kind == TERM_VARIABLE || plan->term->kind == TERM_CONSTANT;
     if (plan->operation->kind == OP_COPY && !plan->store && is_leaf)
@@ -149,7 +149,7 @@ static const Term *catch_up(Follower *follower, Evaluation *evaluation, const Pl
     return plan->store;
 }
 
-static Range range_of_step(const Plan *plan)
+static Range range_of_step(const StepPlan *plan)
 {
     const Operation *operation = plan->operation;
     bool only_stores =
@@ -157,9 +157,9 @@ static Range range_of_step(const Plan *plan)
     return only_stores ? operation->store_range : plan->site->range;
 }
 
-void stop_before_step(Follower *follower, const Plan *plan)
+void stop_before_step(Follower *follower, const StepPlan *plan)
 {
-    Activation *activation = &VECTOR_LAST(&follower->active);
+    FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     if (plan->block && plan->site->operation == 0)
         stop_at_jumps(follower, plan, jumps_into_block(follower, plan));
     if (plan->operation)
@@ -178,11 +178,11 @@ void stop_before_step(Follower *follower, const Plan *plan)
 
 void stop_before_store(Follower *follower)
 {
-    Activation *activation = &VECTOR_LAST(&follower->active);
-    const Plan *plan = activation->plan;
+    FollowedFrame *activation = &VECTOR_LAST(&follower->active);
+    const StepPlan *plan = activation->plan;
     if (!plan->computes || !plan->store || plan->store == plan->term)
         return;
-    Guide guide = follower_guide(follower);
+    EvaluationGuide guide = follower_guide(follower);
     evaluation_prepare(&activation->evaluation, plan->store, &guide);
     make_stop(follower,
               (Stop){.kind = STOP_STORE, .range = plan->store->range, .term = plan->store});
@@ -191,7 +191,7 @@ void stop_before_store(Follower *follower)
 void stop_at_end(Follower *follower, RunEnd end, const Diagnostic *error)
 {
     const FrameView *frame = &follower->frame;
-    const Plan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
+    const StepPlan *plan = debuggee_plan(follower->given.debuggee, frame->function, frame->offset);
     bool failed_in_step = follower->step.error && plan == VECTOR_LAST(&follower->active).plan;
     make_stop(follower, (Stop){.kind = STOP_END,
                                .range = plan->site->range,
@@ -201,7 +201,7 @@ void stop_at_end(Follower *follower, RunEnd end, const Diagnostic *error)
                                .error = error});
 }
 
-static void write_stored_name(Buffer *buffer, const Debuggee *debuggee, const Plan *plan)
+static void write_stored_name(Buffer *buffer, const Debuggee *debuggee, const StepPlan *plan)
 {
     const Function *function = debuggee->cfg->functions.items[plan->function];
     buffer_add_string(buffer, "store in ");

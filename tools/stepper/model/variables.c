@@ -3,18 +3,20 @@
 
 #include <string.h>
 
-Bindings frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame)
+VisibleVariables frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame)
 {
-    Bindings bindings = {0};
+    VisibleVariables bindings = {0};
     const Code *code = frame->code;
     const Names *globals = &debuggee->bytecode->globals;
     for (uint32_t i = 0; code->kind == CODE_TOP && i < globals->count; i++)
-        VECTOR_PUSH(arena, &bindings, (Binding){globals->items[i], {ADDRESS_GLOBAL, i}});
+        VECTOR_PUSH(arena, &bindings, (VisibleVariable){globals->items[i], {ADDRESS_GLOBAL, i}});
     for (uint32_t i = 0; i < code->captures.count; i++)
-        VECTOR_PUSH(arena, &bindings, (Binding){code->captures.items[i], {ADDRESS_CAPTURE, i}});
+        VECTOR_PUSH(arena, &bindings,
+                    (VisibleVariable){code->captures.items[i], {ADDRESS_CAPTURE, i}});
     for (uint32_t i = 0; i < code->slots.count; i++)
         if (code->slots.items[i].kind == SLOT_VARIABLE && frame_slot_in_scope(frame, i))
-            VECTOR_PUSH(arena, &bindings, (Binding){code->slots.items[i].name, {ADDRESS_SLOT, i}});
+            VECTOR_PUSH(arena, &bindings,
+                        (VisibleVariable){code->slots.items[i].name, {ADDRESS_SLOT, i}});
     return bindings;
 }
 

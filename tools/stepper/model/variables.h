@@ -7,12 +7,12 @@
 typedef struct {
     const char *name; // `x#2` for a function's second `x`
     VariableAddress address;
-} Binding;
+} VisibleVariable;
 
-typedef VECTOR(Binding) Bindings;
+typedef VECTOR(VisibleVariable) VisibleVariables;
 
 // Its variables in scope, outermost first. The top level's include the globals.
-Bindings frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame);
+VisibleVariables frame_bindings(Arena *arena, const Debuggee *debuggee, const FrameView *frame);
 
 // Nil for a variable that nothing ever stores to, and that therefore has no address.
 Value value_at_address(const Vm *vm, const FrameView *frame, VariableAddress address);

@@ -43,7 +43,7 @@ static const PromptCommand commands[] = {
     {"quit", "q", "", "leave the stepper", do_quit, false},
 };
 
-Verdict complain(Session *session, const char *format, ...)
+PromptVerdict complain(Session *session, const char *format, ...)
 {
     Arena arena = {0};
     Buffer shown = {0};
@@ -66,7 +66,7 @@ bool parse_number(const char *text, uint64_t *number)
            *number <= INT64_MAX;
 }
 
-static Verdict do_help(Session *session, const char *argument)
+static PromptVerdict do_help(Session *session, const char *argument)
 {
     (void)argument;
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
@@ -78,7 +78,7 @@ static Verdict do_help(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-static Verdict do_quit(Session *session, const char *argument)
+static PromptVerdict do_quit(Session *session, const char *argument)
 {
     (void)session, (void)argument;
     return VERDICT_QUIT;
@@ -100,7 +100,7 @@ static const PromptCommand *find_command(const char *word)
     return started_count == 1 ? started : NULL;
 }
 
-static Verdict unknown_command(Session *session, const char *word)
+static PromptVerdict unknown_command(Session *session, const char *word)
 {
     Suggestion suggestion = {.typed = word};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
@@ -126,7 +126,7 @@ static const char *usual_words(Arena *arena, const char *line)
     return line;
 }
 
-static Verdict obey(Session *session, Arena *arena, const char *line)
+static PromptVerdict obey(Session *session, Arena *arena, const char *line)
 {
     size_t length = strcspn(line, " \t");
     const char *word = arena_copy(arena, line, length);
@@ -145,9 +145,9 @@ static Verdict obey(Session *session, Arena *arena, const char *line)
     return command->action(session, argument);
 }
 
-Verdict obey_commands(Session *session)
+PromptVerdict obey_commands(Session *session)
 {
-    Verdict verdict = VERDICT_ASK_AGAIN;
+    PromptVerdict verdict = VERDICT_ASK_AGAIN;
     while (verdict == VERDICT_ASK_AGAIN) {
         const char *typed = session->terminal->ask(session->terminal->context, "(ite) ");
         if (!typed)

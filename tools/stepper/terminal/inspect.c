@@ -25,7 +25,7 @@ static bool find_in_frame(const Session *session, uint32_t depth, const char *na
 {
     Arena arena = {0};
     FrameView frame = session_frame(session, depth);
-    Bindings bindings = frame_bindings(&arena, session->debuggee, &frame);
+    VisibleVariables bindings = frame_bindings(&arena, session->debuggee, &frame);
     uint32_t count = bindings.count;
     while (count > 0 && !variable_is_named(bindings.items[count - 1].name, name))
         count--;
@@ -115,7 +115,7 @@ static const char *select_part(const Session *session, const char *path, Value *
     return is_found ? rest : NULL;
 }
 
-Verdict do_print(Session *session, const char *argument)
+PromptVerdict do_print(Session *session, const char *argument)
 {
     Text name = {argument, strcspn(argument, ".[")};
     Value value;
@@ -135,11 +135,11 @@ Verdict do_print(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-Verdict do_locals(Session *session, const char *argument)
+PromptVerdict do_locals(Session *session, const char *argument)
 {
     (void)argument;
     Arena arena = {0};
-    Bindings bindings = frame_bindings(&arena, session->debuggee, &session->frame);
+    VisibleVariables bindings = frame_bindings(&arena, session->debuggee, &session->frame);
     for (uint32_t i = 0; i < bindings.count; i++) {
         fprintf(session->out, "%s = ", bindings.items[i].name);
         print_with_parts(session,
@@ -187,7 +187,7 @@ static void print_paused_generators(const Session *session, const FrameView *fra
             print_if_paused(session, frame_variable(frame, i));
 }
 
-Verdict do_backtrace(Session *session, const char *argument)
+PromptVerdict do_backtrace(Session *session, const char *argument)
 {
     (void)argument;
     uint32_t count = session->depth + 1;

@@ -6,7 +6,7 @@ static bool is_at_end(const Session *session)
     return session->stop && session->stop->kind == STOP_END;
 }
 
-static Verdict go_on(Session *session, GoalKind kind, uint64_t number)
+static PromptVerdict go_on(Session *session, GoalKind kind, uint64_t number)
 {
     if (is_at_end(session))
         return complain(session, "The run has ended. `back`, `goto` and `restart` lead back in.");
@@ -14,7 +14,7 @@ static Verdict go_on(Session *session, GoalKind kind, uint64_t number)
     return VERDICT_GO_ON;
 }
 
-static Verdict go_back(Session *session, GoalKind kind, uint64_t number)
+static PromptVerdict go_back(Session *session, GoalKind kind, uint64_t number)
 {
     session->goal = (Goal){.kind = kind, .number = number};
     return VERDICT_RUN_AGAIN;
@@ -30,13 +30,14 @@ static uint64_t count_of(Session *session, const char *argument)
     return 0;
 }
 
-static Verdict go_on_by(Session *session, GoalKind kind, const char *argument, uint64_t from)
+static PromptVerdict go_on_by(Session *session, GoalKind kind, const char *argument, uint64_t from)
 {
     uint64_t count = count_of(session, argument);
     return count ? go_on(session, kind, from + count) : VERDICT_ASK_AGAIN;
 }
 
-static Verdict go_back_by(Session *session, GoalKind kind, const char *argument, uint64_t from)
+static PromptVerdict go_back_by(Session *session, GoalKind kind, const char *argument,
+                                uint64_t from)
 {
     uint64_t count = count_of(session, argument);
     if (count == 0)
@@ -46,55 +47,55 @@ static Verdict go_back_by(Session *session, GoalKind kind, const char *argument,
     return go_back(session, kind, count < from ? from - count : 0);
 }
 
-Verdict do_step(Session *session, const char *argument)
+PromptVerdict do_step(Session *session, const char *argument)
 {
     return go_on_by(session, GOAL_STOPS, argument, 0);
 }
 
-Verdict do_next(Session *session, const char *argument)
+PromptVerdict do_next(Session *session, const char *argument)
 {
     return go_on_by(session, GOAL_OVER, argument, 0);
 }
 
-Verdict do_line(Session *session, const char *argument)
+PromptVerdict do_line(Session *session, const char *argument)
 {
     return go_on_by(session, GOAL_LINES, argument, 0);
 }
 
-Verdict do_step_instruction(Session *session, const char *argument)
+PromptVerdict do_step_instruction(Session *session, const char *argument)
 {
     return go_on_by(session, GOAL_INSTRUCTION, argument, session->instructions_run);
 }
 
-Verdict do_finish(Session *session, const char *argument)
+PromptVerdict do_finish(Session *session, const char *argument)
 {
     (void)argument;
     if (session->depth == 0)
         return complain(session, "This is the top level: there is no call to finish.");
-    Verdict verdict = go_on(session, GOAL_OVER, 1);
+    PromptVerdict verdict = go_on(session, GOAL_OVER, 1);
     session->goal.depth = session->depth - 1;
     return verdict;
 }
 
-Verdict do_continue(Session *session, const char *argument)
+PromptVerdict do_continue(Session *session, const char *argument)
 {
     (void)argument;
     return go_on(session, GOAL_BREAKPOINT, 0);
 }
 
 // Between two instructions, the stop before is the last one that was passed.
-Verdict do_back(Session *session, const char *argument)
+PromptVerdict do_back(Session *session, const char *argument)
 {
     return go_back_by(session, GOAL_STOP_INDEX, argument,
                       session->stops_passed - (session->stop ? 1 : 0));
 }
 
-Verdict do_back_instruction(Session *session, const char *argument)
+PromptVerdict do_back_instruction(Session *session, const char *argument)
 {
     return go_back_by(session, GOAL_INSTRUCTION, argument, session->instructions_run);
 }
 
-Verdict do_goto(Session *session, const char *argument)
+PromptVerdict do_goto(Session *session, const char *argument)
 {
     uint64_t step = count_of(session, argument);
     if (step == 0)
@@ -103,7 +104,7 @@ Verdict do_goto(Session *session, const char *argument)
                                          : go_back(session, GOAL_STEP, step);
 }
 
-Verdict do_restart(Session *session, const char *argument)
+PromptVerdict do_restart(Session *session, const char *argument)
 {
     (void)argument;
     return go_back(session, GOAL_STOP_INDEX, 0);

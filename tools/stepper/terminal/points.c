@@ -17,7 +17,7 @@ static void describe_point(const Session *session, uint32_t index)
         fprintf(session->out, "Watch %" PRIu32 " on %s.\n", index + 1, point->name);
 }
 
-static Verdict add_point(Session *session, Point point, const char *name)
+static PromptVerdict add_point(Session *session, Point point, const char *name)
 {
     point.name = arena_format(&session->arena, "%s", name);
     VECTOR_PUSH(&session->arena, &session->points, point);
@@ -43,7 +43,7 @@ static void offer_jumps(LineSearch *search, const Jump *jumps)
         offer_line(search, jump->range);
 }
 
-static void offer_plan(LineSearch *search, const Plan *plan)
+static void offer_plan(LineSearch *search, const StepPlan *plan)
 {
     offer_line(search, plan->store ? plan->store->range : plan->site->range);
     if (plan->computes)
@@ -55,7 +55,7 @@ static void offer_plan(LineSearch *search, const Plan *plan)
         offer_jumps(search, plan->block->edges.items[i].jumps);
 }
 
-static Verdict break_at_line(Session *session, uint64_t line)
+static PromptVerdict break_at_line(Session *session, uint64_t line)
 {
     const Debuggee *debuggee = session->debuggee;
     LineSearch search = {line, NO_INDEX};
@@ -72,7 +72,7 @@ static Verdict break_at_line(Session *session, uint64_t line)
 }
 
 // A bare name stands for each method or nested function that has it.
-static Verdict break_in_function(Session *session, const char *name)
+static PromptVerdict break_in_function(Session *session, const char *name)
 {
     Point point = {.kind = POINT_FUNCTION};
     Suggestion suggestion = {.typed = name};
@@ -91,9 +91,9 @@ static Verdict break_in_function(Session *session, const char *name)
     return complain(session, "There is no function `%s`.", name);
 }
 
-Verdict do_break(Session *session, const char *argument)
+PromptVerdict do_break(Session *session, const char *argument)
 {
-    const Plan *plan =
+    const StepPlan *plan =
         debuggee_plan(session->debuggee, session->frame.function, session->frame.offset);
     uint64_t line = (session->stop ? session->stop->range : plan->site->range).start.line;
     if (!argument[0] || parse_number(argument, &line))
@@ -116,14 +116,14 @@ static bool has_variable(const Bytecode *bytecode, const char *name)
     return false;
 }
 
-Verdict do_watch(Session *session, const char *argument)
+PromptVerdict do_watch(Session *session, const char *argument)
 {
     if (!has_variable(session->debuggee->bytecode, argument))
         return complain(session, "The program has no variable `%s`.", argument);
     return add_point(session, (Point){.kind = POINT_WATCH}, argument);
 }
 
-Verdict do_delete(Session *session, const char *argument)
+PromptVerdict do_delete(Session *session, const char *argument)
 {
     uint64_t number = 0;
     if (argument[0] && (!parse_number(argument, &number) || number > session->points.count ||
@@ -135,7 +135,7 @@ Verdict do_delete(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-Verdict do_breakpoints(Session *session, const char *argument)
+PromptVerdict do_breakpoints(Session *session, const char *argument)
 {
     (void)argument;
     bool has_any = false;

@@ -42,7 +42,7 @@ typedef struct {
     Buffer value;
 } Point;
 
-typedef enum { VERDICT_ASK_AGAIN, VERDICT_GO_ON, VERDICT_RUN_AGAIN, VERDICT_QUIT } Verdict;
+typedef enum { VERDICT_ASK_AGAIN, VERDICT_GO_ON, VERDICT_RUN_AGAIN, VERDICT_QUIT } PromptVerdict;
 
 typedef struct {
     const Terminal *terminal;
@@ -52,7 +52,7 @@ typedef struct {
     RecordedInput input;
     Buffer typed_input, repeatable_command;
     Goal goal;
-    Verdict verdict;
+    PromptVerdict verdict;
     VECTOR(Point) points; // numbered from 1
 
     // Where the run stands.
@@ -69,11 +69,11 @@ typedef struct {
 } Session;
 
 // A command's handler. `argument` is empty where there is none.
-typedef Verdict Action(Session *session, const char *argument);
+typedef PromptVerdict Action(Session *session, const char *argument);
 
 // commands.c
-Verdict obey_commands(Session *session);
-Verdict complain(Session *session, const char *format, ...) PRINTF_LIKE(2);
+PromptVerdict obey_commands(Session *session);
+PromptVerdict complain(Session *session, const char *format, ...) PRINTF_LIKE(2);
 bool parse_number(const char *text, uint64_t *number);
 
 // moves.c

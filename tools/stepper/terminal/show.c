@@ -20,7 +20,7 @@ void end_output_line(Session *session)
     session->is_within_line = false;
 }
 
-static const Plan *current_plan(const Session *session)
+static const StepPlan *current_plan(const Session *session)
 {
     if (session->stop)
         return session->stop->plan;
@@ -115,7 +115,7 @@ static void write_source_line(Buffer *text, Text line)
     buffer_add_string(text, offset < line.length ? "…" : "");
 }
 
-Verdict do_list(Session *session, const char *argument)
+PromptVerdict do_list(Session *session, const char *argument)
 {
     (void)argument;
     const Sources *sources = session->debuggee->bytecode->sources;
@@ -137,7 +137,7 @@ Verdict do_list(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-static void show_edges(const Session *session, const Plan *plan)
+static void show_edges(const Session *session, const StepPlan *plan)
 {
     const Function *function = session->debuggee->cfg->functions.items[plan->function];
     Buffer text = {0};
@@ -154,13 +154,13 @@ static void show_edges(const Session *session, const Plan *plan)
     buffer_free(&text);
 }
 
-Verdict do_block(Session *session, const char *argument)
+PromptVerdict do_block(Session *session, const char *argument)
 {
     (void)argument;
-    const Plan *current = current_plan(session);
-    const Plan *end = session->debuggee->plans.items + session->debuggee->plans.count;
+    const StepPlan *current = current_plan(session);
+    const StepPlan *end = session->debuggee->plans.items + session->debuggee->plans.count;
     fprintf(session->out, "%s %s:\n", session->frame.code->name, current->block_name);
-    const Plan *plan = current - current->site->operation;
+    const StepPlan *plan = current - current->site->operation;
     do {
         fprintf(session->out, "%s %s\n", plan == current ? "=>" : "  ", plan->text);
     } while (++plan < end && plan->site->operation > 0);
@@ -169,7 +169,7 @@ Verdict do_block(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-Verdict do_stack(Session *session, const char *argument)
+PromptVerdict do_stack(Session *session, const char *argument)
 {
     (void)argument;
     FrameView frame = vm_frame(session->vm, session->depth);
@@ -194,7 +194,7 @@ Verdict do_stack(Session *session, const char *argument)
     return VERDICT_ASK_AGAIN;
 }
 
-Verdict do_output(Session *session, const char *argument)
+PromptVerdict do_output(Session *session, const char *argument)
 {
     (void)argument;
     if (session->output_length == 0)

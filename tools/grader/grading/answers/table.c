@@ -43,20 +43,21 @@ TableAnswer table_answer(Arena *arena, const TableTask *task)
     for (uint32_t f = 0; f < task->cfg->functions.count; f++) {
         const Function *function = task->cfg->functions.items[f];
         GivenTable *given = &answer.tables[f];
-        given->cells =
-            ARENA_ARRAY(arena, Cell, (size_t)function->blocks.count * (task->column_count + 1));
+        given->cells = ARENA_ARRAY(arena, AnswerCell,
+                                   (size_t)function->blocks.count * (task->column_count + 1));
         for (uint32_t b = 0; b < function->blocks.count; b++)
             *table_at(arena, &given->blocks, text_of(function->blocks.items[b].id)) = b;
     }
     return answer;
 }
 
-Cell *answer_cell(const TableAnswer *answer, uint32_t function, uint32_t block, uint32_t column)
+AnswerCell *answer_cell(const TableAnswer *answer, uint32_t function, uint32_t block,
+                        uint32_t column)
 {
     return &answer->tables[function].cells[block * (answer->task->column_count + 1) + column];
 }
 
-Cell cell_of(Names facts)
+AnswerCell cell_of(Names facts)
 {
     sort_names(&facts);
     uint32_t kept = 0;
@@ -64,7 +65,7 @@ Cell cell_of(Names facts)
         if (kept == 0 || strcmp(facts.items[i], facts.items[kept - 1]) != 0)
             facts.items[kept++] = facts.items[i];
     facts.count = kept;
-    return (Cell){true, facts};
+    return (AnswerCell){true, facts};
 }
 
 static uint32_t count_common(Names a, Names b)
@@ -79,12 +80,12 @@ static uint32_t count_common(Names a, Names b)
     return common;
 }
 
-bool cells_are_equal(Cell a, Cell b)
+bool cells_are_equal(AnswerCell a, AnswerCell b)
 {
     return a.facts.count == b.facts.count && count_common(a.facts, b.facts) == a.facts.count;
 }
 
-static Cell right_cell(Arena *arena, const Column *column, uint32_t block)
+static AnswerCell right_cell(Arena *arena, const Column *column, uint32_t block)
 {
     Names facts = {0};
     for (uint32_t i = 0; i < column->cells[block].count; i++)
@@ -94,7 +95,7 @@ static Cell right_cell(Arena *arena, const Column *column, uint32_t block)
 }
 
 // A block's dominators are those on its way up the tree.
-static Cell right_dominators(Arena *arena, const AnalysisTable *table, uint32_t block)
+static AnswerCell right_dominators(Arena *arena, const AnalysisTable *table, uint32_t block)
 {
     Names facts = {0};
     for (; block < table->function->blocks.count; block = table->tree->parents[block])
@@ -102,7 +103,7 @@ static Cell right_dominators(Arena *arena, const AnalysisTable *table, uint32_t 
     return cell_of(facts);
 }
 
-static void write_cell(Buffer *row, const char *title, bool is_set, Cell cell)
+static void write_cell(Buffer *row, const char *title, bool is_set, AnswerCell cell)
 {
     buffer_format(row, "%s%s %s", row->length ? ", " : "", title, is_set ? "{" : "");
     for (uint32_t i = 0; i < cell.facts.count; i++)
@@ -118,7 +119,7 @@ typedef struct {
     uint32_t right_in_filled_cells;
 } Tally;
 
-static bool count_facts(Tally *tally, Cell right, Cell given)
+static bool count_facts(Tally *tally, AnswerCell right, AnswerCell given)
 {
     uint32_t most = right.facts.count > given.facts.count ? right.facts.count : given.facts.count;
     uint32_t common = count_common(right.facts, given.facts);
@@ -136,9 +137,9 @@ static void mark_row(Tally *tally, const AnalysisTable *table, uint32_t block)
     Buffer given_row = {0}, right_row = {0};
     for (uint32_t c = 0; c < tally->answer->task->column_count; c++) {
         const Column *column = &table->columns.items[c];
-        Cell right =
+        AnswerCell right =
             has_sets ? right_dominators(arena, table, block) : right_cell(arena, column, block);
-        Cell given = *answer_cell(tally->answer, table->function_index, block, c + has_sets);
+        AnswerCell given = *answer_cell(tally->answer, table->function_index, block, c + has_sets);
         is_right &= count_facts(tally, right, given);
         const char *title = has_sets ? "dom" : column->title;
         write_cell(&right_row, title, has_sets || column->kind == CELL_SET, right);
@@ -228,10 +229,10 @@ const char *table_blind_spot(Arena *arena, const TableTask *task)
     for (uint32_t f = 0; f < task->cfg->functions.count; f++) {
         const AnalysisTable *table = task->tables[f];
         for (uint32_t r = 0; table && r < table->rows.count; r++) {
-            Cell first = right_cell(arena, &table->columns.items[0], table->rows.items[r]);
+            AnswerCell first = right_cell(arena, &table->columns.items[0], table->rows.items[r]);
             for (uint32_t c = 0; c < task->column_count; c++) {
                 const Column *column = &table->columns.items[c];
-                Cell cell = right_cell(arena, column, table->rows.items[r]);
+                AnswerCell cell = right_cell(arena, column, table->rows.items[r]);
                 is_empty &= cell.facts.count == 0 ||
                             (column->kind == CELL_NUMBER && strcmp(cell.facts.items[0], "0") == 0);
                 is_symmetric &= cells_are_equal(first, cell);

@@ -38,13 +38,13 @@ const char *table_blind_spot(Arena *arena, const TableTask *task);
 typedef struct {
     bool is_given;
     Names facts; // as fact_key() spells them, sorted, and each once
-} Cell;
+} AnswerCell;
 
 // The cells that were given for one function. The one column more than the task has is for whole
 // sets of dominators.
 typedef struct {
     Table blocks; // from a block's name to its index
-    Cell *cells;
+    AnswerCell *cells;
 } GivenTable;
 
 typedef struct {
@@ -54,9 +54,10 @@ typedef struct {
 } TableAnswer;
 
 TableAnswer table_answer(Arena *arena, const TableTask *task);
-Cell *answer_cell(const TableAnswer *answer, uint32_t function, uint32_t block, uint32_t column);
-Cell cell_of(Names facts);
-bool cells_are_equal(Cell a, Cell b);
+AnswerCell *answer_cell(const TableAnswer *answer, uint32_t function, uint32_t block,
+                        uint32_t column);
+AnswerCell cell_of(Names facts);
+bool cells_are_equal(AnswerCell a, AnswerCell b);
 
 // Counts the facts, and gives the number of cells that are missing.
 uint32_t table_mark(Marks *marks, const TableAnswer *answer);

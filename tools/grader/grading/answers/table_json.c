@@ -37,7 +37,7 @@ static const char *read_block(Arena *arena, TableAnswer *answer, uint32_t functi
     if (index == NO_INDEX)
         return arena_format(arena, "the graph has no block `%s`", id);
     for (uint32_t c = 0; c < answer->task->column_count; c++) {
-        Cell *cell = answer_cell(answer, function, index, c);
+        AnswerCell *cell = answer_cell(answer, function, index, c);
         if (cell->is_given)
             return arena_format(arena, "the block `%s` is there twice", id);
         const char *title = answer->task->first->columns.items[c].title;

@@ -68,7 +68,7 @@ static const Vocabulary *vocabulary(Reader *reader)
 }
 
 // Gives NULL where the cell is not asked for, or has no place.
-static Cell *find_cell(Reader *reader, uint32_t column)
+static AnswerCell *find_cell(Reader *reader, uint32_t column)
 {
     reader->has_rows = true;
     if (!is_asked_for(reader)) {
@@ -90,7 +90,7 @@ static Cell *find_cell(Reader *reader, uint32_t column)
 
 static void read_cell(Reader *reader, uint32_t column, const char *text)
 {
-    Cell *cell = find_cell(reader, column);
+    AnswerCell *cell = find_cell(reader, column);
     if (column == UNKNOWN_COLUMN)
         remember(&reader->possible_row, reader->line);
     if (!cell)
@@ -98,7 +98,7 @@ static void read_cell(Reader *reader, uint32_t column, const char *text)
     Names facts = {0};
     const char *strange = facts_read(reader->arena, vocabulary(reader),
                                      column % reader->task->column_count, text, &facts);
-    Cell given = cell_of(facts);
+    AnswerCell given = cell_of(facts);
     if (strange)
         give_up(reader, (Line){reader->line.number, strange},
                 "is not a fact about this program in a notation that is read");
@@ -353,7 +353,7 @@ static uint32_t first_function(Reader *reader, Text text)
     return asked == 1 ? task->first->function_index : 0;
 }
 
-static bool holds(const Cell *cell, const char *fact)
+static bool holds(const AnswerCell *cell, const char *fact)
 {
     for (uint32_t i = 0; i < cell->facts.count; i++)
         if (strcmp(cell->facts.items[i], fact) == 0)
@@ -370,8 +370,8 @@ typedef struct {
 static void gather_parents(Reader *reader, const AnalysisTable *table, TreeCells *found)
 {
     for (uint32_t b = 0; b < table->function->blocks.count; b++) {
-        Cell *parent = answer_cell(&reader->answer, table->function_index, b, 0);
-        const Cell *other = answer_cell(&reader->answer, table->function_index, b, 1);
+        AnswerCell *parent = answer_cell(&reader->answer, table->function_index, b, 0);
+        const AnswerCell *other = answer_cell(&reader->answer, table->function_index, b, 1);
         const char *own = table->function->blocks.items[b].id;
         found->parents += parent->is_given;
         if (!parent->is_given) {

@@ -33,7 +33,8 @@ static void add_file_words(Arena *arena, Names *words, Table *seen, const char *
     }
 }
 
-Layout choose_layout(Arena *arena, const Submission *submission, const char *build, Names commands)
+SubmissionLayout choose_layout(Arena *arena, const Submission *submission, const char *build,
+                               Names commands)
 {
     Names words = {0};
     Table seen = {0};
@@ -41,7 +42,7 @@ Layout choose_layout(Arena *arena, const Submission *submission, const char *bui
     uint32_t sources = build ? words.count : UINT32_MAX; // what follows a build may be its product
     for (uint32_t i = 0; i < commands.count; i++)
         add_file_words(arena, &words, &seen, commands.items[i]);
-    Layout layout = {0};
+    SubmissionLayout layout = {0};
     for (uint32_t i = 0; i < words.count; i++) {
         if (!layout.main_file && i < sources && strchr(words.items[i], '.'))
             layout.main_file = words.items[i];
@@ -124,7 +125,7 @@ static int copy_file(Copying *copying, const char *from, const char *to)
     return error;
 }
 
-int copy_submission(Arena *arena, const Submission *submission, const Layout *layout,
+int copy_submission(Arena *arena, const Submission *submission, const SubmissionLayout *layout,
                     const char *folder, const Confinement *confinement)
 {
     Copying copying = {submission, folder, confinement, MOST_BYTES};

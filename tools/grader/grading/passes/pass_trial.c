@@ -20,7 +20,7 @@
 
 static Text given_json(Arena *arena, const Question *question)
 {
-    const Compiled *program = &question->reference;
+    const CompiledProgram *program = &question->reference;
     Capture capture;
     FILE *out = capture_open(&capture);
     if (question->given == GIVEN_AST)

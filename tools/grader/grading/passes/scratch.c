@@ -191,7 +191,7 @@ Scratch scratch_prepare(Arena *arena, const Confinement *confinement, const Subm
         return scratch;
     }
     scratch.built = path_join(arena, scratch.folder, "built");
-    Layout layout = choose_layout(arena, submission, build, commands);
+    SubmissionLayout layout = choose_layout(arena, submission, build, commands);
     scratch.lacks_named_file = layout.renamed.count == 0;
     scratch.main_file = layout.main_file;
     int error = copy_submission(arena, submission, &layout, scratch.built, confinement);

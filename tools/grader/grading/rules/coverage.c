@@ -15,7 +15,7 @@ typedef struct {
     bool has_recursed;
 } FunctionMarks;
 
-struct Coverage {
+struct TestCoverage {
     Arena *arena;
     const Cfg *cfg;
     uint32_t counted_file;
@@ -25,11 +25,11 @@ struct Coverage {
     bool has_ranges;
 };
 
-Coverage *coverage_new(Arena *arena, const Compiled *compiled, uint32_t counted_file)
+TestCoverage *coverage_new(Arena *arena, const CompiledProgram *compiled, uint32_t counted_file)
 {
     const Cfg *cfg = compiled->cfg;
-    Coverage *coverage = ARENA_NEW(arena, Coverage);
-    *coverage = (Coverage){.arena = arena, .cfg = cfg, .counted_file = counted_file};
+    TestCoverage *coverage = ARENA_NEW(arena, TestCoverage);
+    *coverage = (TestCoverage){.arena = arena, .cfg = cfg, .counted_file = counted_file};
     coverage->functions = ARENA_ARRAY(arena, FunctionMarks, cfg->functions.count);
     for (uint32_t f = 0; f < cfg->functions.count; f++) {
         const Function *function = cfg->functions.items[f];
@@ -44,20 +44,20 @@ Coverage *coverage_new(Arena *arena, const Compiled *compiled, uint32_t counted_
     return coverage;
 }
 
-static uint32_t *innermost_branch(Coverage *coverage, const Vm *vm)
+static uint32_t *innermost_branch(TestCoverage *coverage, const Vm *vm)
 {
     while (coverage->branches.count < vm_frame_count(vm))
         VECTOR_PUSH(coverage->arena, &coverage->branches, NO_INDEX);
     return &coverage->branches.items[vm_frame_count(vm) - 1];
 }
 
-static bool is_counted(const Coverage *coverage, const Vm *vm)
+static bool is_counted(const TestCoverage *coverage, const Vm *vm)
 {
     return vm_top_level_site(vm)->range.file == coverage->counted_file;
 }
 
 // Both edges of an `if` may lead to one block, so only the condition tells which is taken.
-static void mark_decision(Coverage *coverage, const Vm *vm, const FrameView *frame)
+static void mark_decision(TestCoverage *coverage, const Vm *vm, const FrameView *frame)
 {
     uint32_t *branch = innermost_branch(coverage, vm);
     Value condition = frame->stack[frame->stack_depth - 1];
@@ -66,7 +66,8 @@ static void mark_decision(Coverage *coverage, const Vm *vm, const FrameView *fra
     *branch = NO_INDEX;
 }
 
-static void mark_step(Coverage *coverage, const Vm *vm, const FrameView *frame, const Site *site)
+static void mark_step(TestCoverage *coverage, const Vm *vm, const FrameView *frame,
+                      const Site *site)
 {
     const Block *blocks = coverage->cfg->functions.items[frame->function]->blocks.items;
     BlockMarks *marks = coverage->functions[frame->function].blocks;
@@ -83,7 +84,7 @@ static void mark_step(Coverage *coverage, const Vm *vm, const FrameView *frame, 
 
 static bool mark_instruction(void *context, const Vm *vm)
 {
-    Coverage *coverage = context;
+    TestCoverage *coverage = context;
     if (!is_counted(coverage, vm))
         return true;
     FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
@@ -98,7 +99,7 @@ static bool mark_instruction(void *context, const Vm *vm)
 static void mark_transfer(void *context, const Vm *vm, Transfer transfer, Value value)
 {
     (void)value;
-    Coverage *coverage = context;
+    TestCoverage *coverage = context;
     FunctionMarks *marks = &coverage->functions[vm_frame(vm, vm_frame_count(vm) - 1).function];
     *innermost_branch(coverage, vm) = NO_INDEX;
     if (transfer == TRANSFER_RETURN || transfer == TRANSFER_YIELD)
@@ -108,7 +109,7 @@ static void mark_transfer(void *context, const Vm *vm, Transfer transfer, Value 
 }
 
 // A run that ended in an expected failure leaves its frames behind, so each run starts afresh.
-Observer coverage_observer(Coverage *coverage)
+Observer coverage_observer(TestCoverage *coverage)
 {
     coverage->branches.count = 0;
     for (uint32_t f = 0; f < coverage->cfg->functions.count; f++)
@@ -117,30 +118,30 @@ Observer coverage_observer(Coverage *coverage)
         .context = coverage, .instruction = mark_instruction, .transfer = mark_transfer};
 }
 
-bool coverage_has_operation(const Coverage *coverage, uint32_t function, uint32_t block,
+bool coverage_has_operation(const TestCoverage *coverage, uint32_t function, uint32_t block,
                             uint32_t operation)
 {
     return coverage->functions[function].blocks[block].operations[operation];
 }
 
-bool coverage_has_recursion(const Coverage *coverage, uint32_t function)
+bool coverage_has_recursion(const TestCoverage *coverage, uint32_t function)
 {
     return coverage->functions[function].has_recursed;
 }
 
-static void add_range(Coverage *coverage, Range range)
+static void add_range(TestCoverage *coverage, Range range)
 {
     if (range_is_known(range) && range.file == 0)
         VECTOR_PUSH(coverage->arena, &coverage->ranges, range);
 }
 
-static void add_jumps(Coverage *coverage, const Jump *jump)
+static void add_jumps(TestCoverage *coverage, const Jump *jump)
 {
     for (; jump; jump = jump->next)
         add_range(coverage, jump->range);
 }
 
-static void add_block(Coverage *coverage, const Block *block, const BlockMarks *marks)
+static void add_block(TestCoverage *coverage, const Block *block, const BlockMarks *marks)
 {
     if (block->operations.count == 0 && marks->operations[0])
         add_range(coverage, block->range);
@@ -162,7 +163,7 @@ static int compare_starts(const void *a, const void *b)
     return position_compare(((const Range *)a)->start, ((const Range *)b)->start);
 }
 
-static void list_ranges(Coverage *coverage)
+static void list_ranges(TestCoverage *coverage)
 {
     for (uint32_t f = 0; f < coverage->cfg->functions.count; f++) {
         const Function *function = coverage->cfg->functions.items[f];
@@ -177,7 +178,7 @@ static void list_ranges(Coverage *coverage)
     coverage->has_ranges = true;
 }
 
-bool coverage_touches(Coverage *coverage, Range range)
+bool coverage_touches(TestCoverage *coverage, Range range)
 {
     if (!coverage->has_ranges)
         list_ranges(coverage);

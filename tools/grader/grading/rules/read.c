@@ -9,7 +9,7 @@
 #include "tools/grader/grading/rules/uses.h"
 
 // Gives NULL, or what is wrong.
-static const char *set_feature(Arena *arena, Rule *rule, const char *word)
+static const char *set_feature(Arena *arena, GradingRule *rule, const char *word)
 {
     Suggestion suggestion = {.typed = word};
     rule->feature = word;
@@ -32,7 +32,7 @@ static const char *set_feature(Arena *arena, Rule *rule, const char *word)
 }
 
 // FEATURE [in NAME]
-static const char *read_item(Arena *arena, Rule *rule, Names words)
+static const char *read_item(Arena *arena, GradingRule *rule, Names words)
 {
     bool has_function = words.count >= 3 && strcmp(words.items[words.count - 2], "in") == 0;
     uint32_t count = has_function ? words.count - 2 : words.count;
@@ -50,7 +50,7 @@ static void read_directive(Arena *arena, Rules *rules, const Directive *directiv
     Names items = directive_items(arena, directive);
     uint32_t unplaced = rules->count;
     for (uint32_t i = 0; i < items.count; i++) {
-        Rule rule = {.is_required = is_required};
+        GradingRule rule = {.is_required = is_required};
         Directive item = {text_of(items.items[i]), directive->comment};
         const char *problem = read_item(arena, &rule, directive_words(arena, &item, diagnostics));
         if (problem) {

@@ -23,7 +23,7 @@ static bool is_students(const Inspection *inspection, uint32_t function)
     return function == 0 || inspection->cfg->functions.items[function]->range.file == 0;
 }
 
-Inspection *inspection_new(Arena *arena, const Compiled *compiled, Rules rules)
+Inspection *inspection_new(Arena *arena, const CompiledProgram *compiled, Rules rules)
 {
     Inspection *inspection = ARENA_NEW(arena, Inspection);
     *inspection = (Inspection){.arena = arena, .cfg = compiled->cfg, .rules = rules};
@@ -78,7 +78,7 @@ static void cover_callees(Covering *covering, uint32_t function)
 }
 
 // The student's functions that a rule is about, or NULL where it names one that is not there.
-static const bool *covered_functions(const Inspection *inspection, const Rule *rule)
+static const bool *covered_functions(const Inspection *inspection, const GradingRule *rule)
 {
     Arena *arena = inspection->arena;
     const Cfg *cfg = inspection->cfg;
@@ -104,11 +104,11 @@ static const bool *covered_functions(const Inspection *inspection, const Rule *r
 }
 
 // Without `covered` it may stand anywhere, and without `coverage` it need not have run.
-static const Use *find_use(const Inspection *inspection, const Rule *rule, const bool *covered,
-                           Coverage *coverage)
+static const FeatureUse *find_use(const Inspection *inspection, const GradingRule *rule,
+                                  const bool *covered, TestCoverage *coverage)
 {
     for (uint32_t i = 0; i < inspection->uses.count; i++) {
-        const Use *use = &inspection->uses.items[i];
+        const FeatureUse *use = &inspection->uses.items[i];
         if ((!covered || covered[use->function]) && strcmp(use->feature, rule->feature) == 0 &&
             (!coverage || coverage_touches(coverage, use->range)))
             return use;
@@ -126,7 +126,7 @@ static bool may_call(const OperationTargets *operation, Builtin builtin)
 }
 
 static const Operation *find_call_in(const Inspection *inspection, uint32_t function,
-                                     Builtin builtin, const Coverage *coverage)
+                                     Builtin builtin, const TestCoverage *coverage)
 {
     const Function *code = inspection->cfg->functions.items[function];
     for (uint32_t b = 0; b < code->blocks.count; b++) {
@@ -141,8 +141,8 @@ static const Operation *find_call_in(const Inspection *inspection, uint32_t func
 }
 
 // A call of the built-in under any name. One that only the test hands in is not the student's.
-static const Operation *find_call(const Inspection *inspection, const Rule *rule,
-                                  const bool *covered, const Coverage *coverage)
+static const Operation *find_call(const Inspection *inspection, const GradingRule *rule,
+                                  const bool *covered, const TestCoverage *coverage)
 {
     const Operation *call = NULL;
     if (rule->kind != FEATURE_BUILTIN || !find_use(inspection, rule, NULL, NULL))
@@ -185,7 +185,7 @@ static uint32_t find_recursive(const Inspection *inspection, const bool *covered
 }
 
 // Of a built-in that no covered function names.
-static bool is_passed_in_by_others(const Inspection *inspection, const Rule *rule)
+static bool is_passed_in_by_others(const Inspection *inspection, const GradingRule *rule)
 {
     const Cfg *cfg = inspection->cfg;
     return rule->function &&
@@ -194,22 +194,23 @@ static bool is_passed_in_by_others(const Inspection *inspection, const Rule *rul
 }
 
 // Where the feature is written, or where it can be called from; line 0 for nowhere.
-static Position find_written(const Inspection *inspection, const Rule *rule, const bool *covered)
+static Position find_written(const Inspection *inspection, const GradingRule *rule,
+                             const bool *covered)
 {
     if (rule->kind == FEATURE_RECURSION) {
         uint32_t function = find_recursive(inspection, covered);
         return function == NO_INDEX ? (Position){0}
                                     : inspection->cfg->functions.items[function]->range.start;
     }
-    const Use *use = find_use(inspection, rule, covered, NULL);
+    const FeatureUse *use = find_use(inspection, rule, covered, NULL);
     if (use)
         return use->at;
     const Operation *call = find_call(inspection, rule, covered, NULL);
     return call && !is_passed_in_by_others(inspection, rule) ? call->range.start : (Position){0};
 }
 
-static bool has_run(const Inspection *inspection, const Rule *rule, const bool *covered,
-                    Coverage *coverage)
+static bool has_run(const Inspection *inspection, const GradingRule *rule, const bool *covered,
+                    TestCoverage *coverage)
 {
     if (rule->kind == FEATURE_KEYWORD)
         return find_use(inspection, rule, covered, coverage) != NULL;
@@ -224,7 +225,7 @@ static bool has_run(const Inspection *inspection, const Rule *rule, const bool *
     return false;
 }
 
-static void report_broken(const Inspection *inspection, const Rule *rule, Position at,
+static void report_broken(const Inspection *inspection, const GradingRule *rule, Position at,
                           FILE *feedback)
 {
     const char *place =
@@ -241,8 +242,8 @@ static void report_broken(const Inspection *inspection, const Rule *rule, Positi
     diagnostic_print(feedback, diagnostics.sources, error, MESSAGES_PLAIN);
 }
 
-static bool keeps_rule(const Inspection *inspection, const Rule *rule, const bool *covered,
-                       Coverage *coverage, FILE *feedback)
+static bool keeps_rule(const Inspection *inspection, const GradingRule *rule, const bool *covered,
+                       TestCoverage *coverage, FILE *feedback)
 {
     Position at = find_written(inspection, rule, covered);
     bool is_used = coverage ? has_run(inspection, rule, covered, coverage) : at.line != 0;
@@ -251,12 +252,12 @@ static bool keeps_rule(const Inspection *inspection, const Rule *rule, const boo
     return is_used == rule->is_required;
 }
 
-static bool keeps_rules(const Inspection *inspection, bool required, Coverage *coverage,
+static bool keeps_rules(const Inspection *inspection, bool required, TestCoverage *coverage,
                         FILE *feedback)
 {
     bool keeps_all = true;
     for (uint32_t i = 0; i < inspection->rules.count; i++) {
-        const Rule *rule = &inspection->rules.items[i];
+        const GradingRule *rule = &inspection->rules.items[i];
         if (rule->is_required != required)
             continue;
         const bool *covered = covered_functions(inspection, rule);
@@ -277,7 +278,7 @@ bool avoids_what_is_forbidden(const Inspection *inspection, FILE *feedback)
     return keeps_rules(inspection, false, NULL, feedback);
 }
 
-bool uses_what_is_required(const Inspection *inspection, Coverage *coverage, FILE *feedback)
+bool uses_what_is_required(const Inspection *inspection, TestCoverage *coverage, FILE *feedback)
 {
     return keeps_rules(inspection, true, coverage, feedback);
 }

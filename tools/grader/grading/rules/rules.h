@@ -11,18 +11,18 @@ typedef struct {
     FeatureKind kind;
     const char *feature;  // as a rule spells it: `while`, `for-in`, `max`, `recursion`
     const char *function; // or NULL for the whole file
-} Rule;
+} GradingRule;
 
-typedef VECTOR(Rule) Rules;
+typedef VECTOR(GradingRule) Rules;
 
 Rules rules_read(Arena *arena, const Directives *directives, Diagnostics *diagnostics);
 
 // What is known of a student's program, which is file 0, to check some rules against it.
 typedef struct Inspection Inspection;
-typedef struct Coverage Coverage;
+typedef struct TestCoverage TestCoverage;
 
-Inspection *inspection_new(Arena *arena, const Compiled *compiled, Rules rules);
+Inspection *inspection_new(Arena *arena, const CompiledProgram *compiled, Rules rules);
 
 // Both tell `feedback` of each rule that is broken. Without a coverage, whatever is written counts.
 bool avoids_what_is_forbidden(const Inspection *inspection, FILE *feedback);
-bool uses_what_is_required(const Inspection *inspection, Coverage *coverage, FILE *feedback);
+bool uses_what_is_required(const Inspection *inspection, TestCoverage *coverage, FILE *feedback);

@@ -23,7 +23,8 @@ const char *rule_keyword(size_t index)
 static void add_use(Finder *finder, const char *feature, Range range, Position at)
 {
     if (feature)
-        VECTOR_PUSH(finder->arena, &finder->uses, (Use){feature, range, at, finder->function});
+        VECTOR_PUSH(finder->arena, &finder->uses,
+                    (FeatureUse){feature, range, at, finder->function});
 }
 
 static const char *constant_keyword(const Constant *constant)

@@ -8,9 +8,9 @@ typedef struct {
     Range range; // of the construct: the use ran if anything inside this did
     Position at;
     uint32_t function; // that it stands in
-} Use;
+} FeatureUse;
 
-typedef VECTOR(Use) Uses;
+typedef VECTOR(FeatureUse) Uses;
 
 // Those of the program's first file, in the order of its tree.
 Uses find_uses(Arena *arena, const Ast *ast);

@@ -8,7 +8,7 @@ enum { ROOM = 300000 };
 
 void event_log_write(EventLog *log, uint32_t kind, const uint64_t *numbers, uint32_t count)
 {
-    Page *page = log->recording->page;
+    HtmlPage *page = log->recording->page;
     Buffer *packed = log->is_deferring ? &log->deferred : &log->packed;
     size_t size_before = page->size;
     pack_number(page, packed, kind);
@@ -21,7 +21,7 @@ void event_log_write(EventLog *log, uint32_t kind, const uint64_t *numbers, uint
 
 uint64_t event_log_text(EventLog *log, const char *text)
 {
-    Page *page = log->recording->page;
+    HtmlPage *page = log->recording->page;
     size_t size_before = page->size;
     uint64_t packed = packed_text(page, text_of(text));
     log->size += page->size - size_before;
