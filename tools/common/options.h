@@ -6,8 +6,8 @@
 // script. It also keeps its state in globals, and reads `-order` as `-o rder`.
 #pragma once
 
+#include "base/arena.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 typedef struct {
     const char *name;  // without the dashes
