@@ -57,7 +57,8 @@ static void keep_first_of_cycle(Merging *merging, Draft *start)
     first->destination = (uint32_t)(first - merging->drafts);
 }
 
-// Follows empty blocks up to one whose destination is known, and settles them on the way back.
+// Follows empty blocks up to one whose destination is known, and gives each its own
+// destination on the way back.
 static void find_destination(Merging *merging, Draft *start, Indexes *path)
 {
     Draft *next = start;

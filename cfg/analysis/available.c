@@ -7,21 +7,38 @@
 
 #include "cfg/notation.h"
 
+static void name_expression(Dataflow *flow, uint32_t fact, const Operation *operation)
+{
+    Buffer name = {0};
+    if (operation->kind == OP_BINARY) {
+        operand_write(&name, flow->cfg, flow->function, operation->operands[0]);
+        buffer_format(&name, " %s ", operator_spelling(operation->op));
+    } else {
+        buffer_add_string(&name, operator_spelling(operation->op));
+    }
+    operand_write(&name, flow->cfg, flow->function,
+                  operation->operands[operation->operand_count - 1]);
+    dataflow_name_fact(flow, fact, &name);
+}
+
+// Two operations compute the same expression if they have the same operator and operands.
 static uint32_t expression_of(Dataflow *flow, const Operation *operation)
 {
-    Operand first = operation->operands[0];
-    Operand last = operation->operands[operation->operand_count - 1];
-    Buffer *name = &flow->name;
-    buffer_clear(name);
-    if (operation->kind == OP_BINARY) {
-        operand_write(name, flow->cfg, flow->function, first);
-        buffer_format(name, " %s ", operator_spelling(operation->op));
-    } else {
-        buffer_add_string(name, operator_spelling(operation->op));
+    const Operand *operands = operation->operands;
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
+        if (operands[i].kind == OPERAND_CONSTANT)
+            dataflow_key_constant(flow, operands[i].constant);
+        else
+            dataflow_key_number(flow, operands[i].index);
+        dataflow_key_number(flow, operands[i].kind);
     }
-    operand_write(name, flow->cfg, flow->function, last);
-    return dataflow_fact(flow, buffer_text(name), effects_place(flow->effects, first),
-                         effects_place(flow->effects, last));
+    dataflow_key_number(flow, operation->op);
+    uint32_t fact =
+        dataflow_fact(flow, effects_place(flow->effects, operands[0]),
+                      effects_place(flow->effects, operands[operation->operand_count - 1]));
+    if (!flow->facts.items[fact].name)
+        name_expression(flow, fact, operation);
+    return fact;
 }
 
 // The store comes last: `x := x + 1` does not leave `x + 1` available.

@@ -34,11 +34,15 @@ static bool evaluate(const Dataflow *flow, const Operation *operation, Constant 
 
 static uint32_t fact_of(Dataflow *flow, uint32_t place, Constant value)
 {
-    buffer_clear(&flow->name);
-    buffer_format(&flow->name, "%s = ", flow->effects->names.items[place]);
-    constant_write(&flow->name, value);
-    uint32_t fact = dataflow_fact(flow, buffer_text(&flow->name), place, NO_INDEX);
+    dataflow_key_constant(flow, value);
+    uint32_t fact = dataflow_fact(flow, place, NO_INDEX);
     flow->facts.items[fact].value = value;
+    if (!flow->facts.items[fact].name) {
+        Buffer name = {0};
+        buffer_format(&name, "%s = ", flow->effects->names.items[place]);
+        constant_write(&name, value);
+        dataflow_name_fact(flow, fact, &name);
+    }
     return fact;
 }
 

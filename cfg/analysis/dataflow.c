@@ -212,7 +212,7 @@ void dataflow_solve(Dataflow *flow, bool keep_rounds)
         dataflow_follow_changes(flow, solver.inflow, solver.outflow);
     }
     arena_free(&solver.scratch);
-    buffer_free(&flow->name);
+    buffer_free(&flow->key);
 }
 
 Dataflow *dataflow_new(Arena *arena, const DataflowProblem *problem, Effects *effects)
@@ -239,7 +239,7 @@ static void replay(Dataflow *flow, uint32_t block, uint32_t count, Visitor *visi
 {
     dataflow_load(flow, is_forward(flow) ? &flow->result.in[block] : &flow->result.out[block]);
     transfer(flow, block, count, visit);
-    buffer_free(&flow->name);
+    buffer_free(&flow->key);
 }
 
 Indexes dataflow_facts_before(Dataflow *flow, Arena *arena, uint32_t block, uint32_t index)

@@ -32,7 +32,7 @@ struct DataflowProblem {
 };
 
 typedef struct {
-    const char *name;
+    const char *name;            // only for showing it; NULL until the analysis gives one
     uint32_t places[2];          // NO_INDEX for each that it lacks
     const Operation *definition; // for the analysis to fill in, like `value`
     Constant value;
@@ -66,7 +66,7 @@ struct Dataflow {
     uint64_t clock, cleared_at;
     uint64_t *killed_at; // of each place
     uint32_t *latest;    // of each place, the last fact made with it as the first place
-    Buffer name;         // for the analysis to build a fact's name in
+    Buffer key;          // for the next call of dataflow_fact()
 };
 
 Dataflow *dataflow_new(Arena *arena, const DataflowProblem *problem, Effects *effects);
@@ -83,8 +83,15 @@ void dataflow_visit_block(Dataflow *flow, uint32_t block,
 
 // For an analysis (facts.c).
 
-// The same name and places always give the same number.
-uint32_t dataflow_fact(Dataflow *flow, Text name, uint32_t place, uint32_t other_place);
+// The number of the fact about these places. An analysis with several facts about the same places
+// first adds to the key what tells them apart, such as an operator or the position of a store.
+uint32_t dataflow_fact(Dataflow *flow, uint32_t place, uint32_t other_place);
+void dataflow_key_number(Dataflow *flow, uint32_t number);
+void dataflow_key_constant(Dataflow *flow, Constant constant);
+
+// Gives the fact a copy of the name, and frees the buffer.
+void dataflow_name_fact(Dataflow *flow, uint32_t fact, Buffer *name);
+
 void dataflow_gen(Dataflow *flow, uint32_t fact);
 void dataflow_kill(Dataflow *flow, uint32_t place); // NO_INDEX kills nothing
 void dataflow_kill_all(Dataflow *flow, const Indexes *places);

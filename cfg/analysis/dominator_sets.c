@@ -4,8 +4,10 @@
 
 static void add_block(Dataflow *flow, uint32_t block)
 {
-    const char *id = flow->function->blocks.items[block].id;
-    dataflow_gen(flow, dataflow_fact(flow, text_of(id), NO_INDEX, NO_INDEX));
+    dataflow_key_number(flow, block);
+    uint32_t fact = dataflow_fact(flow, NO_INDEX, NO_INDEX);
+    flow->facts.items[fact].name = flow->function->blocks.items[block].id;
+    dataflow_gen(flow, fact);
 }
 
 const DataflowProblem dominator_sets = {

@@ -54,7 +54,7 @@ static void number_depth_first(Search *search)
 }
 
 // The vertex with the lowest semidominator from `start` up to, but without, its root in the forest.
-// The path is compressed, so that the next look is short.
+// The path is compressed, so that the next search is short.
 static uint32_t lowest_above(Search *search, uint32_t start)
 {
     Vertex *vertices = search->vertices.items;

@@ -2,20 +2,38 @@
 // last cleared and after each of its places was last killed. So gen and kill take constant time.
 #include "cfg/analysis/dataflow.h"
 
-uint32_t dataflow_fact(Dataflow *flow, Text name, uint32_t place, uint32_t other_place)
+uint32_t dataflow_fact(Dataflow *flow, uint32_t place, uint32_t other_place)
 {
     Fact fact = {.places = {place, other_place}};
-    Buffer key = {0};
-    buffer_add(&key, (Text){(const char *)fact.places, sizeof fact.places});
-    buffer_add(&key, name);
-    uint32_t *number = table_at(flow->arena, &flow->fact_numbers, buffer_text(&key));
-    buffer_free(&key);
+    dataflow_key_number(flow, place);
+    dataflow_key_number(flow, other_place);
+    uint32_t *number = table_at(flow->arena, &flow->fact_numbers, buffer_text(&flow->key));
+    buffer_clear(&flow->key);
     if (*number == NO_INDEX) {
         *number = flow->facts.count;
-        fact.name = arena_copy(flow->arena, name.bytes, name.length);
         VECTOR_PUSH(flow->arena, &flow->facts, fact);
     }
     return *number;
+}
+
+void dataflow_key_number(Dataflow *flow, uint32_t number)
+{
+    buffer_add(&flow->key, (Text){(const char *)&number, sizeof number});
+}
+
+// Two constants are identical exactly if their literals are, whereas a nan has many bit patterns.
+// The length keeps a literal apart from what follows it.
+void dataflow_key_constant(Dataflow *flow, Constant constant)
+{
+    size_t start = flow->key.length;
+    constant_write(&flow->key, constant);
+    dataflow_key_number(flow, (uint32_t)(flow->key.length - start));
+}
+
+void dataflow_name_fact(Dataflow *flow, uint32_t fact, Buffer *name)
+{
+    flow->facts.items[fact].name = arena_copy(flow->arena, buffer_text(name).bytes, name->length);
+    buffer_free(name);
 }
 
 void dataflow_gen(Dataflow *flow, uint32_t fact)

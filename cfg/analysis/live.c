@@ -14,8 +14,10 @@ static void make_live(Dataflow *flow, const Indexes *places)
 static void at_exit(Dataflow *flow)
 {
     const Names *names = &flow->effects->names;
-    for (uint32_t place = 0; place < names->count; place++)
-        dataflow_fact(flow, text_of(names->items[place]), place, NO_INDEX);
+    for (uint32_t place = 0; place < names->count; place++) {
+        uint32_t fact = dataflow_fact(flow, place, NO_INDEX);
+        flow->facts.items[fact].name = names->items[place];
+    }
     make_live(flow, &flow->effects->read_after_exit);
 }
 

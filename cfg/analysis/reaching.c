@@ -7,20 +7,29 @@
 
 #include <inttypes.h>
 
-// `effect` is NULL at the entry.
+static const char *definition_name(const Dataflow *flow, uint32_t place, const Effect *effect)
+{
+    const char *variable = flow->effects->names.items[place];
+    if (!effect || !effect->operation)
+        return arena_format(flow->arena, "%s@%s", variable, effect ? "finalizer" : "entry");
+    return arena_format(flow->arena, "%s@%s:%" PRIu32, variable,
+                        flow->function->blocks.items[effect->block].id, effect->index);
+}
+
+// `effect` is NULL at the entry. All stores by finalizers, which have no operation, count as one.
 static void define(Dataflow *flow, uint32_t place, const Effect *effect)
 {
-    Buffer *name = &flow->name;
-    buffer_clear(name);
-    buffer_format(name, "%s@", flow->effects->names.items[place]);
-    if (effect && effect->operation)
-        buffer_format(name, "%s:%" PRIu32, flow->function->blocks.items[effect->block].id,
-                      effect->index);
-    else
-        buffer_add_string(name, effect ? "finalizer" : "entry");
-    uint32_t fact = dataflow_fact(flow, buffer_text(name), place, NO_INDEX);
-    flow->facts.items[fact].definition = effect ? effect->operation : NULL;
-    dataflow_gen(flow, fact);
+    if (effect) {
+        dataflow_key_number(flow, effect->operation ? effect->block : NO_INDEX);
+        dataflow_key_number(flow, effect->operation ? effect->index : NO_INDEX);
+    }
+    uint32_t number = dataflow_fact(flow, place, NO_INDEX);
+    Fact *fact = &flow->facts.items[number];
+    if (!fact->name) {
+        fact->name = definition_name(flow, place, effect);
+        fact->definition = effect ? effect->operation : NULL;
+    }
+    dataflow_gen(flow, number);
 }
 
 static void at_entry(Dataflow *flow)

@@ -119,7 +119,7 @@ static void make_unset(Dataflow *flow, uint32_t place)
 {
     const Checker *checker = flow->context;
     if (place < flow->function->variables.count && checker->current[place].is_followed)
-        dataflow_gen(flow, dataflow_fact(flow, text_of("unset"), place, NO_INDEX));
+        dataflow_gen(flow, dataflow_fact(flow, place, NO_INDEX));
 }
 
 static void at_entry(Dataflow *flow)

@@ -13,14 +13,14 @@ void flow_enter(Flow *flow, uint32_t function)
     VECTOR_PUSH(flow->solver.arena, &flow->newly_entered, function);
 }
 
-static bool is_settled(const Use *use)
+static bool has_final_targets(const Use *use)
 {
-    return use->flow->functions[use->function].is_settled;
+    return use->flow->functions[use->function].has_final_targets;
 }
 
 static void stay(Use *use)
 {
-    if (!is_settled(use))
+    if (!has_final_targets(use))
         use->targets->may_stay = true;
 }
 
@@ -31,7 +31,7 @@ static bool add_target(Use *use, TargetKind kind, uint32_t index)
     Target target = {kind, index};
     if (!bitset_add(flow->solver.arena, &use->linked, target_number(target)))
         return false;
-    if (!is_settled(use))
+    if (!has_final_targets(use))
         VECTOR_PUSH(flow->arena, &use->targets->targets, target);
     return true;
 }

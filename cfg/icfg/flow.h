@@ -32,7 +32,7 @@ typedef struct {
     Cell returned;  // of a generator: what it yields
     Bitset listed;  // the targets of all its operations, each by its `target_number`
     bool is_entered;
-    bool is_settled; // its targets are final
+    bool has_final_targets;
 } FunctionCells;
 
 typedef struct {

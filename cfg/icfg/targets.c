@@ -71,7 +71,7 @@ static bool may_be_done(const Use *use, Operand operand)
     return false;
 }
 
-static void settle_use(Use *use)
+static void record_targets(Use *use)
 {
     const Operation *operation = use->operation;
     OperationTargets *own = use->targets;
@@ -90,15 +90,15 @@ static void settle_use(Use *use)
         own->may_give_done = may_be_done(use, operation->operands[0]);
 }
 
-static void settle_entered_functions(Flow *flow, bool are_live)
+static void finish_entered_functions(Flow *flow, bool are_live)
 {
     for (uint32_t i = 0; i < flow->cfg->functions.count; i++) {
-        if (!flow->functions[i].is_entered || flow->functions[i].is_settled)
+        if (!flow->functions[i].is_entered || flow->functions[i].has_final_targets)
             continue;
         FunctionTargets *result = &flow->results[i];
-        flow->functions[i].is_settled = true;
+        flow->functions[i].has_final_targets = true;
         result->is_live = are_live;
-        visit_operations(flow, i, settle_use);
+        visit_operations(flow, i, record_targets);
         sort_targets(result->targets.items, result->targets.count);
     }
 }
@@ -142,11 +142,11 @@ static bool analyse(Flow *flow)
     flow_enter(flow, 0);
     if (!solve(flow))
         return false;
-    settle_entered_functions(flow, true);
+    finish_entered_functions(flow, true);
     enter_the_rest(flow);
     if (!solve(flow))
         return false;
-    settle_entered_functions(flow, false);
+    finish_entered_functions(flow, false);
     return true;
 }
 

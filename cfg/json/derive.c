@@ -83,7 +83,7 @@ void derive_operation_scopes(Function *function)
     }
 }
 
-static void settle_function(Function *function, FunctionKind kind, uint32_t class_index)
+static void classify_function(Function *function, FunctionKind kind, uint32_t class_index)
 {
     if (function->kind == FUNCTION_FILE_LEVEL)
         function->kind = kind;
@@ -92,7 +92,7 @@ static void settle_function(Function *function, FunctionKind kind, uint32_t clas
 }
 
 // A closure is in the class of its maker, so one that has learnt its class is visited again.
-static void settle_closures(Arena *scratch, Cfg *cfg, const Function *maker, Indexes *pending)
+static void classify_closures(Arena *scratch, Cfg *cfg, const Function *maker, Indexes *pending)
 {
     for (uint32_t i = 0; i < maker->blocks.count; i++) {
         const Block *block = &maker->blocks.items[i];
@@ -103,7 +103,7 @@ static void settle_closures(Arena *scratch, Cfg *cfg, const Function *maker, Ind
             Function *closure = cfg->functions.items[operation->target];
             if (closure->class_index == NO_INDEX && maker->class_index != NO_INDEX)
                 VECTOR_PUSH(scratch, pending, operation->target);
-            settle_function(closure, FUNCTION_CLOSURE, maker->class_index);
+            classify_function(closure, FUNCTION_CLOSURE, maker->class_index);
         }
     }
 }
@@ -113,16 +113,16 @@ void derive_functions(Arena *scratch, Cfg *cfg)
     for (uint32_t i = 0; i < cfg->classes.count; i++) {
         const Members *methods = &cfg->classes.items[i].own_methods;
         for (uint32_t j = 0; j < methods->count; j++)
-            settle_function(cfg->functions.items[methods->items[j].function], FUNCTION_METHOD, i);
+            classify_function(cfg->functions.items[methods->items[j].function], FUNCTION_METHOD, i);
     }
     Indexes pending = {0};
     for (uint32_t i = 0; i < cfg->functions.count; i++) {
         if (cfg->functions.items[i]->capture_count > 0)
-            settle_function(cfg->functions.items[i], FUNCTION_CLOSURE, NO_INDEX);
+            classify_function(cfg->functions.items[i], FUNCTION_CLOSURE, NO_INDEX);
         VECTOR_PUSH(scratch, &pending, i);
     }
     while (pending.count > 0)
-        settle_closures(scratch, cfg, cfg->functions.items[VECTOR_POP(&pending)], &pending);
+        classify_closures(scratch, cfg, cfg->functions.items[VECTOR_POP(&pending)], &pending);
 }
 
 // `outer.inner#2` prints as `inner`; `<top>` and `outer.<func@3:9>` have no name.

@@ -1,10 +1,11 @@
-// Liveness, one variable at a time: walk backwards from each use until a definition. That takes no
-// set for each block, so thousands of long-lived variables cost no memory.
+// A variable's scope must hold every point at which the variable is live.
 //
 // A point is an operation, or a block without any; points are numbered through the function.
 // Scopes are numbered in preorder, so that the scopes inside one form an interval, and a stretch of
 // points lies in a scope if its lowest and highest numbers do.
 #include "cfg/json/widen.h"
+
+#include "cfg/liveness.h"
 
 typedef struct {
     uint32_t low, high;
@@ -13,28 +14,15 @@ typedef struct {
 #define EMPTY_INTERVAL ((Interval){UINT32_MAX, 0})
 
 typedef struct {
-    uint32_t block, point;
-    bool is_use; // needs what the variable held before; else it is a definition
-} Mention;
-
-typedef VECTOR(Mention) Mentions;
-
-typedef struct {
     Arena arena;
     Function *function;
-    Indexes *predecessors;
+    Liveness liveness;
     Interval *scopes;      // for each scope, the numbers of those inside it, its own first
     uint32_t *first_point; // of each block, and one past the last
     uint32_t point_count;
     Interval *tree;     // a segment tree over the points' scope numbers
     Mentions *mentions; // of each variable, in order
-
-    // Of the variable that is being followed. Marks are its index plus one.
-    uint32_t mark;
-    uint32_t *live_in_mark, *mention_mark;
-    const Mention **last_mention;
-    Indexes pending;
-    Interval needed;
+    Interval needed;    // the scope numbers at which the current variable is live
 } Widening;
 
 static Interval join(Interval a, Interval b)
@@ -73,6 +61,14 @@ static void add_mention(Widening *widening, Operand operand, Mention mention)
         VECTOR_PUSH(&widening->arena, &widening->mentions[operand.index], mention);
 }
 
+// Where `next` goes when it is done and stores nothing; NO_INDEX for any other operation. The graph
+// has not been checked yet, so a `next` may be out of place or lack its edges.
+static uint32_t done_block(const Block *block, const Operation *operation)
+{
+    bool is_next = operation->kind == OP_NEXT && operation == block_last_operation(block);
+    return is_next && block->edges.count > 0 ? VECTOR_LAST(&block->edges).to : NO_INDEX;
+}
+
 // A store into a box needs the box, and a closure that declares its result makes that box first.
 static void add_mentions(Widening *widening, const Operation *operation, Mention where)
 {
@@ -83,6 +79,9 @@ static void add_mentions(Widening *widening, const Operation *operation, Mention
     Mention use = where, store = where;
     use.is_use = true;
     store.is_use = is_boxed && !operation->declares;
+    if (!store.is_use)
+        store.skipped_towards =
+            done_block(&widening->function->blocks.items[where.block], operation);
     if (is_stored_first)
         add_mention(widening, result, store);
     for (uint32_t i = 0; i < operation->operand_count; i++)
@@ -105,7 +104,8 @@ static void index_points(Widening *widening)
             uint32_t point = widening->first_point[i] + j;
             number = widening->scopes[block->operations.items[j]->scope].low;
             tree[leaves + point] = (Interval){number, number};
-            add_mentions(widening, block->operations.items[j], (Mention){i, point, false});
+            add_mentions(widening, block->operations.items[j],
+                         (Mention){i, point, false, NO_INDEX});
         }
     }
     for (size_t i = leaves - 1; i > 0; i--)
@@ -124,68 +124,37 @@ static void need(Widening *widening, size_t from, size_t to)
     }
 }
 
-static void make_live_in(Widening *widening, uint32_t block)
+// A value that is needed at the point `to` is live since the mention before it in the block, if
+// any.
+static void need_since(Widening *widening, uint32_t block, const Mention *before, uint32_t to)
 {
-    if (widening->live_in_mark[block] != widening->mark) {
-        widening->live_in_mark[block] = widening->mark;
-        VECTOR_PUSH(&widening->arena, &widening->pending, block);
-    }
-}
-
-// `next` stores nothing when it is done.
-static bool is_skipped(const Widening *widening, const Mention *mention, uint32_t successor)
-{
-    const Block *block = &widening->function->blocks.items[mention->block];
-    return mention->point + 1 == widening->first_point[mention->block + 1] &&
-           block_last_operation(block)->kind == OP_NEXT &&
-           VECTOR_LAST(&block->edges).to == successor;
-}
-
-// Follows a value that is needed at the point `to` back to the mention before it in the block.
-static void follow(Widening *widening, uint32_t block, const Mention *before, uint32_t to)
-{
-    uint32_t from = before ? before->point + 1 : widening->first_point[block];
-    need(widening, from, to);
-    if (!before)
-        make_live_in(widening, block);
-}
-
-static const Mention *mention_before(const Mentions *mentions, const Mention *mention)
-{
-    return mention > mentions->items && mention[-1].block == mention->block ? mention - 1 : NULL;
-}
-
-static void follow_into_predecessors(Widening *widening, const Mentions *mentions, uint32_t block)
-{
-    const Indexes *predecessors = &widening->predecessors[block];
-    for (uint32_t i = 0; i < predecessors->count; i++) {
-        uint32_t from = predecessors->items[i];
-        const Mention *last =
-            widening->mention_mark[from] == widening->mark ? widening->last_mention[from] : NULL;
-        if (last && is_skipped(widening, last, block))
-            last = mention_before(mentions, last);
-        follow(widening, from, last, widening->first_point[from + 1]);
-    }
+    need(widening, before ? before->point + 1 : widening->first_point[block], to);
 }
 
 // Sets `needed`, and says whether the variable is live at the entry.
 static bool follow_variable(Widening *widening, uint32_t variable)
 {
     const Mentions *mentions = &widening->mentions[variable];
-    widening->mark = variable + 1;
+    Liveness *liveness = &widening->liveness;
+    liveness_follow(liveness, mentions);
     widening->needed = EMPTY_INTERVAL;
     for (uint32_t i = 0; i < mentions->count; i++) {
         const Mention *mention = &mentions->items[i];
-        widening->mention_mark[mention->block] = widening->mark;
-        widening->last_mention[mention->block] = mention;
         if (!mention->is_use || !widening->function->blocks.items[mention->block].is_reachable)
             continue;
+        const Mention *before = i > 0 && mention[-1].block == mention->block ? mention - 1 : NULL;
         need(widening, mention->point, mention->point + 1);
-        follow(widening, mention->block, mention_before(mentions, mention), mention->point);
+        need_since(widening, mention->block, before, mention->point);
     }
-    while (widening->pending.count > 0)
-        follow_into_predecessors(widening, mentions, VECTOR_POP(&widening->pending));
-    return widening->live_in_mark[0] == widening->mark;
+    for (uint32_t i = 0; i < liveness->live_in.count; i++) {
+        uint32_t block = liveness->live_in.items[i];
+        for (uint32_t k = 0; k < liveness->predecessors[block].count; k++) {
+            uint32_t from = liveness->predecessors[block].items[k];
+            need_since(widening, from, liveness_last_mention(liveness, from, block),
+                       widening->first_point[from + 1]);
+        }
+    }
+    return liveness_is_live_in(liveness, 0);
 }
 
 static uint32_t scope_around_needed(const Widening *widening, uint32_t scope)
@@ -232,10 +201,7 @@ static void put_in_front(Arena *arena, Function *function, Block entry)
 void function_widen_scopes(Arena *arena, Function *function)
 {
     Widening widening = {.function = function};
-    widening.predecessors = function_predecessors(&widening.arena, function);
-    widening.live_in_mark = ARENA_ARRAY(&widening.arena, uint32_t, function->blocks.count);
-    widening.mention_mark = ARENA_ARRAY(&widening.arena, uint32_t, function->blocks.count);
-    widening.last_mention = ARENA_ARRAY(&widening.arena, const Mention *, function->blocks.count);
+    widening.liveness = liveness_new(&widening.arena, function, LIVENESS_EVERYWHERE);
     number_scopes(&widening);
     number_points(&widening);
     index_points(&widening);

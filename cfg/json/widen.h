@@ -1,5 +1,5 @@
 // The collector clears the variables that are out of scope. Lowering never leaves a value there
-// that is still needed, but a pass may, so a CFG that was read gets its scopes mended.
+// that is still needed, but a pass may, so a CFG that was read gets its scopes widened.
 #pragma once
 
 #include "cfg/cfg.h"

@@ -1,7 +1,7 @@
 // The listing as JSON, for a program that wants to cut it into blocks or count instructions.
 #include "codegen/bytecode/listing.h"
+#include "codegen/bytecode/listing/classes.h"
 #include "lang/constant_json.h"
-#include "tools/draw/classes.h"
 
 typedef struct {
     JsonWriter json;

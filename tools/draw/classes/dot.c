@@ -1,8 +1,8 @@
 // Classes as a picture: a table for each, below its bases. What is inherited is grey and slanted,
 // and an entry that overrides is bold, so both show in grey print too.
 #include "base/dot.h"
+#include "codegen/bytecode/listing/classes.h"
 #include "tools/draw/classes.h"
-#include "tools/draw/classes/overrides.h"
 
 typedef struct {
     const char *open, *close;

@@ -6,9 +6,9 @@
 //        0  name      from Shape
 //     dispatch table
 //        0  area      Square.area       overrides Shape.area
+#include "codegen/bytecode/listing/classes.h"
 #include "codegen/bytecode/spelling.h"
 #include "tools/draw/classes.h"
-#include "tools/draw/classes/overrides.h"
 
 enum { SECOND_COLUMN = 24, THIRD_COLUMN = 48 };
 

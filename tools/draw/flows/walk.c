@@ -72,40 +72,40 @@ void walk_start(Walk *walk)
 typedef struct {
     uint32_t from, to;
     uint32_t link, branch, constant;
-} Passage;
+} Crossing;
 
-static bool edge_carries(const Walk *walk, const ViewEdge *edge, Passage passage)
+static bool edge_carries(const Walk *walk, const ViewEdge *edge, Crossing crossing)
 {
-    bool is_own = passage.link == LINK_LOCAL || passage.link == LINK_SUMMARY;
-    if (edge->to != passage.to || (edge->marks & MARK_OMITTED))
+    bool is_own = crossing.link == LINK_LOCAL || crossing.link == LINK_SUMMARY;
+    if (edge->to != crossing.to || (edge->marks & MARK_OMITTED))
         return false;
     if (!is_own || edge->link != LINK_LOCAL)
-        return edge->link == (is_own ? LINK_SUMMARY : passage.link);
-    if (passage.link == LINK_SUMMARY && passage.branch == EDGE_NEXT)
+        return edge->link == (is_own ? LINK_SUMMARY : crossing.link);
+    if (crossing.link == LINK_SUMMARY && crossing.branch == EDGE_NEXT)
         return false;
-    return edge->kind == passage.branch &&
+    return edge->kind == crossing.branch &&
            (edge->kind != EDGE_CASE ||
-            constant_identical(edge->value, walk->bytecode->constants.items[passage.constant]));
+            constant_identical(edge->value, walk->bytecode->constants.items[crossing.constant]));
 }
 
-static uint32_t add_wrong_edge(Walk *walk, Passage passage)
+static uint32_t add_wrong_edge(Walk *walk, Crossing crossing)
 {
     ViewEdge edge = {
-        .to = passage.to, .link = passage.link, .kind = passage.branch, .marks = MARK_WRONG};
+        .to = crossing.to, .link = crossing.link, .kind = crossing.branch, .marks = MARK_WRONG};
     if (edge.kind == EDGE_CASE)
-        edge.value = walk->bytecode->constants.items[passage.constant];
-    view_add_edge(walk->view, passage.from, edge);
-    return walk->view->nodes.items[passage.from].edges.count - 1;
+        edge.value = walk->bytecode->constants.items[crossing.constant];
+    view_add_edge(walk->view, crossing.from, edge);
+    return walk->view->nodes.items[crossing.from].edges.count - 1;
 }
 
-static uint32_t find_edge(Walk *walk, Passage passage)
+static uint32_t find_edge(Walk *walk, Crossing crossing)
 {
-    const ViewNode *node = &walk->view->nodes.items[passage.from];
+    const ViewNode *node = &walk->view->nodes.items[crossing.from];
     for (uint32_t i = 0; i < node->edges.count; i++) {
-        if (edge_carries(walk, &node->edges.items[i], passage))
+        if (edge_carries(walk, &node->edges.items[i], crossing))
             return i;
     }
-    return add_wrong_edge(walk, passage);
+    return add_wrong_edge(walk, crossing);
 }
 
 static bool is_last_of_node(const View *view, const Spot *spot)
@@ -114,14 +114,14 @@ static bool is_last_of_node(const View *view, const Spot *spot)
 }
 
 // An edge leads from the end of a node to the start of one, and no other transfer can use it.
-static void count_passage(Walk *walk, const Spot *from, const Spot *to, Passage passage)
+static void count_crossing(Walk *walk, const Spot *from, const Spot *to, Crossing crossing)
 {
-    passage.from = from->node;
-    passage.to = to->node;
+    crossing.from = from->node;
+    crossing.to = to->node;
     uint32_t *index =
-        table_at(walk->scratch, &walk->edges, (Text){(const char *)&passage, sizeof passage});
+        table_at(walk->scratch, &walk->edges, (Text){(const char *)&crossing, sizeof crossing});
     if (*index == NO_INDEX)
-        *index = find_edge(walk, passage);
+        *index = find_edge(walk, crossing);
     ViewEdge *edge = &walk->view->nodes.items[from->node].edges.items[*index];
     edge->count++;
     if (!is_last_of_node(walk->view, from) || to->position > 0)
@@ -133,7 +133,7 @@ static bool is_in_view(const Spot *spot)
     return spot && spot->node != NO_INDEX;
 }
 
-static void count_own_passage(Walk *walk, const Activation *activation, const Spot *to)
+static void count_own_crossing(Walk *walk, const Activation *activation, const Spot *to)
 {
     const View *view = walk->view;
     const Spot *from = activation->own.spot;
@@ -142,10 +142,10 @@ static void count_own_passage(Walk *walk, const Activation *activation, const Sp
         return;
     if (was_away && activation->branch == EDGE_NEXT && !view->has_summaries)
         return;
-    count_passage(walk, from, to,
-                  (Passage){.link = was_away ? LINK_SUMMARY : LINK_LOCAL,
-                            .branch = activation->branch,
-                            .constant = activation->constant});
+    count_crossing(walk, from, to,
+                   (Crossing){.link = was_away ? LINK_SUMMARY : LINK_LOCAL,
+                              .branch = activation->branch,
+                              .constant = activation->constant});
 }
 
 // A path may go on from either of the steps that this one comes from.
@@ -182,9 +182,9 @@ static void step_in_view(Walk *walk, Activation *activation, const Spot *spot)
     if (kind == VIEW_CALLS && activation->own.spot && arrival != LINK_RESUME)
         return;
     if (kind != VIEW_CALLS && activation->own.spot)
-        count_own_passage(walk, activation, spot);
+        count_own_crossing(walk, activation, spot);
     if (kind != VIEW_CFG && arrival != LINK_LOCAL && is_in_view(activation->sender.spot))
-        count_passage(walk, activation->sender.spot, spot, (Passage){.link = arrival});
+        count_crossing(walk, activation->sender.spot, spot, (Crossing){.link = arrival});
     if (spot->position == 0)
         enter_node(walk, activation, spot->node);
     if (spot->line)
