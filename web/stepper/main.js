@@ -34,6 +34,7 @@ function buttonActions(stepper) {
     compare: () => stepper.go(() => stepper.setComparing(!stepper.isComparing)),
     theme: () => setTheme(stepper, document.documentElement.dataset.theme !== "dark"),
     help: () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal(),
+    close: () => /** @type {HTMLDialogElement} */ (byId("keys")).close(),
   };
 }
 
@@ -72,6 +73,11 @@ function startPage() {
   darkness.addEventListener("change", () => setTheme(stepper, darkness.matches));
   setTheme(stepper, darkness.matches);
   addEventListener("hashchange", () => stepper.followFragment(location.hash));
+  addEventListener("message", ({ source, data }) => {
+    if (source !== parent) return;
+    if (typeof data?.iteTheme === "string") setTheme(stepper, data.iteTheme === "dark");
+    if (typeof data?.iteView === "string") stepper.followFragment(data.iteView);
+  });
   addEventListener("resize", () => {
     stepper.drawTimeline();
     stepper.draw();

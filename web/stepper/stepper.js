@@ -33,6 +33,7 @@ class Stepper {
     this.playDelay = PLAY_DELAY.usual;
     this.playTimer = 0;
     this.addressTimer = 0;
+    this.publishedView = "";
   }
 
   get shownPanes() {
@@ -164,11 +165,17 @@ class Stepper {
     for (const id of ["start", "back"]) byId(id).ariaDisabled = String(playhead.isAtStart);
     for (const id of ["forward", "over", "out", "end"])
       byId(id).ariaDisabled = String(playhead.isAtEnd);
-    clearTimeout(this.addressTimer);
-    this.addressTimer = setTimeout(
-      () => history.replaceState(null, "", this.fragment()),
-      ADDRESS_DELAY,
-    );
+    this.addressTimer ||= setTimeout(() => this.publishView(), ADDRESS_DELAY);
+  }
+
+  /** A page that a frame holds as text has no URL of its own to change. */
+  publishView() {
+    const view = this.fragment();
+    this.addressTimer = 0;
+    if (location.protocol !== "about:") history.replaceState(null, "", `#${view}`);
+    if (parent !== window && view !== this.publishedView)
+      parent.postMessage({ iteView: view }, "*");
+    this.publishedView = view;
   }
 
   /** `#step=12&compare&predict&panes=source,tree`, without what is as the page opens. */
@@ -180,7 +187,7 @@ class Stepper {
         Boolean(this.isComparing ? pane.isShownInComparison : pane.opensShown?.(this.run)),
     );
     const parts = [
-      `#step=${this.playhead}`,
+      `step=${this.playhead}`,
       this.isComparing && "compare",
       this.quiz.isOn && "predict",
     ];
@@ -191,7 +198,7 @@ class Stepper {
 
   /** @param {string} fragment */
   followFragment(fragment) {
-    const settings = new URLSearchParams(fragment.slice(1));
+    const settings = new URLSearchParams(fragment.replace(/^#/, ""));
     this.quiz.isOn = settings.has("predict") && this.run.source !== null;
     this.setComparing(settings.has("compare"));
     const ids = settings.get("panes")?.split(",");
