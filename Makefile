@@ -5,6 +5,7 @@
 #   make setup GOAL     first install the packages that GOAL needs
 #   make core           build/ite-core, from only the files that docs/architecture.md lists
 #   make demo           run an example, and draw its CFG and ICFG
+#   make wasm           build/wasm/ite.js, the same program in WebAssembly, for Node and `npm pack`
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -167,6 +168,62 @@ DECKS ?= $(wildcard slides/[0-9]*.md)
 slides: $(BUILD)/ite
 	.ci/setup slides
 	ITE=$(abspath $(BUILD)/ite) node slides/tool/build.js $(BUILD)/slides $(DECKS)
+
+# ---- WebAssembly --------------------------------------------------------------------------------
+
+WASM := $(BUILD)/wasm
+WASM_CC ?= clang
+WASM_CFLAGS ?= -O2
+WASM_TARGET := --target=wasm32-wasi -mmutable-globals -mnontrapping-fptoint -msign-ext
+# `make setup wasm` unpacks Debian's sources of jansson and libcsv here.
+WASM_LIBRARIES := $(BUILD)/libraries
+WASM_HEADERS := -nostdlibinc $(addprefix -isystem ,web/wasm/host/include /usr/include/wasm32-wasi \
+                  $(addprefix $(WASM_LIBRARIES)/,jansson/src jansson/android libcsv))
+WASM_LANGUAGE = $(WASM_TARGET) $(WASM_HEADERS) -std=c11 -I. -I$(BUILD)/generated -include posix.h \
+                -D_GNU_SOURCE= -D_WASI_EMULATED_SIGNAL -D_WASI_EMULATED_MMAN \
+                -D_WASI_EMULATED_GETPID -DITE_SWITCH_DISPATCH
+# These need processes, signals or machine code. The files of web/wasm/host/ stand in for them.
+NATIVE_ONLY := cli/core.c cli/installation.c cli/stack.c vm/jit/% tools/grader/upload/% \
+               $(patsubst %,tools/grader/grading/passes/%.c,copy scratch) \
+               $(patsubst %,tools/os/%.c,capacity descendants graphviz interrupts process sandbox shell workers)
+WASM_OBJECTS := $(patsubst %.c,$(WASM)/objects/%.o,$(GENERATED:$(BUILD)/%=%) \
+                  $(filter-out $(NATIVE_ONLY),$(call files,$(PHASES) cli web/wasm/host,%.c)))
+WASM_SCRIPTS := ite command layout
+
+.PHONY: wasm
+wasm: $(WASM)/ite.wasm $(WASM)/ite.js $(WASM)/package.json
+
+$(WASM)/objects/%.o: %.c | $(INCLUDED) $(SETUP)
+	$(ANNOUNCE)
+	$(WASM_CC) $(WASM_LANGUAGE) $(WARNINGS) $(WASM_CFLAGS) -MD -MP -c -o $@ $<
+
+$(WASM)/objects/generated/%.o: $(BUILD)/generated/%.c | $(INCLUDED)
+	$(ANNOUNCE)
+	$(WASM_CC) $(WASM_LANGUAGE) $(WASM_CFLAGS) -MD -MP -c -o $@ $<
+
+$(WASM)/objects/libraries.o: | $(SETUP)
+	$(ANNOUNCE)
+	test -d $(WASM_LIBRARIES)/libcsv || { echo 'Run `make setup wasm` first.' >&2; exit 1; }
+	$(WASM_CC) $(WASM_TARGET) $(WASM_HEADERS) $(WASM_CFLAGS) -w -DHAVE_CONFIG_H -nostdlib \
+	    -Wl,--relocatable -o $@ $(WASM_LIBRARIES)/jansson/src/*.c $(WASM_LIBRARIES)/libcsv/libcsv.c
+
+-include $(wildcard $(WASM_OBJECTS:.o=.d))
+
+# With the stack first in memory, an overflow stops the program, and cannot overwrite its data.
+$(WASM)/ite.wasm: $(WASM_OBJECTS) $(WASM)/objects/libraries.o
+	$(ANNOUNCE)
+	$(WASM_CC) $(WASM_TARGET) -o $@ $^ -lwasi-emulated-signal \
+	    -Wl,--stack-first,-z,stack-size=33554432,--export=__stack_pointer,--strip-all,--fatal-warnings
+
+$(WASM)/ite.js: $(call files,web/wasm,%.ts) web/package-lock.json | $(SETUP)
+	$(ANNOUNCE)
+	web/node_modules/.bin/esbuild $(WASM_SCRIPTS:%=web/wasm/node/%.ts) --bundle --platform=node \
+	    --target=node18 --log-level=warning --outdir=$(WASM)
+
+$(WASM)/package.json: web/wasm/node/manifest.json cli/version.h LICENSE README.md
+	$(ANNOUNCE)
+	cp LICENSE README.md $(WASM)
+	sed 's/VERSION/$(VERSION)/' $< >$@
 
 # ---- Tests --------------------------------------------------------------------------------------
 

@@ -26,10 +26,10 @@ typedef enum {
 } FrameKind;
 
 typedef struct {
-    const Routine *routine;
-    Value *slots;
-    TierAddress call; // where a tier made the call, or NULL if the interpreter did
-    FrameKind kind;
+    WORD const Routine *routine;
+    WORD Value *slots;
+    WORD TierAddress call; // where a tier made the call, or NULL if the interpreter did
+    WORD FrameKind kind;
     uint32_t offset; // of the instruction that is running, or waits for a callee
     Payload closure; // only if the routine is a closure
     union {

@@ -4,6 +4,13 @@
 #include "vm/machine.h"
 #include "vm/program.h"
 
+_Static_assert(sizeof(Value) == 16 && offsetof(String, bytes) == 28 && sizeof(List) == 32 &&
+                   sizeof(Items) == 24 && sizeof(Map) == 40 && sizeof(Entries) == 24 &&
+                   sizeof(Entry) == 24 && sizeof(Instance) == 24 && sizeof(Closure) == 24 &&
+                   sizeof(Box) == 32 && sizeof(Weak) == 32 && sizeof(Iterator) == 40 &&
+                   sizeof(IntRange) == 48 && sizeof(Place) == 48 && sizeof(Generator) == 56,
+               "objects have the sizes of docs/vm.md on every machine");
+
 uint64_t object_size(const Object *object)
 {
     switch ((Tag)object->tag) {

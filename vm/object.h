@@ -23,6 +23,11 @@ struct Object {
 
 enum { PERMANENT = 0xFF };
 
+// Sizes are the language's (docs/vm.md), so that a heap limit stops a program at the same place on
+// every machine. A pointer, and the member after it, each start a word of 8 bytes. Where pointers
+// are shorter, as in WebAssembly, that pads them.
+#define WORD _Alignas(8)
+
 // UTF-8, followed by a NUL. Unless it is all ASCII, the byte offset of every STRING_STRIDE-th
 // character follows that, which makes indexing take constant time.
 typedef struct String {
@@ -43,8 +48,9 @@ typedef struct {
 
 typedef struct List {
     Object header;
-    Items *items; // NULL while the capacity is 0
-    uint32_t length, capacity;
+    WORD Items *items; // NULL while the capacity is 0
+    WORD uint32_t length;
+    uint32_t capacity;
 } List;
 
 // Two values without their padding. A removed entry has the key nil.
@@ -64,8 +70,8 @@ typedef struct {
 
 typedef struct Map {
     Object header;
-    Entries *table; // NULL until the first key
-    uint32_t count;
+    WORD Entries *table; // NULL until the first key
+    WORD uint32_t count;
     uint32_t used;       // entries, with the removed ones
     uint32_t recent;     // the entry last found
     bool has_long_chain; // or had one since it was last packed; see vm/data/collections.h
@@ -104,11 +110,11 @@ typedef enum {
 // A frame saved in the heap. While it runs, and once it has finished, it holds nothing.
 typedef struct Generator {
     Object header;
-    const Routine *routine;
-    Closure *closure;     // or NULL
-    TierAddress resume;   // where a tier can go on with it, or NULL
-    uint32_t offset;      // of the `yield` at which it is paused
-    uint32_t saved_count; // the slots, and then the operand stack
+    WORD const Routine *routine;
+    WORD Closure *closure;   // or NULL
+    WORD TierAddress resume; // where a tier can go on with it, or NULL
+    WORD uint32_t offset;    // of the `yield` at which it is paused
+    uint32_t saved_count;    // the slots, and then the operand stack
     GeneratorState state;
     Value saved[];
 } Generator;

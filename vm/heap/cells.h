@@ -8,8 +8,8 @@
 enum { PAGE_BYTES = 16 * 1024 };
 
 typedef struct Page {
-    struct Page *next;
-    uint32_t number;
+    WORD struct Page *next;
+    WORD uint32_t number;
     uint16_t cell_size, cell_count;
     uint64_t cells[];
 } Page;

@@ -7,6 +7,8 @@
 
 enum { FEWEST_VALUES = 32, FEWEST_FRAMES = 4 };
 
+_Static_assert(sizeof(Frame) == 48, "a frame has the size of docs/vm.md on every machine");
+
 typedef struct {
     size_t values, frames;
 } Capacities;

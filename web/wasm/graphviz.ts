@@ -1,0 +1,85 @@
+// Graphviz from @viz-js/viz, with the results and the messages of tools/os/graphviz.c.
+import { formats, instance } from "@viz-js/viz";
+
+export type Layout =
+  { output: string } | { problem: string; end: "missing" | "timed out" | "refused" };
+
+export interface Graphviz {
+  layOut(dot: string, engine: string, format: string): Layout;
+  /** It has crashed, so the next graph needs a new one. */
+  isBroken: boolean;
+}
+
+/** Strings, comments, and the brackets of graphs and of HTML labels. */
+const TOKEN = /"(?:[^"\\]|\\.)*"|\/\*.*?\*\/|(?:\/\/|#)[^\n]*|->|\S/gs;
+
+/**
+ * `dot` reads every graph of a file, but @viz-js/viz only the first. So each graph is handed over by
+ * itself, after as many empty lines as keep the line numbers of messages right.
+ */
+function splitGraphs(dot: string): string[] {
+  const graphs: string[] = [];
+  let start = 0;
+  let lines = 0;
+  let braces = 0;
+  let hasWords = false;
+  const take = (end: number) => {
+    const graph = dot.slice(start, end);
+    graphs.push("\n".repeat(lines) + graph);
+    lines += graph.split("\n").length - 1;
+    start = end;
+    hasWords = false;
+  };
+  const tokens = new RegExp(TOKEN);
+  for (let match; (match = tokens.exec(dot));) {
+    const [token] = match;
+    hasWords ||= !/^(\/\*|\/\/|#)/.test(token);
+    for (let angles = Number(token === "<"); angles > 0 && tokens.lastIndex < dot.length;) {
+      const character = dot[tokens.lastIndex++];
+      angles += Number(character === "<") - Number(character === ">");
+    }
+    if (token === "{") braces++;
+    if (token === "}" && --braces === 0) take(tokens.lastIndex);
+  }
+  if (hasWords) take(dot.length);
+  return graphs;
+}
+
+function refusal(reason: string): Layout {
+  return { end: "refused", problem: `Graphviz failed: ${reason}` };
+}
+
+export async function loadGraphviz(): Promise<Graphviz> {
+  const viz = await instance();
+
+  function layOutEach(dot: string, engine: string, format: string): Layout {
+    let output = "";
+    for (const graph of splitGraphs(dot)) {
+      const result = viz.render(graph, { engine, format });
+      const error = result.errors.find(({ level }) => level === "error")?.message;
+      if (error) return refusal(error.startsWith("syntax error") ? error : `Error: ${error}`);
+      if (result.status === "failure") return refusal("it gave no reason");
+      output += result.output;
+    }
+    return { output };
+  }
+
+  const graphviz: Graphviz = {
+    isBroken: false,
+    layOut(dot, engine, format) {
+      if (!formats.includes(format)) {
+        const problem =
+          `the WebAssembly build of Ite cannot write ${format}; write svg, which any browser ` +
+          `shows and prints, or give the dot to Graphviz's \`dot -T${format}\``;
+        return { end: "missing", problem };
+      }
+      try {
+        return layOutEach(dot, engine, format);
+      } catch (error) {
+        graphviz.isBroken = true;
+        return refusal(String(error));
+      }
+    },
+  };
+  return graphviz;
+}
