@@ -9,8 +9,9 @@
 #include "vm/fused/places.h"
 #include "vm/interpreter/interpreter.h"
 
-// More steps than any run takes, and few enough for sums not to overflow.
-#define ENDLESS ((uint64_t)1 << 62)
+// The loop returns after this many steps, and is then called again. A WebAssembly engine optimises
+// a function once it is hot, but only a new call gets the better code.
+enum { STEPS_AT_A_TIME = 1 << 20 };
 
 // clang-format off
 #ifdef ITE_SWITCH_DISPATCH
@@ -100,7 +101,8 @@ static void run_fused(Vm *vm)
     if (!fused_routine(vm->frame->routine))
         load_fused(vm, &vm->program.routines[vm->frame->routine->index]);
     Op *op = fused_op_at(vm->frame->routine, vm->frame->offset);
-    uint64_t limit = vm->options.max_steps < ENDLESS ? vm->options.max_steps : ENDLESS;
+    uint64_t pause = vm->stats.steps + vm->longest_run + STEPS_AT_A_TIME;
+    uint64_t limit = vm->options.max_steps < pause ? vm->options.max_steps : pause;
     if (!op || finalizer_is_due(vm) || vm->stats.steps + vm->longest_run > limit)
         return;
 
