@@ -14,6 +14,7 @@ enum {
     TAKES_ORDER = 1 << 0,  // --order
     TAKES_RUN = 1 << 1,    // the limits, --input, --gc, --gc-stress, --no-fuse, and `-- ARGUMENTS`
     TAKES_OUTPUT = 1 << 2, // -o, and --format where there are formats
+    TAKES_FILE = 1 << 3,   // --as; every command that has a FILE takes it without saying so
 };
 
 typedef struct Invocation Invocation;

@@ -1,5 +1,6 @@
 // A file joins the driver's list of passes at the stage that its kind holds: `.ite` as text,
-// `.json` as a CFG, and `.itb` and `.ita` as bytecode.
+// `.json` as a CFG, and `.itb` and `.ita` as bytecode. `--as` names the kind where the file's name
+// does not, as in a pipe.
 #include "cli/load.h"
 
 #include <errno.h>
@@ -19,13 +20,13 @@ enum { MAX_FILE_SIZE = 1 << 30 };
 typedef enum { FILE_SOURCE, FILE_CFG, FILE_BYTECODE, FILE_LISTING } FileKind;
 
 static const struct {
-    const char *extension, *description;
+    const char *name, *extension, *description;
     Stage stage;
 } kinds[] = {
-    [FILE_SOURCE] = {".ite", "source", STAGE_TEXT},
-    [FILE_CFG] = {".json", "a JSON CFG", STAGE_CFG},
-    [FILE_BYTECODE] = {".itb", "bytecode", STAGE_BYTECODE},
-    [FILE_LISTING] = {".ita", "a bytecode listing", STAGE_BYTECODE},
+    [FILE_SOURCE] = {"source", ".ite", "source", STAGE_TEXT},
+    [FILE_CFG] = {"cfg", ".json", "a JSON CFG", STAGE_CFG},
+    [FILE_BYTECODE] = {"bytecode", ".itb", "bytecode", STAGE_BYTECODE},
+    [FILE_LISTING] = {"listing", ".ita", "a bytecode listing", STAGE_BYTECODE},
 };
 
 static bool is_standard_input(const char *path)
@@ -59,12 +60,18 @@ Status load_text(Invocation *invocation, const char *path, Text *text)
     return read_file(invocation, path, MAX_FILE_SIZE, text);
 }
 
-static FileKind kind_of_path(const char *path)
+static FileKind kind_of_file(const Invocation *invocation, const char *path)
 {
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-        if (path_has_extension(path, kinds[kind].extension))
+        if (option_given(invocation, "as") ? option_is(invocation, "as", kinds[kind].name)
+                                           : path_has_extension(path, kinds[kind].extension))
             return (FileKind)kind;
     return FILE_SOURCE;
+}
+
+Stage stage_of_file(const Invocation *invocation, const char *path)
+{
+    return kinds[kind_of_file(invocation, path)].stage;
 }
 
 // `{"name":` starts no Ite program.
@@ -90,8 +97,8 @@ static FileKind apparent_kind(Text text)
     return starts_as_json(text) ? FILE_CFG : FILE_SOURCE;
 }
 
-// Only the name decides how a file is read. But a pass's output piped to `-`, say, deserves better
-// than a list of syntax errors.
+// The contents never decide how a file is read. But whoever forgets `--as` deserves better than a
+// list of syntax errors.
 static Status check_contents(Invocation *invocation, const char *path, FileKind kind, Text text)
 {
     FileKind apparent = apparent_kind(text);
@@ -100,8 +107,8 @@ static Status check_contents(Invocation *invocation, const char *path, FileKind 
     Diagnostics *diagnostics = &invocation->diagnostics;
     Diagnostic *error = report_error(diagnostics, NOWHERE, "`%s` is read as %s, but looks like %s",
                                      path, kinds[kind].description, kinds[apparent].description);
-    add_hint(diagnostics, error, "save it in a file whose name ends in `%s`",
-             kinds[apparent].extension);
+    add_hint(diagnostics, error, "give `--as %s`, or a name that ends in `%s`",
+             kinds[apparent].name, kinds[apparent].extension);
     return STATUS_REFUSED;
 }
 
@@ -146,12 +153,12 @@ Status load_program(Invocation *invocation, const char *path, Stage first, Stage
                              .order = invocation->order,
                              .recovery = recover,
                              .warns_of_unreachable_code = !invocation->omits_warnings};
-    FileKind kind = kind_of_path(path);
+    FileKind kind = kind_of_file(invocation, path);
     Text text;
     Status status =
         read_file(invocation, path, kind == FILE_SOURCE ? MAX_SOURCE_SIZE : MAX_FILE_SIZE, &text);
     if (status == STATUS_FINE)
-        status = check_kind(invocation, path, kind, first);
+        status = check_kind(invocation, shown_path(path), kind, first);
     if (status == STATUS_FINE)
         status = check_contents(invocation, shown_path(path), kind, text);
     if (status != STATUS_FINE)

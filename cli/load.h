@@ -9,6 +9,9 @@
 Status load_program(Invocation *invocation, const char *path, Stage first, Stage last,
                     Compilation *program);
 
+// The stage at which the file joins, by `--as` or else by its name.
+Stage stage_of_file(const Invocation *invocation, const char *path);
+
 // Reads a whole file, or standard input for `-`.
 Status load_text(Invocation *invocation, const char *path, Text *text);
 

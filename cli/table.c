@@ -21,6 +21,13 @@ static const Option output_options[] = {
     {0},
 };
 
+static const Option file_options[] = {
+    {.name = "as",
+     .value = "source|cfg|bytecode|listing",
+     .help = "what FILE is; by default its name tells"},
+    {0},
+};
+
 static const Option order_options[] = {
     {.name = "order",
      .value = "ORDER",
@@ -49,9 +56,8 @@ static const Option common_options[] = {
 };
 
 static const OptionGroup groups[] = {
-    {"Output", TAKES_OUTPUT, output_options},
-    {"Compiling", TAKES_ORDER, order_options},
-    {"Running", TAKES_RUN, run_options},
+    {"Reading FILE", TAKES_FILE, file_options}, {"Output", TAKES_OUTPUT, output_options},
+    {"Compiling", TAKES_ORDER, order_options},  {"Running", TAKES_RUN, run_options},
     {"Every command", 0, common_options},
 };
 
@@ -101,7 +107,8 @@ const OptionGroup *option_group(size_t index)
 
 bool command_takes(const Command *command, const OptionGroup *group)
 {
-    return (command->takes & group->takes) == group->takes;
+    unsigned takes = command->takes | (strstr(command->operands, "FILE") ? TAKES_FILE : 0);
+    return (takes & group->takes) == group->takes;
 }
 
 Options command_own_options(Arena *arena, const Command *command)

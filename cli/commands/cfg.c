@@ -52,8 +52,7 @@ static Status show_recovered(Invocation *invocation)
 
 static Status run(Invocation *invocation)
 {
-    Text path = text_of(invocation->operands.items[0]);
-    bool is_bytecode = text_ends_with(path, ".itb") || text_ends_with(path, ".ita");
+    bool is_bytecode = stage_of_file(invocation, invocation->operands.items[0]) == STAGE_BYTECODE;
     if (option_is(invocation, "from", "bytecode") ||
         (is_bytecode && !option_given(invocation, "from")) ||
         (is_bytecode && option_is(invocation, "from", "run")))

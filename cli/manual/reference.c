@@ -17,8 +17,10 @@ static const Section sections[] = {
      "The same input always gives the same bytes out."},
     {"Files",
      "FILE is `.ite` source, a `.json` CFG, `.itb` bytecode or its `.ita` listing, wherever that "
-     "holds enough for the command. Any other name is source, and `-` is source on standard "
-     "input.\n"
+     "holds enough for the command. Any other name is source, and `-` is standard input. `--as` "
+     "says "
+     "what FILE is, whatever its name, so that a pipe can carry any of the four: `ite cfg x.ite "
+     "--format json | ./pass | ite run - --as cfg`.\n"
      "Results go to standard output, or with `-o PATH` to a file, which appears whole or not at "
      "all: a failed command leaves an existing PATH as it was. A report of a failure, such as "
      "that of `ite test`, is a result. The file keeps its permissions, a link is followed, and a "

@@ -40,7 +40,7 @@ class CommandTest(unittest.TestCase):
         options.setdefault("cwd", self.folder)
         result = subprocess.run(
             [ITE, *map(str, arguments)],
-            input=stdin.encode(),
+            input=stdin if isinstance(stdin, bytes) else stdin.encode(),
             capture_output=True,
             timeout=300,
             check=False,

@@ -107,6 +107,21 @@ class Files(CommandTest):
         piped = self.ite("-", stdin=(self.folder / "p.json").read_text(), status=3)
         self.assertIn("`<stdin>` is read as source, but looks like a JSON CFG", piped.stderr)
 
+    def test_as_says_what_a_file_is_whatever_its_name(self):
+        self.write("p.ite", "print(6 * 7);")
+        for command, kind in [("cfg", "cfg"), ("build", "bytecode"), ("bytecode", "listing")]:
+            self.ite(command, "p.ite", "-o", "q.json" if kind == "cfg" else "q")
+            data = (self.folder / ("q.json" if kind == "cfg" else "q")).read_bytes()
+            self.write("other.ite", data)
+            self.assertEqual(self.ite("other.ite", "--as", kind).stdout, "42\n")
+            self.assertEqual(self.ite("run", "-", "--as", kind, stdin=data).stdout, "42\n")
+            self.assertIn("B0", self.ite("cfg", "-", "--as", kind, stdin=data).stdout)
+            self.assertIn(f"`--as {kind}`", self.ite("-", stdin=data, status=3).stderr)
+            refusal = self.ite("ast", "-", "--as", kind, stdin=data, status=2)
+            self.assertRegex(refusal.stderr, "`<stdin>` is .*, but this needs source")
+        self.write("p.json", "print(1);")
+        self.assertEqual(self.ite("p.json", "--as", "source").stdout, "1\n")
+
     def test_source_that_starts_almost_as_json_does(self):
         for source in ['{"a"}', r'{"a\": 1"}', "{}", '{ a: "b" }']:
             self.ite("-", stdin=source)
