@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cfg/analysis/loops.h"
+#include "cfg/analysis/points_to.h"
 #include "cfg/analysis/problems.h"
 
 static void add_block_column(Arena *arena, AnalysisTable *table, const char *title, CellKind kind,
@@ -33,24 +34,26 @@ static void tabulate_tree(Arena *arena, AnalysisTable *table, Direction directio
     add_block_column(arena, table, "children", CELL_SET, table->tree->children);
 }
 
-static void tabulate_dominators(Arena *arena, AnalysisTable *table)
+static void tabulate_dominators(Analyzer *analyzer, AnalysisTable *table)
 {
-    tabulate_tree(arena, table, FORWARD);
+    tabulate_tree(analyzer->arena, table, FORWARD);
 }
 
-static void tabulate_postdominators(Arena *arena, AnalysisTable *table)
+static void tabulate_postdominators(Analyzer *analyzer, AnalysisTable *table)
 {
-    tabulate_tree(arena, table, BACKWARD_WITH_ENDLESS_LOOPS);
+    tabulate_tree(analyzer->arena, table, BACKWARD_WITH_ENDLESS_LOOPS);
 }
 
-static void tabulate_frontiers(Arena *arena, AnalysisTable *table)
+static void tabulate_frontiers(Analyzer *analyzer, AnalysisTable *table)
 {
+    Arena *arena = analyzer->arena;
     add_block_column(arena, table, "frontier", CELL_SET,
                      dominance_frontiers(arena, dominator_tree(arena, table->function, FORWARD)));
 }
 
-static void tabulate_loops(Arena *arena, AnalysisTable *table)
+static void tabulate_loops(Analyzer *analyzer, AnalysisTable *table)
 {
+    Arena *arena = analyzer->arena;
     const Function *function = table->function;
     const Loops *loops = table->loops = find_loops(arena, dominator_tree(arena, function, FORWARD));
     Indexes *depths = ARENA_ARRAY(arena, Indexes, function->blocks.count);
@@ -72,6 +75,9 @@ static const Analysis analyses[] = {
     {"reaching", "Reaching definitions", NULL, &reaching_definitions},
     {"available", "Available expressions", NULL, &available_expressions},
     {"constants", "Constants", NULL, &constant_values},
+    {"busy", "Very busy expressions", NULL, &busy_expressions},
+    {"intervals", "Intervals", NULL, &integer_intervals},
+    {"points-to", "Points-to sets", tabulate_points_to, NULL},
 };
 
 const Analysis *analysis_at(size_t index)
@@ -95,7 +101,10 @@ static void solve(Analyzer *analyzer, AnalysisTable *table, uint32_t function, b
         analyzer->sharing = find_sharing(arena, analyzer->cfg);
     Effects *effects = effects_of(arena, analyzer->sharing, function);
     Dataflow *flow = table->flow = dataflow_new(arena, table->analysis->problem, effects);
-    dataflow_solve(flow, with_rounds);
+    if (flow->problem->solve)
+        flow->problem->solve(flow, with_rounds);
+    else
+        dataflow_solve(flow, with_rounds);
     const char **names = ARENA_ARRAY(arena, const char *, flow->facts.count);
     for (uint32_t i = 0; i < flow->facts.count; i++)
         names[i] = flow->facts.items[i].name;
@@ -118,7 +127,7 @@ AnalysisTable *analyze(Analyzer *analyzer, const Analysis *analysis, uint32_t fu
     if (analysis->problem && (with_rounds || !analysis->tabulate))
         solve(analyzer, table, function, with_rounds);
     if (analysis->tabulate) {
-        analysis->tabulate(arena, table);
+        analysis->tabulate(analyzer, table);
     } else {
         const BlockFacts *result = &table->flow->result;
         VECTOR_PUSH(arena, &table->columns, fact_column(table, "in", result->in));

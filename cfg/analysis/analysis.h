@@ -17,7 +17,7 @@ typedef struct {
     const char *title; // in text and in JSON: "idom", "frontier", "in", ...
     CellKind kind;
     const char *const *names; // what the indexes in the cells stand for
-    const Indexes *cells;     // one for each block of the function, ascending
+    const Indexes *cells;     // one for each block of the function
 } Column;
 
 typedef struct Analysis Analysis;
@@ -25,6 +25,7 @@ typedef struct Dataflow Dataflow;
 typedef struct DataflowProblem DataflowProblem;
 typedef struct DominatorTree DominatorTree;
 typedef struct Loops Loops;
+typedef struct PointsTo PointsTo;
 typedef struct Sharing Sharing;
 
 typedef struct {
@@ -45,14 +46,16 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Cfg *cfg;
-    Sharing *sharing; // found once for the whole program, when it is first needed
+    // Each is found once for the whole program, when it is first needed.
+    Sharing *sharing;
+    PointsTo *points_to;
 } Analyzer;
 
 struct Analysis {
     const char *name;  // the WHAT of `ite analyze`
     const char *title; // "Live variables"
     // Adds the columns; NULL where they are the `in` and `out` of the problem.
-    void (*tabulate)(Arena *arena, AnalysisTable *table);
+    void (*tabulate)(Analyzer *analyzer, AnalysisTable *table);
     const DataflowProblem *problem; // NULL where there are no rounds to show
 };
 

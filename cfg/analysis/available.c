@@ -41,12 +41,16 @@ static uint32_t expression_of(Dataflow *flow, const Operation *operation)
     return fact;
 }
 
+void gen_expression(Dataflow *flow, const Operation *operation)
+{
+    if (operation && (operation->kind == OP_UNARY || operation->kind == OP_BINARY))
+        dataflow_gen(flow, expression_of(flow, operation));
+}
+
 // The store comes last: `x := x + 1` does not leave `x + 1` available.
 static void transfer(Dataflow *flow, const Effect *effect)
 {
-    const Operation *operation = effect->operation;
-    if (operation && (operation->kind == OP_UNARY || operation->kind == OP_BINARY))
-        dataflow_gen(flow, expression_of(flow, operation));
+    gen_expression(flow, effect->operation);
     dataflow_kill_all(flow, &effect->may_store);
     dataflow_kill(flow, effect->store);
 }

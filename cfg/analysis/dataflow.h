@@ -10,6 +10,7 @@
 
 #include "cfg/analysis/digraph.h"
 #include "cfg/analysis/effects.h"
+#include "cfg/analysis/interval.h"
 
 typedef struct Dataflow Dataflow;
 typedef struct DataflowProblem DataflowProblem;
@@ -29,17 +30,24 @@ struct DataflowProblem {
     void (*boundary)(Dataflow *flow); // what holds at the entry or, backwards, at the exit
     void (*enter_block)(Dataflow *flow, uint32_t block);
     void (*transfer)(Dataflow *flow, const Effect *effect);
+
+    // A problem whose sets do not simply meet brings its own solver, and a sentence on how it
+    // works.
+    void (*solve)(Dataflow *flow, bool keep_rounds);
+    const char *method;
 };
 
 typedef struct {
     const char *name;            // only for showing it; NULL until the analysis gives one
     uint32_t places[2];          // NO_INDEX for each that it lacks
-    const Operation *definition; // for the analysis to fill in, like `value`
+    const Operation *definition; // for the analysis to fill in, like the next three
     Constant value;
+    Interval interval;
+    bool is_range; // the interval holds the items of a range, and not the value itself
     uint64_t made_at, listed_at; // the solver's clock
 } Fact;
 
-// Each has a set of facts for each block, ascending.
+// Each has a set of facts for each block. The one solver leaves them ascending.
 typedef struct {
     Indexes *in, *out;
 } BlockFacts;
@@ -57,7 +65,8 @@ struct Dataflow {
     BlockFacts result;
     // Only if the rounds are kept. The last round is the one that changes nothing.
     VECTOR(BlockFacts) rounds;
-    Indexes *gen, *kill; // NULL unless the problem has them
+    Indexes *gen, *kill;      // NULL unless the problem has them
+    uint32_t widening_rounds; // where a solver widens, it does in so many rounds, and then narrows
 
     // The working set, as it is pushed through a block.
     Table fact_numbers;

@@ -35,6 +35,8 @@ typedef struct {
     bool has_final_targets;
 } FunctionCells;
 
+typedef struct Use Use;
+
 typedef struct {
     Arena *arena; // for the results; everything else is in the solver's
     const Cfg *cfg;
@@ -48,13 +50,13 @@ typedef struct {
     Cell globals, shared_contents;
     Cell sequence_contents;
     Indexes newly_entered; // functions whose operations have no rules yet
-    uint32_t use_count;
+    VECTOR(Use *) uses;    // each at its number less 1; a function's stand together and in order
 } Flow;
 
 // One operation, as the rules see it.
-typedef struct {
+struct Use {
     Flow *flow;
-    uint32_t number, function;
+    uint32_t number, function, block;
     const Operation *operation;
     OperationTargets *targets;
     Bitset linked;            // the targets whose flows are in place, each by its `target_number`
@@ -62,13 +64,16 @@ typedef struct {
     uint32_t argument_count;
     Cell result;
     Cell contents; // of the object that it makes; NO_INDEX until it makes one
-} Use;
+};
 
 // A number of its own for each target.
 static inline uint32_t target_number(Target target)
 {
     return target.index * (TARGET_BUILTIN + 1) + target.kind;
 }
+
+// targets.c: the whole analysis. The flow and its cells are in `scratch`, the targets in `arena`.
+Flow *flow_analyse(Arena *arena, Arena *scratch, const Cfg *cfg);
 
 // flow.c: values and cells.
 

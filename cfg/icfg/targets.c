@@ -18,6 +18,7 @@ static void visit_operations(Flow *flow, uint32_t function_index, Visit *visit)
         for (uint32_t i = 0; block->is_reachable && i < block->operations.count; i++) {
             visit(&(Use){.flow = flow,
                          .function = function_index,
+                         .block = b,
                          .operation = block->operations.items[i],
                          .targets = &flow->results[function_index].blocks[b][i]});
         }
@@ -28,7 +29,8 @@ static void start_use(Use *visited)
 {
     Flow *flow = visited->flow;
     Use *use = arena_copy(flow->solver.arena, visited, sizeof *visited); // the rules keep it
-    use->number = ++flow->use_count;
+    VECTOR_PUSH(flow->solver.arena, &flow->uses, use);
+    use->number = flow->uses.count;
     use->result = use_cell(use, use->operation->result);
     use->contents = NO_INDEX;
     add_rules(use);
@@ -150,20 +152,23 @@ static bool analyse(Flow *flow)
     return true;
 }
 
-// NULL if it ran over its budget.
-static const FunctionTargets *try_analysis(Arena *arena, const Cfg *cfg, bool is_coarse)
+Flow *flow_analyse(Arena *arena, Arena *scratch, const Cfg *cfg)
 {
-    Arena scratch = {0};
-    Flow flow = {.arena = arena, .cfg = cfg, .solver = {.arena = &scratch}, .is_coarse = is_coarse};
-    const FunctionTargets *results = analyse(&flow) ? flow.results : NULL;
-    arena_free(&scratch);
-    return results;
+    for (bool is_coarse = false;; is_coarse = true) {
+        Flow *flow = ARENA_NEW(scratch, Flow);
+        *flow = (Flow){
+            .arena = arena, .cfg = cfg, .solver = {.arena = scratch}, .is_coarse = is_coarse};
+        if (analyse(flow))
+            return flow;
+    }
 }
 
 const FunctionTargets *find_targets(Arena *arena, const Cfg *cfg)
 {
-    const FunctionTargets *results = try_analysis(arena, cfg, false);
-    return results ? results : try_analysis(arena, cfg, true);
+    Arena scratch = {0};
+    const FunctionTargets *results = flow_analyse(arena, &scratch, cfg)->results;
+    arena_free(&scratch);
+    return results;
 }
 
 bool *functions_reached_from(Arena *arena, const Cfg *cfg, const FunctionTargets *targets,

@@ -1,5 +1,6 @@
 // `ite analyze`: dominators, loops and dataflow.
 #include "base/suggest.h"
+#include "cfg/minimal.h"
 #include "cli/load.h"
 #include "cli/picture.h"
 #include "tools/draw/analysis/picture.h"
@@ -64,6 +65,8 @@ static void print(Invocation *invocation, const AnalysisTables *tables)
 static Status report(Invocation *invocation, const Analysis *analysis, const Cfg *cfg,
                      uint32_t function)
 {
+    if (option_is(invocation, "blocks", "minimal"))
+        cfg = cfg_make_minimal(invocation->arena, cfg);
     Analyzer analyzer = {.arena = invocation->arena, .cfg = cfg};
     AnalysisTables tables = {0};
     bool with_rounds = option_given(invocation, "rounds");
@@ -98,6 +101,7 @@ static Status run_analyze(Invocation *invocation)
 
 static const Option options[] = {
     {.name = "function", .value = "NAME", .help = "only this function"},
+    {.name = "blocks", .value = "maximal|minimal", .help = "minimal gives each operation a row"},
     {.name = "rounds", .help = "show gen, kill and each round of the solver"},
     {.name = "tree", .help = "show dominators or post-dominators as a tree"},
     {0},
@@ -107,10 +111,12 @@ const Command analyze_command = {
     .name = "analyze",
     .rank = 70,
     .operands = "WHAT FILE",
-    .first_operands = "dominators|postdominators|frontiers|loops|live|reaching|available|constants",
+    .first_operands = "dominators|postdominators|frontiers|loops|live|reaching|available|constants|"
+                      "busy|intervals|points-to",
     .summary = "compute dominators, loops or dataflow facts",
-    .details = "WHAT is dominators, postdominators, frontiers, loops, live, reaching, available or "
-               "constants. The result is a table for each function, with a row for each reachable "
+    .details = "WHAT is dominators, postdominators, frontiers, loops, live, reaching, available, "
+               "constants, busy, intervals or points-to. The result is a table for each function, "
+               "with a row for each reachable "
                "block; a picture puts it beside the blocks.",
     .examples = "ite analyze live program.ite\n"
                 "ite analyze reaching program.ite --function f --rounds\n"

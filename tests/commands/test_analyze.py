@@ -55,6 +55,59 @@ class Analyze(CommandTest):
         source = f'func f() {{ var x := 1 / 0, y := 1 + "a", z := !1, s := "a"; {doubling} }}'
         self.assertEqual(self.rows("constants", source)[0]["out"], [])
 
+    def test_a_very_busy_expression_is_computed_on_every_path(self):
+        for body, busy in (
+            ("if c { print(a + b); } else { a := a + b; }", ["a + b"]),
+            ("if c { print(a + b); }", []),
+            ("if c { a := 1; } print(a + b);", []),
+            ("var r := &a; *r := 1; print(a + b);", []),
+            ("if c { while true { print(1); } } print(a + b);", []),
+        ):
+            with self.subTest(body):
+                self.assertEqual(self.rows("busy", f"func f(a, b, c) {{ {body} }}")[0]["in"], busy)
+
+    def test_intervals_hold_under_wrap_around_and_any_type(self):
+        for body, fact in (
+            ("while x < 100 { x += 3; }", "x = [100, 102]"),
+            ("while x > -5 { x -= 1; }", "x = [-5, -5]"),
+            ("while x < n { x += 1; }", "x = [min, max]"),
+            ("while x < len(n) { x += 1; }", "x = [0, max]"),
+            ("while x >= 0 { x += 2; }", "x = [min, -1]"),
+            ("while x < 9 { for (var j := 0; j < x; j += 1) {} x += 1; }", "x = [9, 9]"),
+            ("for i in range(2, 7) { x := i; }", "x = [0, 6]"),
+            ("for i in range(7, -2, -1) { x := i; break; }", "x = [-1, 7]"),
+            ("x := 9223372036854775807; x += 1;", "x = [min, min]"),
+            ("x := (n & 255) % 10 - 1;", "x = [-1, 8]"),
+            ("switch n & 7 { case 3: x := 1; case 9: x := 50; }", "x = [0, 1]"),
+            ("x := n % 10;", None),
+            ("if n == 3 { x := n; }", None),
+            ("if n { x := 0.5; }", None),
+            ("var r := &x; *r := 5;", None),
+        ):
+            with self.subTest(body):
+                facts = self.rows("intervals", f"func f(n) {{ var x := 0; {body} }}")[-1]["out"]
+                self.assertEqual(next((f for f in facts if f.startswith("x ")), None), fact)
+
+    def test_points_to_follows_calls_fields_and_references(self):
+        source = """class Box { var item; }
+            func same(x) { return x; }
+            func f(p) { var a := [], b := [a], box := new Box();
+                        box.item := same(b); var r := &box.item, c := *r; return c[0]; }
+            f(same);"""
+        facts = {fact for row in self.rows("points-to", source) for fact in row["pointers"]}
+        self.assertEqual(
+            {fact for fact in facts if not re.match(r"t\d", fact)},
+            {"p -> same", "a -> list@3", "b -> list@3#2", "list@3#2[] -> list@3", "box -> Box@3"}
+            | {"Box@3.item -> list@3#2", "r -> &Box@3.item", "c -> list@3#2"},
+        )
+
+    def test_minimal_blocks_give_each_operation_a_row(self):
+        graph = self.ite_json("cfg", SUM, "--blocks", "minimal")["functions"][1]
+        names = self.ite("analyze", "none", SUM, status=2).stderr.split("one of ")[1]
+        for analysis in names.strip().split(", "):
+            table = self.ite_json("analyze", analysis, SUM, "--blocks", "minimal")["functions"][1]
+            self.assertEqual(*([row["id"] for row in each["blocks"]] for each in (table, graph)))
+
     def test_unreachable_code_changes_nothing(self):
         source = "var g; func f(n) {{ g := 1; while n > 0 {{ n -= 1; continue; {} }} return n; }}"
         for analysis in ("dominators", "frontiers", "live", "constants"):

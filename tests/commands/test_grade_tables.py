@@ -23,6 +23,9 @@ ANALYSES = [
     "reaching",
     "available",
     "constants",
+    "busy",
+    "intervals",
+    "points-to",
 ]
 PROGRAMS = (
     """func f(n, base) {
@@ -31,13 +34,14 @@ PROGRAMS = (
             if n % 2 == 0 { out := out + (n | base); } else { out := out - use; print(n * base); }
             n := n - 1;
         }
-        print(text, n * base);
+        var pair := [[], map()], first := &pair[0];
+        print(text, n * base, first);
         return out;
     }""",
     """func f(a, b) {
         var k := -1, sum := a + b;
         for i in range(a) { while b < i { b := b + k; } if a > 3 { break; } }
-        if sum > 2 { k := 2.5; print(a + b); }
+        if sum > 2 { k := 2.5; print([a + b], f, &sum); }
         return k;
     }""",
 )
@@ -100,7 +104,7 @@ class Typist:
         text = self.pick((", ", ",")).join(map(self.fact, self.shuffled(facts)))
         if not facts:
             return self.pick(("{}", "-", "∅", "[]", "–", "" if is_divided else "{ }"))
-        may_be_bare = "|" not in text and (is_divided or " " not in text)
+        may_be_bare = not re.search(r"[|[]", text) and (is_divided or " " not in text)
         return self.pick(("{%s}", "[%s]", "{ %s }", "%s" if may_be_bare else "{%s}")) % text
 
     def line(self, style, fields):
@@ -176,6 +180,21 @@ class Tables(GradingTest):
             allowed = {None: [truth], "cell": ["unread"]}.get(strange, [truth, "unread"])
             self.assertIn(test["verdict"], allowed, f"{analysis}\n{text}\n{test['output']}")
             counts[truth, f"strange {strange}" if strange else "documented", test["verdict"]] += 1
+
+    def test_minimal_blocks_and_the_books_infinity(self):
+        program = "var i := 0; while i < len(args()) { i += 1; }"
+        self.set_tests(f"// answer: a analyze intervals --blocks minimal\n{program}")
+        right = self.ite("analyze", "intervals", "hw/t00.ite", "--blocks", "minimal").stdout
+        for answer, verdict in (
+            (right, "right"),
+            (right.replace("max]", "+∞]").replace(" = ", " ∈ "), "right"),
+            (right.replace("max]", "inf]"), "right"),
+            (right.replace("[0, max]", "[-inf, inf]"), "wrong"),
+            (self.ite("analyze", "intervals", "hw/t00.ite").stdout, "wrong"),
+        ):
+            self.write("a", answer)
+            report = self.ite_json("grade", "hw", "a", status=None)
+            self.assertEqual(report["submissions"][0]["tests"][0]["verdict"], verdict, answer)
 
     def test_no_table_is_misjudged(self):
         total, counts = int(os.environ.get("TABLES", "320")), Counter()

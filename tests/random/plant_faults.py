@@ -25,6 +25,24 @@ class Fault(NamedTuple):
 
 FAULTS = [
     Fault(
+        "intervals: a bound that falls is not widened",
+        "cfg/analysis/interval.c",
+        "next.low < old.low ? INT64_MIN : old.low",
+        "old.low",
+    ),
+    Fault(
+        "busy: a store ends no expression",
+        "cfg/analysis/busy.c",
+        "dataflow_kill(flow, effect->store);",
+        "",
+    ),
+    Fault(
+        "points-to: the fields of an instance are left out",
+        "cfg/analysis/points_to.c",
+        "list_cell(tabulation, fields.items[i], row);",
+        "list_cell(tabulation, NO_INDEX, row);",
+    ),
+    Fault(
         "lowering: a store through a ref changes no waiting operand",
         "cfg/lower/expressions.c",
         "+= operation->kind == OP_SET_REF",

@@ -10,6 +10,7 @@ typedef struct {
     Claims *claims; // of each function
     VECTOR(History *) frames, generators;
     Table generator_indexes; // by serial number
+    Table pointers;
 } Watcher;
 
 static Claims claims_of(Analyzer *analyzer, uint32_t index)
@@ -22,6 +23,8 @@ static Claims claims_of(Analyzer *analyzer, uint32_t index)
         .constants = analyze(analyzer, analysis_find("constants"), index, false)->flow,
         .reaching = analyze(analyzer, analysis_find("reaching"), index, false)->flow,
         .available = analyze(analyzer, analysis_find("available"), index, false)->flow,
+        .busy = analyze(analyzer, analysis_find("busy"), index, false)->flow,
+        .intervals = analyze(analyzer, analysis_find("intervals"), index, false)->flow,
     };
     claims.frontiers = dominance_frontiers(analyzer->arena, claims.dominators);
     claims.loops = find_loops(analyzer->arena, claims.dominators);
@@ -37,6 +40,7 @@ static History *new_history(Watcher *watcher, uint32_t function)
     history->entered_at = ARENA_ARRAY(arena, uint64_t, claims->function->blocks.count);
     history->definitions = ARENA_ARRAY(arena, Definition, claims->reaching->effects->names.count);
     history->computations = ARENA_ARRAY(arena, Computation, claims->available->facts.count);
+    history->promises = ARENA_ARRAY(arena, Computation, claims->busy->facts.count);
     return history;
 }
 
@@ -87,6 +91,8 @@ void check_analyses(Specimen *specimen)
     Watcher watcher = {specimen, .claims = ARENA_ARRAY(specimen->arena, Claims, count)};
     for (uint32_t i = 0; i < count; i++) {
         watcher.claims[i] = claims_of(&analyzer, i);
+        watcher.claims[i].pointers = &watcher.pointers;
+        add_pointer_claims(&analyzer, i, &watcher.pointers);
         specimen->finding.is_irreducible |= watcher.claims[i].loops->irreducible.count > 0;
     }
     VECTOR_PUSH(specimen->arena, &watcher.frames, new_history(&watcher, 0));

@@ -1,4 +1,4 @@
-// Constants, reaching definitions and available expressions, against the values of a real run. What
+// The facts of the dataflow analyses, against the values of a real run. What
 // a call does is noted at each step, and the claims are tested at the start of each block.
 #include <string.h>
 
@@ -6,6 +6,8 @@
 #include "tests/random/checks/history.h"
 #include "tests/random/checks/places.h"
 #include "vm/inspect.h"
+
+enum { FIRST_BLOCKS = 50 };
 
 typedef struct {
     Specimen *specimen;
@@ -88,15 +90,74 @@ static void check_reaching(const Moment *now, const Dataflow *flow)
     }
 }
 
+static Computation operands_now(const Moment *now, const Dataflow *flow, uint32_t fact)
+{
+    const uint32_t *places = flow->facts.items[fact].places;
+    return (Computation){true, {glimpse(now, flow, places[0]), glimpse(now, flow, places[1])}};
+}
+
+static bool have_changed(Computation old, Computation recent)
+{
+    return differ(old.operands[0], recent.operands[0]) ||
+           differ(old.operands[1], recent.operands[1]);
+}
+
 static void check_available(const Moment *now, const Dataflow *flow)
 {
     const Indexes *claimed = &flow->result.in[now->site->block];
     for (uint32_t i = 0; i < claimed->count; i++) {
         const Fact *fact = &flow->facts.items[claimed->items[i]];
         const Computation *last = &now->history->computations[claimed->items[i]];
-        if (!last->has_happened || differ(last->operands[0], glimpse(now, flow, fact->places[0])) ||
-            differ(last->operands[1], glimpse(now, flow, fact->places[1])))
+        if (!last->has_happened || have_changed(*last, operands_now(now, flow, claimed->items[i])))
             refute(now, "the available expression", fact->name);
+    }
+}
+
+// Each very busy expression is a promise that the call will compute it from the values of now.
+static void note_promises(const Moment *now, const Dataflow *flow)
+{
+    const Indexes *claimed = &flow->result.in[now->site->block];
+    for (uint32_t i = 0; i < claimed->count; i++) {
+        Computation *promise = &now->history->promises[claimed->items[i]];
+        if (!promise->has_happened)
+            *promise = operands_now(now, flow, claimed->items[i]);
+    }
+}
+
+// `expression` is NULL at a return, where no promise may be left.
+static void check_promises(const Moment *now, const Dataflow *flow, const char *expression)
+{
+    for (uint32_t i = 0; i < flow->facts.count; i++) {
+        Computation *promise = &now->history->promises[i];
+        const char *name = flow->facts.items[i].name;
+        if (!promise->has_happened || (expression && strcmp(name, expression) != 0))
+            continue;
+        if (!expression || have_changed(*promise, operands_now(now, flow, i)))
+            refute(now, "the very busy expression", name);
+        promise->has_happened = false;
+    }
+}
+
+static void check_intervals(const Moment *now, const Dataflow *flow)
+{
+    const Indexes *claimed = &flow->result.in[now->site->block];
+    for (uint32_t i = 0; i < claimed->count; i++) {
+        const Fact *fact = &flow->facts.items[claimed->items[i]];
+        const Value *value = fact->is_range ? NULL : value_at(now, flow, fact->places[0]);
+        if (fact->places[0] == NO_INDEX ||
+            (value && (value->tag != TAG_INT || value->as.integer < fact->interval.low ||
+                       value->as.integer > fact->interval.high)))
+            refute(now, "the interval", fact->name);
+    }
+}
+
+static void check_pointers(const Moment *now, const Dataflow *flow)
+{
+    for (uint32_t place = 0; place < flow->effects->names.count; place++) {
+        const Value *value = value_at(now, flow, place);
+        if (value)
+            check_pointers_from(now->specimen, now->history->claims, now->vm,
+                                flow->effects->names.items[place], *value);
     }
 }
 
@@ -110,11 +171,10 @@ static void note_computation(const Moment *now, const Dataflow *flow, const Oper
     operand_write(&name, flow->cfg, flow->function,
                   operation->operands[operation->operand_count - 1]);
     for (uint32_t i = 0; i < flow->facts.count; i++) {
-        const Fact *fact = &flow->facts.items[i];
-        if (strcmp(fact->name, name.bytes) == 0)
-            now->history->computations[i] = (Computation){
-                true, {glimpse(now, flow, fact->places[0]), glimpse(now, flow, fact->places[1])}};
+        if (strcmp(flow->facts.items[i].name, name.bytes) == 0)
+            now->history->computations[i] = operands_now(now, flow, i);
     }
+    check_promises(now, now->history->claims->busy, name.bytes);
     buffer_free(&name);
 }
 
@@ -142,6 +202,11 @@ void check_facts_at(Specimen *specimen, History *history, const Site *site, cons
         check_constants(&now, claims->constants);
         check_reaching(&now, claims->reaching);
         check_available(&now, claims->available);
+        note_promises(&now, claims->busy);
+        check_intervals(&now, claims->intervals);
+        // It looks at every variable, which is too slow for each round of a loop.
+        if (history->clock <= FIRST_BLOCKS)
+            check_pointers(&now, claims->reaching);
     }
     const Block *block = &claims->function->blocks.items[site->block];
     history->block = site->block;
@@ -150,4 +215,6 @@ void check_facts_at(Specimen *specimen, History *history, const Site *site, cons
     if (history->operation &&
         (history->operation->kind == OP_UNARY || history->operation->kind == OP_BINARY))
         note_computation(&now, claims->available, history->operation);
+    if (history->operation && history->operation->kind == OP_RETURN)
+        check_promises(&now, claims->busy, NULL);
 }

@@ -97,8 +97,11 @@ static void write_rounds(Printer *printer)
     FILE *out = printer->out;
     bool is_forward = flow->problem->direction == FORWARD;
     bool starts_full = flow->problem->meet == ON_EVERY_PATH;
-    fprintf(out, "%s, by %s; each set starts %s.\n", is_forward ? "Forwards" : "Backwards",
-            starts_full ? "intersection" : "union", starts_full ? "full" : "empty");
+    if (flow->problem->method)
+        fprintf(out, "%s\n", flow->problem->method);
+    else
+        fprintf(out, "%s, by %s; each set starts %s.\n", is_forward ? "Forwards" : "Backwards",
+                starts_full ? "intersection" : "union", starts_full ? "full" : "empty");
     fprintf(out,
             "Each round takes the blocks in %s:", is_forward ? "reverse postorder" : "postorder");
     for (uint32_t i = 0; i < flow->graph.order.count; i++)
@@ -109,8 +112,12 @@ static void write_rounds(Printer *printer)
         write_fact_grid(printer, "gen", flow->gen, "kill", flow->kill);
     }
     for (uint32_t i = 0; i < flow->rounds.count; i++) {
-        fprintf(out, "\nRound %" PRIu32 "%s\n", i + 1,
-                i + 1 == flow->rounds.count ? " (no change)" : "");
+        bool is_last = i + 1 == flow->rounds.count || i + 1 == flow->widening_rounds;
+        fprintf(out, "\nRound %" PRIu32 "%s%s\n", i + 1,
+                !flow->widening_rounds      ? ""
+                : i < flow->widening_rounds ? ", widening"
+                                            : ", narrowing",
+                is_last ? " (no change)" : "");
         write_fact_grid(printer, "in", flow->rounds.items[i].in, "out", flow->rounds.items[i].out);
     }
 }

@@ -95,7 +95,7 @@ static void read_given(const Reading *reading)
     refuse(reading, "`given` is `ast`, `bytecode`, `cfg` or `cfg --blocks minimal`");
 }
 
-// WHAT [--function NAME]
+// WHAT [--function NAME] [--blocks minimal]
 static void read_analysis(const Reading *reading, Names words)
 {
     Question *question = reading->question;
@@ -109,13 +109,12 @@ static void read_analysis(const Reading *reading, Names words)
         refuse(reading, arena_format(reading->arena, "there is no analysis `%s`; try `%s`", name,
                                      suggestion.best ? suggestion.best : analysis_at(0)->name));
     }
-    Names options = words_after_first(words);
-    if (options.count == 2 && starts_with_word(options, "--function"))
-        question->comparing.function = options.items[1];
-    else if (options.count == 1 && text_starts_with(text_of(options.items[0]), "--function="))
-        question->comparing.function = strchr(options.items[0], '=') + 1;
-    else if (options.count)
-        refuse(reading, "only `--function NAME` may follow the name of an analysis");
+    const CompareOptions *options = &question->comparing;
+    if (compare_options_parse(reading->arena, words_after_first(words), &question->comparing) ||
+        options->icfg || options->lines || options->whole_conditions ||
+        options->blocks == COMPARE_ANY_BLOCKS)
+        refuse(reading,
+               "only `--function NAME` and `--blocks minimal` may follow the name of an analysis");
 }
 
 static void read_graph_options(const Reading *reading, Names words)

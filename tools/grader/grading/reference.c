@@ -47,7 +47,9 @@ static void check_own_expectations(Arena *arena, const Question *question, Diagn
 static const char *solve(Arena *arena, Question *question)
 {
     const Cfg *cfg = question->reference.cfg;
-    if (question->given == GIVEN_MINIMAL_CFG && question->topic == TOPIC_ANALYSIS)
+    bool is_minimal =
+        question->given == GIVEN_MINIMAL_CFG || question->comparing.blocks == COMPARE_MINIMAL;
+    if (is_minimal && question->topic == TOPIC_ANALYSIS)
         cfg = cfg_make_minimal(arena, cfg);
     const char *name = question->comparing.function;
     uint32_t function = name ? cfg_find_function(cfg, name) : NO_INDEX;

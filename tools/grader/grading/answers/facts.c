@@ -20,7 +20,7 @@ static bool is_among(const char *word, const char *const *words)
 
 static size_t binding_sign_length(const char *text)
 {
-    static const char *const signs[] = {":=", ":", "->", "→", "↦"};
+    static const char *const signs[] = {":=", ":", "->", "→", "↦", "∈"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
         if (strncmp(text, signs[i], strlen(signs[i])) == 0)
             return strlen(signs[i]);
@@ -46,15 +46,32 @@ static bool ends_in_word(const char *token)
     return is_word_byte(token[strlen(token) - 1]);
 }
 
+// Books write an interval without a bound as [-inf, +inf], which `ite analyze` calls [min, max].
+static size_t open_bound_length(const char *text, const char *before, const char **bound)
+{
+    bool is_low = strcmp(before, "[") == 0;
+    if (is_low ? *text != '-' : strcmp(before, ",") != 0)
+        return 0;
+    size_t sign = *text == (is_low ? '-' : '+');
+    *bound = is_low ? "min" : "max";
+    bool is_open = strncmp(text + sign, "inf", strlen("inf")) == 0 ||
+                   strncmp(text + sign, "∞", strlen("∞")) == 0;
+    return is_open ? sign + strlen(text[sign] == 'i' ? "inf" : "∞") : 0;
+}
+
 static Names tokens_of(Arena *arena, const char *text)
 {
     Names tokens = {0};
     while (*(text = skip_any(text, " \t"))) {
+        const char *spelling = "=";
         size_t sign = tokens.count == 1 ? binding_sign_length(text) : 0;
+        if (tokens.count > 1)
+            sign = open_bound_length(text, VECTOR_LAST(&tokens), &spelling);
         const char *end = sign
                               ? text + sign
                               : token_end(text, tokens.count && ends_in_word(VECTOR_LAST(&tokens)));
-        VECTOR_PUSH(arena, &tokens, sign ? "=" : arena_copy(arena, text, (size_t)(end - text)));
+        VECTOR_PUSH(arena, &tokens,
+                    sign ? spelling : arena_copy(arena, text, (size_t)(end - text)));
         text = end;
     }
     return tokens;
@@ -90,7 +107,7 @@ static bool is_literal(const char *token)
     const char *digits = token + (*token == '-');
     return *token == '"' ||
            (isdigit((unsigned char)*digits) && !*skip_any(digits, "0123456789.")) ||
-           is_among(token, (const char *[]){"true", "false", "nil", NULL});
+           is_among(token, (const char *[]){"true", "false", "nil", "min", "max", NULL});
 }
 
 // Only the first variable is replaced, so `b + a` is not taken for a mistake where the program has
