@@ -45,6 +45,18 @@ function splitGraphs(dot: string): string[] {
   return graphs;
 }
 
+/**
+ * This Graphviz has no fonts to measure, only tables of widths, and would take our monospace font
+ * for Times. So a picture is laid out in a font of the same widths that the tables have.
+ */
+function inKnownFont(dot: string): string {
+  return dot.replace(/\b(fontname|face)="DejaVu Sans Mono"/g, '$1="Liberation Mono"');
+}
+
+function inOurFont(svg: string): string {
+  return svg.replaceAll('font-family="Liberation Mono"', 'font-family="DejaVu Sans Mono"');
+}
+
 function refusal(reason: string): Layout {
   return { end: "refused", problem: `Graphviz failed: ${reason}` };
 }
@@ -55,11 +67,11 @@ export async function loadGraphviz(): Promise<Graphviz> {
   function layOutEach(dot: string, engine: string, format: string): Layout {
     let output = "";
     for (const graph of splitGraphs(dot)) {
-      const result = viz.render(graph, { engine, format });
+      const result = viz.render(format === "svg" ? inKnownFont(graph) : graph, { engine, format });
       const error = result.errors.find(({ level }) => level === "error")?.message;
       if (error) return refusal(error.startsWith("syntax error") ? error : `Error: ${error}`);
       if (result.status === "failure") return refusal("it gave no reason");
-      output += result.output;
+      output += format === "svg" ? inOurFont(result.output) : result.output;
     }
     return { output };
   }
