@@ -6,6 +6,7 @@
 #   make core           build/ite-core, from only the files that docs/architecture.md lists
 #   make demo           run an example, and draw its CFG and ICFG
 #   make wasm           build/wasm/ite.js, the same program in WebAssembly, for Node and `npm pack`
+#   make test-wasm      hold its bytes against the native program's
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -190,7 +191,7 @@ WASM_OBJECTS := $(patsubst %.c,$(WASM)/objects/%.o,$(GENERATED:$(BUILD)/%=%) \
                   $(filter-out $(NATIVE_ONLY),$(call files,$(PHASES) cli web/wasm/host,%.c)))
 WASM_SCRIPTS := ite command layout
 
-.PHONY: wasm
+.PHONY: wasm test-wasm
 wasm: $(WASM)/ite.wasm $(WASM)/ite.js $(WASM)/package.json
 
 $(WASM)/objects/%.o: %.c | $(INCLUDED) $(SETUP)
@@ -220,10 +221,20 @@ $(WASM)/ite.js: $(call files,web/wasm,%.ts) web/package-lock.json | $(SETUP)
 	web/node_modules/.bin/esbuild $(WASM_SCRIPTS:%=web/wasm/node/%.ts) --bundle --platform=node \
 	    --target=node18 --log-level=warning --outdir=$(WASM)
 
-$(WASM)/package.json: web/wasm/node/manifest.json cli/version.h LICENSE README.md
+$(WASM)/package.json: web/wasm/node/manifest.json web/wasm/NOTICES cli/version.h LICENSE README.md \
+                      | $(WASM)/objects/libraries.o
 	$(ANNOUNCE)
 	cp LICENSE README.md $(WASM)
+	cat web/wasm/NOTICES $(WASM_LIBRARIES)/jansson/LICENSE $(WASM_LIBRARIES)/libcsv/COPYING.LESSER \
+	    web/node_modules/@bjorn3/browser_wasi_shim/LICENSE-MIT $(wildcard /usr/share/doc/wasi-libc/copyright) \
+	    >$(WASM)/NOTICES
 	sed 's/VERSION/$(VERSION)/' $< >$@
+
+$(WASM)/objects/ite.mjs: $(WASM)/ite.js
+	web/node_modules/.bin/esbuild web/wasm/ite.ts --bundle --format=esm --log-level=warning --outfile=$@
+
+test-wasm: wasm $(WASM)/objects/ite.mjs $(BUILD)/ite
+	BUILD=$(BUILD) node --test $(call files,tests/wasm,%.test.mjs)
 
 # ---- Tests --------------------------------------------------------------------------------------
 
@@ -292,7 +303,8 @@ bench: $(BUILD)/ite
 # ---- Linters ------------------------------------------------------------------------------------
 
 C_FILES := $(filter %.c %.h,$(TREE))
-TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c))
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c)) \
+               $(patsubst %.c,$(WASM)/%.tidy,$(call files,web/wasm/host,%.c))
 RUFF = PATH="$$PATH:$(abspath $(BUILD))/tools/bin" ruff
 
 lint: lint-layout lint-includes lint-python lint-shell lint-node $(TIDY_STAMPS)
@@ -320,6 +332,10 @@ lint-node: | $(SETUP)
 	for folder in $(dir $(filter %/package.json,$(TREE))); do \
 	    npm --prefix $$folder run --silent --if-present lint || exit; \
 	done
+
+$(WASM)/%.tidy: $(WASM)/objects/%.o .clang-tidy
+	mkdir -p $(@D)
+	clang-tidy --quiet $*.c -- $(WASM_LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
 
 # The object stands for the source and every header that it includes.
 $(BUILD)/%.tidy: $(BUILD)/%.o .clang-tidy

@@ -5,4 +5,10 @@ export default [
   js.configs.recommended,
   ...typescript.configs.recommended,
   { rules: { eqeqeq: "error" } },
+  {
+    files: ["tests/**"],
+    languageOptions: {
+      globals: { Buffer: false, WebAssembly: false, process: false, setTimeout: false },
+    },
+  },
 ];

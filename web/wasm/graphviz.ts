@@ -57,6 +57,13 @@ function inOurFont(svg: string): string {
   return svg.replaceAll('font-family="Liberation Mono"', 'font-family="DejaVu Sans Mono"');
 }
 
+/** Debian's Graphviz lists edges by their numbers, and our messages follow that order. */
+function withEdgesByNumber(json: string): string {
+  const graph = JSON.parse(json) as { edges?: { _gvid: number }[] };
+  graph.edges?.sort((a, b) => a._gvid - b._gvid);
+  return JSON.stringify(graph);
+}
+
 function refusal(reason: string): Layout {
   return { end: "refused", problem: `Graphviz failed: ${reason}` };
 }
@@ -71,7 +78,8 @@ export async function loadGraphviz(): Promise<Graphviz> {
       const error = result.errors.find(({ level }) => level === "error")?.message;
       if (error) return refusal(error.startsWith("syntax error") ? error : `Error: ${error}`);
       if (result.status === "failure") return refusal("it gave no reason");
-      output += format === "svg" ? inOurFont(result.output) : result.output;
+      if (format === "svg") output += inOurFont(result.output);
+      else output += format === "dot_json" ? withEdgesByNumber(result.output) : result.output;
     }
     return { output };
   }

@@ -3,6 +3,7 @@ import {
   Directory,
   type Fd,
   File,
+  OpenDirectory,
   OpenFile,
   PreopenDirectory,
   wasi,
@@ -79,6 +80,8 @@ export class MemoryFolder extends PreopenDirectory {
 
   override path_open(...request: Parameters<Fd["path_open"]>): ReturnType<Fd["path_open"]> {
     const { ret, fd_obj: opened } = super.path_open(...request);
+    if (opened instanceof OpenDirectory)
+      opened.fd_read = () => ({ ret: wasi.ERRNO_ISDIR, data: new Uint8Array() });
     if (!(opened instanceof OpenFile)) return { ret, fd_obj: opened };
     const growing = new GrowingFile(opened.file);
     growing.file_pos = opened.file_pos;

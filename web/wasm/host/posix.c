@@ -12,18 +12,19 @@
 
 // WASI knows a path only within a folder that is open already. We hand every path, as it was typed,
 // to the first such folder, so `../a.ite` and `C:/a.ite` mean what they mean to the system.
-int __wasilibc_find_relpath_alloc(const char *path, const char **folder, char **relative,
-                                  size_t *capacity, int can_realloc)
+int __wasilibc_find_relpath_alloc(const char *path, const char **abs, char **relative,
+                                  size_t *relative_len, int can_realloc)
 {
     enum { FIRST_FOLDER = 3 };
     (void)can_realloc; // open(), stat() and the like always allow it
-    *folder = "";
-    *capacity = strlen(path) + 1;
-    *relative = memcpy(memory_resize(*relative, *capacity, 1), path, *capacity);
+    *abs = "";
+    *relative_len = strlen(path) + 1;
+    *relative = memcpy(memory_resize(*relative, *relative_len, 1), path, *relative_len);
     return FIRST_FOLDER;
 }
 
 // Every caller wants a new string.
+// NOLINTNEXTLINE(readability-non-const-parameter): POSIX defines it so
 char *realpath(const char *path, char *resolved)
 {
     size_t length;

@@ -7,6 +7,7 @@
 #include "tools/os/interrupts.h"
 
 #pragma clang diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters): a refusal needs none
 
 #define USE_NATIVE "use the native program (on Windows, under WSL)"
 #define NO_PASSES                                                                                  \
@@ -63,3 +64,5 @@ sigset_t interrupts_hold(void)
 void interrupts_restore(const sigset_t *before)
 {
 }
+
+// NOLINTEND(misc-unused-parameters)

@@ -1,0 +1,95 @@
+// The `ite` command under Node, as `npm pack` ships it, installed outside the checkout.
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { BUILD, execute, inFolder, programsUnder, ROOT } from "./support.mjs";
+
+const prefix = mkdtempSync(join(tmpdir(), "ite-package-"));
+process.on("exit", () => rmSync(prefix, { recursive: true }));
+const tarball = execute("npm", ["pack", join(BUILD, "wasm")], { cwd: prefix }).stdout.trim();
+const installing = ["install", "--global", "--offline", "--prefix", prefix, `./${tarball}`];
+assert.equal(execute("npm", installing, { cwd: prefix }).status, 0);
+const ITE = join(prefix, "bin/ite");
+
+const ite = (line, cwd = ROOT, input = "") => execute(ITE, line.split(" "), { cwd, input });
+
+test("the test programs pass", () => {
+  const programs = programsUnder("tests/language", "tests/conformance", "examples");
+  const { status, stdout } = ite(
+    `test ${programs.filter((path) => path.endsWith(".ite")).join(" ")}`,
+  );
+  assert.equal(status, 0, stdout);
+  assert.match(stdout, /^\d{3,} passed, 0 failed/m);
+});
+
+test("an endless test is stopped, and the next one runs", () => {
+  const files = { "t/a.ite": "while true {}", "t/b.ite": "print(1); // expect: 1" };
+  return inFolder(files, (folder) => {
+    const { status, stdout } = ite("test t --timeout 1", folder);
+    assert.equal(status, 1);
+    assert.match(stdout, /stopped by the limit of 1 s[^]*1 passed, 1 failed/);
+  });
+});
+
+test("the deepest tree is compiled, as in the native program", () => {
+  const source = `print(${"abs(".repeat(9996)}-1${")".repeat(9996)});`;
+  assert.deepEqual(ite("run -", ROOT, source), { status: 0, stdout: "1\n", stderr: "" });
+});
+
+test("a drawing is compared", () => {
+  const line =
+    "compare examples/assignments/graph/find.ite examples/assignments/graph/wrong/swapped/find.dot";
+  const result = ite(line);
+  assert.equal(result.status, 1);
+  assert.deepEqual(result, execute(join(BUILD, "ite"), line.split(" "), { cwd: ROOT }));
+});
+
+test("paths may lead anywhere, and a file that is replaced keeps its mode", () =>
+  inFolder({ "größe/p.ite": "print(42);", "out.svg": "old" }, (folder) => {
+    const [inner, out] = [join(folder, "größe"), join(folder, "out.svg")];
+    chmodSync(out, 0o600);
+    assert.equal(ite(`cfg ${inner}/p.ite -o ../out.svg`, inner).status, 0);
+    assert.match(readFileSync(out, "utf8"), /<svg[^]*42/);
+    assert.equal(statSync(out).mode & 0o777, 0o600);
+    assert.match(ite("ast p.ite -o ../größe/p.ite", inner).stderr, /is an input/);
+    assert.deepEqual(readdirSync(folder).sort(), ["größe", "out.svg"]);
+  }));
+
+test("Ctrl-C leaves no draft behind", () =>
+  inFolder({ "p.ite": "while true { print(1); }" }, async (folder) => {
+    const child = spawn(ITE, ["trace", "p.ite", "-o", "out.txt"], { cwd: folder });
+    const hasWritten = (name) => name !== "p.ite" && statSync(join(folder, name)).size > 0;
+    while (child.exitCode === null && !readdirSync(folder).some(hasWritten))
+      await new Promise((resolve) => setTimeout(resolve, 20));
+    assert.ok(child.kill("SIGINT"));
+    assert.deepEqual(await once(child, "exit"), [null, "SIGINT"]);
+    assert.deepEqual(readdirSync(folder), ["p.ite"]);
+  }));
+
+test("a closed pipe ends it without a word", () => {
+  const result = execute("sh", ["-c", `"${ITE}" - | head -1`], {
+    input: "while true { print(1); }",
+  });
+  assert.deepEqual(result, { status: 0, stdout: "1\n", stderr: "" });
+});
+
+test("what only the native program can do says so", () => {
+  const passes = "grade examples/assignments/pass examples/assignments/pass/solution";
+  for (const [line, message] of [
+    [passes, /passes need child processes/],
+    [`${passes} --no-sandbox`, /no marks were given: .*passes need child processes/],
+    [
+      `grade examples/assignments/run --package ${prefix}/p.zip`,
+      /--package needs .* use the native program/,
+    ],
+    [`cfg examples/demo.ite -o ${prefix}/p.png`, /cannot write png; write svg/],
+  ]) {
+    const { status, stderr } = ite(line);
+    assert.equal(status, 2, line);
+    assert.match(stderr, message);
+  }
+});
