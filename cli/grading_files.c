@@ -2,6 +2,8 @@
 // pass is given its whole submission.
 #include "cli/grading_files.h"
 
+#include <glob.h>
+
 #include "cli/installation.h"
 #include "cli/overwrite.h"
 #include "tools/grader/grading/submission.h"
@@ -34,11 +36,26 @@ static void will_read_submission(Invocation *invocation, const Assignment *assig
             will_read_folder(invocation, path);
             continue;
         }
+        // A report must not become the answer that is missing.
+        Text wrapping = submission.is_one_file ? text_of("") : submission_wrapping(&submission);
+        will_read(invocation,
+                  arena_format(&scratch, "%s/%.*s%s", path, TEXT_ARGUMENTS(wrapping), name));
         Names found = submission_candidates(&scratch, &submission, name);
         for (uint32_t i = 0; i < found.count; i++)
             will_read(invocation, path_join(&scratch, submission.folder, found.items[i]));
     }
     arena_free(&scratch);
+}
+
+// A solution that is kept in the assignment is an input of the next run, if not of this one.
+static void will_read_kept_solutions(Invocation *invocation, const Assignment *assignment)
+{
+    glob_t found = {0};
+    glob(path_join(invocation->arena, invocation->operands.items[0], "solution*/"), 0, NULL,
+         &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        will_read_submission(invocation, assignment, found.gl_pathv[i]);
+    globfree(&found);
 }
 
 Status check_grading_files(Invocation *invocation, const Assignment *assignment)
@@ -54,6 +71,7 @@ Status check_grading_files(Invocation *invocation, const Assignment *assignment)
         will_read(invocation, tarball);
     }
     will_read_assignment(invocation, invocation->operands.items[0]);
+    will_read_kept_solutions(invocation, assignment);
     if (option_given(invocation, "solution"))
         will_read_submission(invocation, assignment, option_value(invocation, "solution"));
     for (uint32_t i = 1; i < invocation->operands.count; i++)

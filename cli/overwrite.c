@@ -133,6 +133,31 @@ static void will_read_each(Invocation *invocation, Names paths, uint32_t first)
             will_read(invocation, paths.items[i]);
 }
 
+// Only these two formats say what they are. Any other file could be a submission.
+static bool is_grade_report(Arena *arena, const char *path)
+{
+    enum { MOST_REPORT_BYTES = 64 << 20 };
+    Text text;
+    return file_read(arena, path, MOST_REPORT_BYTES, &text) == 0 &&
+           (text_starts_with(text, "submission,score,max_score,") ||
+            (text_starts_with(text, "{") && strstr(text.bytes, "\"ite-grades\"")));
+}
+
+// In `ite grade hw class/* -o class/marks.csv`, the shell names the last report as a submission.
+static void drop_last_report(Invocation *invocation)
+{
+    Names *operands = &invocation->operands;
+    for (uint32_t i = 1; operands->count > 2 && i < operands->count; i++) {
+        const char *path = operands->items[i];
+        if (find_output(invocation, file_key(invocation->arena, path)).path &&
+            is_grade_report(invocation->arena, path)) {
+            operands->count--;
+            for (uint32_t k = i; k < operands->count; k++)
+                operands->items[k] = operands->items[k + 1];
+        }
+    }
+}
+
 Status will_read_arguments(Invocation *invocation)
 {
     struct stat input;
@@ -140,6 +165,8 @@ Status will_read_arguments(Invocation *invocation)
         check_input(invocation, key_of(invocation->arena, &input, ""), "standard input");
     if (!may_clash(invocation))
         return so_far(invocation);
+    if (strcmp(invocation->command->name, "grade") == 0)
+        drop_last_report(invocation);
     will_read_each(invocation, invocation->operands, invocation->command->first_operands ? 1 : 0);
     will_read_each(invocation, option_values(invocation, "input"), 0);
     return so_far(invocation);

@@ -103,7 +103,8 @@ static Status set_up_sandbox(Invocation *invocation, Marker *marker)
         option_given(invocation, "no-sandbox"))
         return STATUS_FINE;
     marker->confinement.sandbox =
-        sandbox_plan(arena, secret_paths(invocation, marker->assignment), allowed);
+        sandbox_plan(arena, invocation->operands.items[0],
+                     secret_paths(invocation, marker->assignment), allowed);
     const char *problem = check_sandbox(arena, &marker->confinement, commands);
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }

@@ -107,11 +107,11 @@ class Programs(GradingTest):
             "// with: s.ite\nSECRET();\n" + hidden,
             "// with: s.ite\nf(/* SECRET */);\n" + hidden,
             '// pass: cat >&2; exit 1\nprint(read_line() + "!"); var SECRET;\n' + hidden,
-            '// answer: s.ite output\nprint("SECRET!");\n' + hidden,
+            '// answer: a output\nprint("SECRET!");\n' + hidden,
         )
         for leak in ("print(read_line());", "assert(false, str(read_line()));"):
             top_level = "var line := read_line(); if line != nil { assert(false, line); }"
-            self.lay_out("sub", {"s.ite": f"func f() {{ {leak} }}\n{top_level}"})
+            self.lay_out("sub", {"s.ite": f"func f() {{ {leak} }}\n{top_level}", "a": "no"})
             for name in ("text", "gradescope", "junit", "json"):
                 result = self.ite("grade", "hw", "sub", "--format", name, status=1)
                 self.assertNotIn("SECRET", result.stdout + result.stderr)

@@ -81,6 +81,13 @@ class Sandbox(GradingTest):
         self.assertTrue(self.can("tool && own && touch ~/cache && ! cat ~/diary", **variables))
         self.assertFalse((home / "cache").exists())
 
+    def test_the_path_shows_nothing_of_the_assignment(self):
+        self.set_tests(f"{PROGRAM}// pass: sh mine")
+        tools = self.program("hw/solution/solve", "cat")
+        environment = {**os.environ, "PATH": f"{tools}:/usr/bin:/bin"}
+        self.assertEqual(self.scores({"mine": "solve"}, env=environment), [0])
+        self.assertEqual(self.scores({"mine": "cat"}, env=environment), [1])
+
     def test_what_would_fail_for_every_student_gives_no_marks(self):
         self.write("elsewhere/part", "")
         tools = self.program("tools/tool", f"cat {self.folder}/elsewhere/part && cat")

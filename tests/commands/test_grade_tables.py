@@ -69,7 +69,7 @@ def mutate(chance, table):
         title = chance.choice(list(table[block]))
         cell, kind = table[block][title], chance.random()
         others = sorted({fact for row in table.values() for fact in row[title]} - {*cell, block})
-        if kind < 0.1:
+        if kind < 0.1 and table[block] != {"idom": []}:
             del table[block]
         elif kind < 0.5 and cell and title != "depth":
             cell.remove(chance.choice(cell))

@@ -95,6 +95,19 @@ class Overwrite(GradingTest):
         self.assert_refused("grade passes class/bob -o class/bob/work/lib/helper.py")
         self.assert_refused("grade passes class/bob --allow t -o t/deep/B.OUT")
 
+    def test_answers_that_a_later_run_would_read(self):
+        self.assert_refused("grade hw class/ada -o hw/solution/answer.txt")
+        (self.folder / "class/ada/answer.txt").unlink()
+        self.assert_refused("grade hw class/ada -o class/ada/answer.txt")
+
+    def test_the_last_report_is_no_submission(self):
+        for name in ("class/r.csv", "class/r.json"):
+            self.ite("grade", "hw", "class/ada", "-o", name)
+            first = (self.folder / name).read_text()
+            self.ite("grade", "hw", name, "class/ada", "-o", name)
+            self.assertEqual((self.folder / name).read_text(), first)
+        self.assert_refused("grade hw class/ada data -o data")
+
     def test_a_report_replaces_the_last_one(self):
         for line, status in [
             ("test t -o t/report.txt", 1),

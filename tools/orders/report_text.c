@@ -90,6 +90,8 @@ static const char *conclusion(const Exploration *exploration)
                "tries more";
     if (!exploration->is_complete)
         return "incomplete: the budget ended first, and a larger --budget may find more";
+    if (exploration->never_ends)
+        return "the program did not end within its limits in any order tried";
     if (exploration->holds_some)
         return "no order gives another while --order holds some operations still";
     if (exploration->outcomes.count > 1)

@@ -4,11 +4,14 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/text.h"
 #include "tools/os/descendants.h"
 #include "tools/os/interrupts.h"
@@ -196,12 +199,27 @@ static void reap(const Child *child, ProcessResult *result)
     result->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
 }
 
+// Linux counts the processes that it has killed for lack of memory. Elsewhere this gives 0.
+static unsigned long count_memory_kills(void)
+{
+    enum { MOST_BYTES = 1 << 16 };
+    static const char label[] = "\noom_kill ";
+    Arena arena = {0};
+    Text counters;
+    file_read(&arena, "/proc/vmstat", MOST_BYTES, &counters);
+    const char *line = strstr(counters.bytes, label);
+    unsigned long count = line ? strtoul(line + strlen(label), NULL, 10) : 0;
+    arena_free(&arena);
+    return count;
+}
+
 ProcessResult process_run(Arena *arena, const ProcessRequest *request)
 {
     sigset_t before = interrupts_hold(); // Ctrl-C does not reach the child's process group
     Child child = {.request = request, .unsent = request->input};
     if (request->adopts_orphans)
         descendants_adopt();
+    unsigned long memory_kills = count_memory_kills();
     ProcessResult result = {.code = start(&child)};
     result.end = result.code ? PROCESS_NOT_STARTED : follow(&child);
     if (child.id > 0)
@@ -209,6 +227,9 @@ ProcessResult process_run(Arena *arena, const ProcessRequest *request)
     if (request->adopts_orphans)
         descendants_end();
     result.was_idle = child.idle_seconds >= request->seconds;
+    result.was_starved = result.end == PROCESS_TIMED_OUT && !result.was_idle &&
+                         child.busy_seconds <= request->seconds;
+    result.lacked_memory = result.code != 0 && count_memory_kills() > memory_kills;
     interrupts_restore(&before);
     for (int i = 0; i < PIPE_COUNT; i++) {
         close_end(&child.pipes[i][READ_END]);

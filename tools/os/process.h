@@ -37,6 +37,8 @@ typedef struct {
     ProcessEnd end;
     int code;
     bool was_idle;       // it timed out by sleeping
+    bool was_starved;    // the wall clock ended it, before it had used its time
+    bool lacked_memory;  // it failed while the system was killing processes for lack of memory
     Text output, errors; // each followed by a NUL
 } ProcessResult;
 

@@ -28,6 +28,7 @@ typedef struct {
     Arena *arena;
     Sandbox *sandbox;
     const char *home;     // or NULL
+    const char *sealed;   // no toolchain is taken from this folder; or NULL
     Names private_places; // no folder that holds one of these is taken for a toolchain
     Names path;           // the folders of PATH
 } Planning;
@@ -66,7 +67,8 @@ static bool is_shown(const Sandbox *sandbox, const char *path)
 static void show(const Planning *planning, const char *name)
 {
     const char *path = resolve(planning->arena, name);
-    if (path && !is_shown(planning->sandbox, path))
+    if (path && !is_shown(planning->sandbox, path) &&
+        !(planning->sealed && lies_in(path, planning->sealed)))
         VECTOR_PUSH(planning->arena, &planning->sandbox->mounts, (Mount){path, MOUNT_SHOWN});
 }
 
@@ -302,7 +304,7 @@ static void add_scratch_folders(Planning *planning)
     keep_private(planning, path_join(arena, home, ".local"));
 }
 
-const Sandbox *sandbox_plan(Arena *arena, Names secrets, Names allowed)
+const Sandbox *sandbox_plan(Arena *arena, const char *sealed, Names secrets, Names allowed)
 {
     Sandbox *sandbox = ARENA_NEW(arena, Sandbox);
     Planning planning = {.arena = arena, .sandbox = sandbox};
@@ -313,6 +315,7 @@ const Sandbox *sandbox_plan(Arena *arena, Names secrets, Names allowed)
     keep_private(&planning, ".");
     for (uint32_t i = 0; i < secrets.count; i++)
         keep_private(&planning, secrets.items[i]);
+    planning.sealed = resolve(arena, sealed);
     show_path(&planning);
     // What is allowed may lie in a secret, and hold others.
     for (uint32_t i = 0; i < allowed.count; i++) {

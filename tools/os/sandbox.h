@@ -25,8 +25,8 @@ typedef struct {
 } Sandbox;
 
 // `secrets` stay out of sight even where they lie in a folder that is shown, and so does Ite.
-// `allowed` are further folders to show.
-const Sandbox *sandbox_plan(Arena *arena, Names secrets, Names allowed);
+// Nothing in the folder `sealed` is shown for being on PATH. `allowed` are further folders to show.
+const Sandbox *sandbox_plan(Arena *arena, const char *sealed, Names secrets, Names allowed);
 
 // Whether something exists at this path, but not for a command in the sandbox.
 bool sandbox_hides(Arena *arena, const Sandbox *sandbox, const char *path);

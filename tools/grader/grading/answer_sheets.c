@@ -7,12 +7,13 @@
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "tools/grader/grading/answers/outcomes.h"
+#include "tools/grader/grading/answers/output.h"
 #include "tools/grader/markup.h"
 #include "tools/os/folder.h"
 
 typedef VECTOR(NamedText) Files;
 
-// The sheet of an output or of outcomes is empty, since every line of it would count.
 static Text sheet_text(Arena *arena, const Question *question)
 {
     Capture capture;
@@ -21,6 +22,9 @@ static Text sheet_text(Arena *arena, const Question *question)
         compare_write_sheet(out, &question->comparing);
     else if (question->topic == TOPIC_ANALYSIS)
         table_print_sheet(out, &question->table, question->file);
+    else
+        fprintf(out, SHEET_KEY "%s.\n",
+                question->topic == TOPIC_ORDERS ? OUTCOMES_FORM : OUTPUT_FORM);
     return capture_close(&capture, arena);
 }
 

@@ -127,14 +127,13 @@ static double credit_answer(QuestionTrial *trial, Text answer)
     const Question *question = trial->question;
     Capture mistakes;
     Marks marks = {trial->arena, capture_open(&mistakes), .shows_right = trial->reveals};
-    const char *parts = "lines", *form = "";
+    const char *parts = "lines", *form = OUTPUT_FORM;
     if (question->topic == TOPIC_OUTPUT) {
-        output_mark(&marks, question->output, answer);
+        output_mark(&marks, question->test->source.text, question->output, answer);
     } else if (question->topic == TOPIC_ORDERS) {
         outcomes_mark(&marks, question->test, question->outcomes, answer);
         parts = "outcomes";
-        form =
-            "write one outcome on each line: just what is printed, then `error` if the run fails";
+        form = OUTCOMES_FORM;
     } else {
         table_mark_text(&marks, &question->table, answer);
         parts = "facts";

@@ -46,6 +46,22 @@ double marks_credit(const Marks *marks, const char *parts)
     return (double)marks->right / marks->total;
 }
 
+// A spreadsheet may have put the line in quotes.
+bool is_sheet_key(Text line)
+{
+    return text_starts_with(line, SHEET_KEY) || text_starts_with(line, "\"" SHEET_KEY);
+}
+
+// U+FF01 to U+FF5E are wide copies of `!` to `~`. Gives 0 where the text starts with none of them.
+static char narrow_sign(Text text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.bytes;
+    if (text.length < 3 || bytes[0] != 0xEF || (bytes[1] != 0xBC && bytes[1] != 0xBD))
+        return 0;
+    int sign = ' ' + ((bytes[1] & 1) << 6 | (bytes[2] & 0x3F));
+    return (char)(sign > ' ' && sign <= '~' ? sign : 0);
+}
+
 Text with_plain_signs(Arena *arena, Text text)
 {
     static const char *const signs[][2] = {{"“", "\""}, {"”", "\""}, {"„", "\""},
@@ -55,6 +71,12 @@ Text with_plain_signs(Arena *arena, Text text)
     char *bytes = arena_allocate(arena, text.length + 1, 1);
     size_t length = 0;
     for (size_t i = 0; i < text.length; i++) {
+        char narrow = narrow_sign(text_slice(text, i, text.length));
+        if (narrow) {
+            bytes[length++] = narrow;
+            i += 2;
+            continue;
+        }
         bytes[length++] = text.bytes[i];
         for (size_t s = 0; text.bytes[i] == signs[0][0][0] && s < COUNT_OF(signs); s++) {
             if (text_starts_with(text_slice(text, i, text.length), signs[s][0])) {

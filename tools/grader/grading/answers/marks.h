@@ -26,6 +26,10 @@ void marks_leave_unread(Marks *marks, uint32_t number, Text quoted, const char *
 // From 0 to 1. Below 1, it tells the feedback how many `parts` are right.
 double marks_credit(const Marks *marks, const char *parts);
 
-// A word processor curls quotes and lengthens hyphens as they are typed, and some editors draw
-// the bars of a table. This undoes it.
+// A sheet explains itself in lines that start like this. They are no part of the answer.
+#define SHEET_KEY "// Key: "
+bool is_sheet_key(Text line);
+
+// A word processor curls quotes and lengthens hyphens as they are typed, some editors draw the
+// bars of a table, and East Asian keyboards type full-width signs. This undoes it.
 Text with_plain_signs(Arena *arena, Text text);

@@ -14,8 +14,11 @@
 typedef struct {
     Arena *arena;
     Names all;
-    Table seen;
-    Buffer words; // of the outcome being put together
+    Table seen; // gives the number of the line where an outcome stands first, or 0
+    uint32_t line;
+    bool has_gap, has_adjacent_lines;
+    Buffer stream; // every word of the answer, each followed by a space
+    Buffer words;  // of the outcome being put together
 } Outcomes;
 
 static void add_words(Outcomes *outcomes, Text text)
@@ -35,9 +38,10 @@ static void end_outcome(Outcomes *outcomes)
     Text words = buffer_finish(&outcomes->words, outcomes->arena);
     const char *key = words.length ? words.bytes : NO_OUTPUT;
     uint32_t *place = table_at(outcomes->arena, &outcomes->seen, text_of(key));
-    if (*place == NO_INDEX)
-        VECTOR_PUSH(outcomes->arena, &outcomes->all, key);
-    *place = 0;
+    if (*place != NO_INDEX)
+        return;
+    VECTOR_PUSH(outcomes->arena, &outcomes->all, key);
+    *place = outcomes->line;
 }
 
 const char *outcomes_find(Arena *arena, const Test *test, const Ast *ast, Names *all)
@@ -91,10 +95,18 @@ static Outcomes read_outcomes(Arena *arena, Text text)
         read_report(&outcomes, text);
         return outcomes;
     }
+    uint32_t last_filled = 0;
     for (Text line; text_take_line(&text, &line);) {
-        add_words(&outcomes, line);
-        if (outcomes.words.length)
-            end_outcome(&outcomes);
+        outcomes.line++;
+        if (!is_sheet_key(line))
+            add_words(&outcomes, line);
+        if (outcomes.words.length == 0)
+            continue;
+        outcomes.has_gap |= last_filled && last_filled + 1 < outcomes.line;
+        outcomes.has_adjacent_lines |= last_filled && last_filled + 1 == outcomes.line;
+        last_filled = outcomes.line;
+        buffer_format(&outcomes.stream, "%s ", buffer_string(&outcomes.words));
+        end_outcome(&outcomes);
     }
     return outcomes;
 }
@@ -146,6 +158,27 @@ static bool is_printable(Arena *arena, const Table *shapes, const char *outcome)
     return true;
 }
 
+// Whether the words are right outcomes one after another, if line breaks are put elsewhere.
+static bool divides_into(Arena *arena, Text stream, Names expected)
+{
+    size_t longest = 0;
+    for (uint32_t i = 0; i < expected.count; i++)
+        longest += strlen(expected.items[i]) + 1;
+    if (stream.length == 0 || stream.length > longest)
+        return false;
+    bool *is_boundary = ARENA_ARRAY(arena, bool, stream.length + 1);
+    is_boundary[0] = true;
+    for (size_t at = 0; at < stream.length; at++) {
+        for (uint32_t i = 0; is_boundary[at] && i < expected.count; i++) {
+            size_t length = strlen(expected.items[i]);
+            if (strncmp(stream.bytes + at, expected.items[i], length) == 0 &&
+                stream.bytes[at + length] == ' ')
+                is_boundary[at + length + 1] = true;
+        }
+    }
+    return is_boundary[stream.length];
+}
+
 void outcomes_mark(Marks *marks, const Test *test, Names expected, Text answer)
 {
     Arena *arena = marks->arena;
@@ -153,15 +186,21 @@ void outcomes_mark(Marks *marks, const Test *test, Names expected, Text answer)
     Table shapes = printable_words(arena, test, expected), right = {0};
     for (uint32_t i = 0; i < expected.count; i++)
         *table_at(arena, &right, text_of(expected.items[i])) = i;
+    bool may_be_laid_out_otherwise =
+        divides_into(arena, buffer_finish(&given.stream, arena), expected) ||
+        (given.has_gap && given.has_adjacent_lines);
     marks->total = expected.count > given.all.count ? expected.count : given.all.count;
     for (uint32_t i = 0; i < given.all.count; i++) {
         Text outcome = text_of(given.all.items[i]);
+        uint32_t line = table_get(&given.seen, outcome);
         if (table_get(&right, outcome) != NO_INDEX)
             marks->right++;
-        else if (is_printable(arena, &shapes, outcome.bytes))
-            marks_add_mistake(marks, "an outcome does not belong", outcome, (Text){0});
+        else if (!is_printable(arena, &shapes, outcome.bytes))
+            marks_leave_unread(marks, line, outcome, "does not look like what this program prints");
+        else if (may_be_laid_out_otherwise)
+            marks_leave_unread(marks, line, outcome, "may be more or less than one outcome");
         else
-            marks_leave_unread(marks, 0, outcome, "does not look like what this program prints");
+            marks_add_mistake(marks, "an outcome does not belong", outcome, (Text){0});
     }
     for (uint32_t i = 0; i < expected.count; i++)
         if (table_get(&given.seen, text_of(expected.items[i])) == NO_INDEX)

@@ -2,8 +2,13 @@
 // left out costs that line and not all that follow it.
 #include "tools/grader/grading/answers/output.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+
 #include "base/table.h"
 #include "tools/grader/difference.h"
+#include "tools/grader/grading/answers/fields.h"
 
 // The subsequence takes a table with an entry for each pair of lines.
 enum { MOST_PAIRS = 16 << 20 };
@@ -23,7 +28,7 @@ static Lines lines_of(Arena *arena, Table *kinds, Text text)
     uint32_t number = 1;
     for (Text line; text_take_line(&text, &line); number++) {
         line = without_trailing_spaces(line);
-        if (lines.count == 0 && line.length == 0)
+        if (is_sheet_key(line) || (lines.count == 0 && line.length == 0))
             continue;
         uint32_t *kind = table_at(arena, kinds, line);
         if (*kind == NO_INDEX)
@@ -91,11 +96,73 @@ static void pair_lines(Marks *marks, Lines expected, Lines given, uint32_t last_
     }
 }
 
-void output_mark(Marks *marks, Text expected_text, Text given_text)
+static void note_bytes(bool *is_known, Text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        is_known[(unsigned char)text.bytes[i]] = true;
+}
+
+// No slip in running a program by hand brings in a sign that is in none of its values or strings.
+// Such a sign belongs to something around the output: a title, a prompt, a remark or markup.
+static void check_signs(Marks *marks, Text source, Lines expected, Lines given)
+{
+    bool is_known[UCHAR_MAX + 1] = {0};
+    note_bytes(is_known, text_of("+-.,[]\"'_"));
+    for (uint32_t i = 0; i < expected.count; i++)
+        note_bytes(is_known, expected.items[i].text);
+    for (const char *quote = strchr(source.bytes, '"'); quote;) {
+        const char *end = skip_piece(quote);
+        note_bytes(is_known, (Text){quote, (size_t)(end - quote)});
+        quote = strchr(end, '"');
+    }
+    for (uint32_t i = 0; i < given.count && !marks->unread; i++) {
+        Line line = given.items[i];
+        for (size_t k = 0; k < line.text.length && !marks->unread; k++) {
+            unsigned char sign = (unsigned char)line.text.bytes[k];
+            if (ispunct(sign) && !is_known[sign])
+                marks_leave_unread(marks, line.number, line.text,
+                                   arena_format(marks->arena,
+                                                "has the sign %c, so it may be more than output",
+                                                sign));
+        }
+    }
+}
+
+static bool is_indented(Lines lines)
+{
+    for (uint32_t i = 0; i < lines.count; i++)
+        if (lines.items[i].text.length && !isblank((unsigned char)*lines.items[i].text.bytes))
+            return false;
+    return lines.count > 0;
+}
+
+// One blank line is no pattern yet, but an extra line.
+static bool is_double_spaced(Lines lines)
+{
+    for (uint32_t i = 1; i < lines.count; i += 2)
+        if (lines.items[i].text.length)
+            return false;
+    return lines.count > 3;
+}
+
+// What was done to every line may be an editor's work and not the student's answer.
+static void check_layout(Marks *marks, Lines expected, Lines given)
+{
+    if (is_indented(given) && !is_indented(expected))
+        marks_leave_unread(marks, given.items[0].number, given.items[0].text,
+                           "is indented, and so is every other line");
+    if (is_double_spaced(given) && !is_double_spaced(expected))
+        marks_leave_unread(marks, given.items[0].number, given.items[0].text,
+                           "has a blank line after it, and so has every other line");
+}
+
+void output_mark(Marks *marks, Text source, Text expected_text, Text given_text)
 {
     Table kinds = {0};
     Lines expected = lines_of(marks->arena, &kinds, expected_text);
     Lines given = lines_of(marks->arena, &kinds, given_text);
+    check_signs(marks, source, expected, given);
+    check_layout(marks, expected, given);
     marks->total = expected.count > given.count ? expected.count : given.count;
     // The lines that agree at either end need no table.
     uint32_t last_number = 0;

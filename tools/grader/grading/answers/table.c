@@ -170,6 +170,34 @@ uint32_t table_mark(Marks *marks, const TableAnswer *answer)
     return tally.missing_cells;
 }
 
+// The examples are made up, so they give nothing away.
+static const char *notation_of(const TableTask *task)
+{
+    static const char *const notations[][2] = {
+        {"live", "a fact is a variable as in `{x, t1}`"},
+        {"reaching", "`x@B3:0` is the store to x by operation 0 of B3, and `x@entry` a value from "
+                     "before the function"},
+        {"available",
+         "a fact is an expression with its operands in the program's order, as in `{x + y}`"},
+        {"constants", "a fact is a variable with its value, as in `{x = 3}`"},
+        {"busy",
+         "a fact is an expression with its operands in the program's order, as in `{x + y}`"},
+        {"intervals", "a fact is a variable with its bounds, as in `{x = [0, 9], y = [min, max]}`"},
+        {"points-to", "`{p -> Node@5}` says that p may hold an object that line 5 has made"},
+        {"frontiers", "a fact is a block, as in `{B1, B2}`"},
+        {"loops", "a loop is named by its header, such as `B1`, and a depth is a number"},
+    };
+    for (size_t i = 0; i < COUNT_OF(notations); i++)
+        if (strcmp(task->analysis->name, notations[i][0]) == 0)
+            return notations[i][1];
+    return task->first->tree ? "a cell holds one block, such as `B1`"
+                             : "facts are written as on the manual's page on analyses";
+}
+
+#define COMMON_NOTATION                                                                            \
+    "`-` means none; blocks and temporaries such as t1 are those of `ite cfg`; letter case "       \
+    "counts in names"
+
 // The form must not come from the answer, so it shows no fact.
 const char *table_row_form(Arena *arena, const TableTask *task)
 {
@@ -180,9 +208,9 @@ const char *table_row_form(Arena *arena, const TableTask *task)
         buffer_format(&form, "%s %s = %s", c ? "," : "", column->title,
                       column->kind == CELL_SET ? "{...}" : "...");
     }
-    buffer_format(&form, "`%s, with blocks and facts written as `ite analyze %s` writes them",
+    buffer_format(&form, "`%s\n%s; " COMMON_NOTATION,
                   task->function == NO_INDEX ? " under a line with its function's name" : "",
-                  task->analysis->name);
+                  notation_of(task));
     return buffer_finish(&form, arena).bytes;
 }
 
@@ -221,6 +249,9 @@ void table_print_sheet(FILE *out, const TableTask *task, const char *path)
             print_sheet_row(out, task, style,
                             table->function->blocks.items[table->rows.items[r]].id, "");
     }
+    const char *quote = *style.divider == ',' ? "\"" : "";
+    fprintf(out, "\n%s" SHEET_KEY "%s.%s\n", quote, notation_of(task), quote);
+    fputs(SHEET_KEY COMMON_NOTATION ".\n", out);
 }
 
 const char *table_blind_spot(Arena *arena, const TableTask *task)

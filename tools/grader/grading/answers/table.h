@@ -1,5 +1,6 @@
 // The answer to `analyze WHAT`: for each reachable block and each column, a set of facts. All that
-// is known of the analysis comes from its own table, so a new analysis needs no code here.
+// is known of the analysis comes from its own table, so a new analysis needs no code here. A
+// notation of its own wants a line in notation_of().
 #pragma once
 
 #include "base/table.h"
@@ -24,7 +25,7 @@ TableTask table_task(Arena *arena, const Cfg *cfg, const Analysis *analysis, uin
 void table_mark_text(Marks *marks, const TableTask *task, Text text);
 const char *table_mark_json(Marks *marks, const TableTask *task, Text json);
 
-// A sentence that shows a form which is always read.
+// Two lines that show a form which is always read.
 const char *table_row_form(Arena *arena, const TableTask *task);
 
 // The tables with empty cells: in CSV or TSV where `path` is named so, and else in Markdown.
@@ -58,6 +59,9 @@ AnswerCell *answer_cell(const TableAnswer *answer, uint32_t function, uint32_t b
                         uint32_t column);
 AnswerCell cell_of(Names facts);
 bool cells_are_equal(AnswerCell a, AnswerCell b);
+
+// For a tree: decides whether parents or whole sets were given, or leaves the answer unread.
+void tell_sets_from_parents(Marks *marks, TableAnswer *answer);
 
 // Counts the facts, and gives the number of cells that are missing.
 uint32_t table_mark(Marks *marks, const TableAnswer *answer);

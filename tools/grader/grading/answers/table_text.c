@@ -38,6 +38,7 @@ typedef struct {
     Line possible_header; // a remark that could be the titles of the next unlabelled row
     Line possible_row;    // the first remark that could hold a cell which is missing
     Line possible_rest;   // the first remark right below a row, which could go on with it
+    Line possible_order;  // the first remark that could give the columns another order
     Line tab_as_padding, tab_as_empty_cell;
 } Reader;
 
@@ -103,7 +104,8 @@ static void read_cell(Reader *reader, uint32_t column, const char *text)
         give_up(reader, (Line){reader->line.number, strange},
                 "is not a fact about this program in a notation that is read");
     else if (cell->is_given && !cells_are_equal(*cell, given))
-        give_up(reader, reader->line, "gives a cell again, and differently");
+        give_up(reader, reader->line,
+                "gives a cell again, and differently; keep only your final table");
     *cell = given;
 }
 
@@ -128,6 +130,8 @@ static bool read_labelled_cells(Reader *reader, const char *text)
         const char *end = next.start ? next.start : label.end + strlen(label.end);
         while (end > label.end && strchr(" \t,;|", end[-1]))
             end--;
+        if (next.start == label.end)
+            give_up(reader, reader->line, "has nothing between two titles; write out each cell");
         reader->block = label.block ? label.block : reader->block;
         read_cell(reader, label.column, copy_trimmed(reader->arena, label.end, end));
         label = next;
@@ -191,6 +195,8 @@ static void read_cells(Reader *reader, Names cells, char divider)
                         (divider == '|' || divider == '\t' || *cells.items[1] == '{');
     if (could_be_titles(reader, reader->possible_header, cells.count))
         give_up(reader, reader->possible_header, "stands where titles do, but names no column");
+    else if (!reader->header.count && reader->possible_order.number)
+        give_up(reader, reader->possible_order, "may give the columns' order; give them titles");
     else if (cells.count != columns.count && !has_children)
         give_up(reader, reader->line,
                 "does not have one cell for each column; write an empty set as {}");
@@ -284,9 +290,15 @@ static void read_remark(Reader *reader, const char *text)
         if (!facts_read(reader->arena, vocabulary(reader), 0, skip_any(text, " \t"), &facts))
             give_up(reader, reader->line, "stands in no row");
     }
+    if (reader->has_rows && is_asked_for(reader) &&
+        speaks_of_cell(reader->arena, reader->task, text))
+        give_up(reader, reader->line,
+                "is no row, but speaks of a cell; put it in the table or after //");
+    if (names_columns_out_of_order(reader->arena, reader->task, text))
+        remember(&reader->possible_order, reader->line);
     if (!strpbrk(text, "0123456789{:") && *find_any(text, " \t|,;"))
         reader->possible_header = reader->line;
-    if (reader->has_rows || strpbrk(text, "{[|=\t"))
+    if (reader->has_rows || reader->header.count || strpbrk(text, "{[|=\t"))
         remember(&reader->possible_row, reader->line);
 }
 
@@ -353,56 +365,10 @@ static uint32_t first_function(Reader *reader, Text text)
     return asked == 1 ? task->first->function_index : 0;
 }
 
-static bool holds(const AnswerCell *cell, const char *fact)
-{
-    for (uint32_t i = 0; i < cell->facts.count; i++)
-        if (strcmp(cell->facts.items[i], fact) == 0)
-            return true;
-    return false;
-}
-
-typedef struct {
-    uint32_t parents, others; // cells that are titled `idom`, and those that are not
-    uint32_t with_own_block, with_several;
-} TreeCells;
-
-// Counts the cells, and fills the column of parents from the other one where it can.
-static void gather_parents(Reader *reader, const AnalysisTable *table, TreeCells *found)
-{
-    for (uint32_t b = 0; b < table->function->blocks.count; b++) {
-        AnswerCell *parent = answer_cell(&reader->answer, table->function_index, b, 0);
-        const AnswerCell *other = answer_cell(&reader->answer, table->function_index, b, 1);
-        const char *own = table->function->blocks.items[b].id;
-        found->parents += parent->is_given;
-        if (!parent->is_given) {
-            found->others += other->is_given;
-            found->with_own_block += holds(other, own);
-            found->with_several += other->facts.count > 1;
-            *parent = *other;
-        }
-        // Some books make the root its own parent.
-        if (parent->facts.count == 1 && holds(parent, own))
-            parent->facts.count = 0;
-    }
-}
-
-// Every block is among its own dominators, and only the root can be its own parent.
-static void tell_sets_from_parents(Reader *reader)
-{
-    TreeCells found = {0};
-    for (uint32_t f = 0; f < reader->task->cfg->functions.count; f++)
-        if (reader->task->tables[f])
-            gather_parents(reader, reader->task->tables[f], &found);
-    reader->answer.has_whole_sets = found.parents == 0 && 2 * found.with_own_block > found.others;
-    if (found.with_several > 0 && !reader->answer.has_whole_sets)
-        give_up(reader, (Line){0, "idom"},
-                "is one block, and a whole set holds its own block too; this table has neither");
-}
-
 static void finish(Reader *reader, Line first_line)
 {
     if (reader->task->first->tree)
-        tell_sets_from_parents(reader);
+        tell_sets_from_parents(reader->marks, &reader->answer);
     if (reader->tab_as_padding.number && reader->tab_as_empty_cell.number)
         give_up(reader, reader->tab_as_empty_cell,
                 "may have an empty cell or only more tabs; write an empty set as {}");
@@ -412,7 +378,9 @@ static void finish(Reader *reader, Line first_line)
     if (!reader->has_rows)
         remember(&reader->possible_row, first_line);
     if (missing > 0 && reader->possible_row.number)
-        give_up(reader, reader->possible_row, "was not read in full, and the table lacks cells");
+        give_up(reader, reader->possible_row,
+                reader->has_rows ? "was not read in full, and the table lacks cells"
+                                 : "is no row, which starts with a block's name such as B0");
     else if (reader->marks->mistakes > 0 && reader->possible_rest.number)
         give_up(reader, reader->possible_rest, "is no row, but may belong to the one above");
 }
@@ -444,6 +412,8 @@ void table_mark_text(Marks *marks, const TableTask *task, Text text)
     Line first_line = {0};
     for (Text line; !marks->unread && text_take_line(&text, &line);) {
         reader.line = (Line){reader.line.number + 1, cleaned(arena, line)};
+        if (is_sheet_key(line))
+            continue;
         if (text_trim(line).length > 0)
             remember(&first_line, reader.line);
         if (!is_rule(reader.line.text))

@@ -111,6 +111,39 @@ static const char *word_end(const char *text)
     return text;
 }
 
+bool names_columns_out_of_order(Arena *arena, const TableTask *task, const char *remark)
+{
+    uint32_t first = NO_INDEX;
+    while (*remark) {
+        const char *end = word_end(remark);
+        uint32_t column = title_column(arena, task, copy_trimmed(arena, remark, end));
+        if (column < task->column_count && first == NO_INDEX)
+            first = column;
+        else if (column < task->column_count && column < first)
+            return true;
+        remark = end + (end == remark);
+    }
+    return false;
+}
+
+// What `ite analyze` adds below a table does not count: `Loop B1: ...` starts with a title, and in
+// `x@B1:0` the block is part of a fact.
+bool speaks_of_cell(Arena *arena, const TableTask *task, const char *remark)
+{
+    bool has_block = false, has_column = false;
+    for (const char *word = remark, *end; *word; word = end + (end == word)) {
+        end = word_end(word);
+        const char *rest = word;
+        bool is_column =
+            title_column(arena, task, copy_trimmed(arena, word, end)) < task->column_count;
+        if (is_column && word == remark)
+            return false;
+        has_column |= is_column;
+        has_block |= (word == remark || word[-1] != '@') && take_block(arena, &rest);
+    }
+    return has_block && has_column;
+}
+
 static CellLabel label_at(Arena *arena, const TableTask *task, const Table *variables,
                           const char *text)
 {

@@ -12,6 +12,12 @@
 // The columns that a line of titles names after that of the blocks. None for any other line.
 Indexes header_read(Arena *arena, const TableTask *task, Fields line);
 
+// Whether a remark such as "out first, then in" names columns in another order than the usual one.
+bool names_columns_out_of_order(Arena *arena, const TableTask *task, const char *remark);
+
+// Whether a remark such as "s is also in the out of B6" names a column and a block.
+bool speaks_of_cell(Arena *arena, const TableTask *task, const char *remark);
+
 // A label stands before its cell, as in `out =` or `IN[B1]:`.
 typedef struct {
     uint32_t column;

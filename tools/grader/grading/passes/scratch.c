@@ -110,6 +110,12 @@ static const char *machine_fault(Arena *arena, const Scratch *scratch, const cha
         return NULL;
     if (result->end == PROCESS_NOT_STARTED && (is_sandboxed || is_machine_error(result->code)))
         return arena_format(arena, "`%s` %s\n", command, describe_end(arena, result, 0));
+    if (result->was_starved)
+        return arena_format(arena, "the machine is too busy: `%s` did not get its processor time\n",
+                            command);
+    if (result->lacked_memory)
+        return arena_format(
+            arena, "the machine ran out of memory during `%s`; try a lower --jobs\n", command);
     if (!is_sandboxed && is_full(scratch->folder))
         return "the disk with the scratch folders is full\n";
     if (result->end == PROCESS_EXITED && result->code == NOT_FOUND)
