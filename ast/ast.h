@@ -36,9 +36,9 @@ struct Symbol {
 
     // For variables:
     AstFunction *owner;
-    // The variable of `owner` that was in scope last when this one's scope began, or NULL. These
-    // links are the tree of scopes. Parameters and file-level variables are always in scope, and
-    // take no part in it.
+    // Each local opens a scope, and this is the local whose scope is directly around it, or NULL:
+    // after `var a; var b;`, the `outer` of b is a. Parameters and file-level variables are always
+    // in scope, and take no part in this tree.
     Symbol *outer;
     bool is_file_level;
     bool is_read;
@@ -149,7 +149,7 @@ typedef struct {
 typedef struct {
     AstName name;
     uint32_t index; // resolved: among its function's labels
-    Symbol *scope;  // resolved: the variable in scope last at the label, or NULL
+    Symbol *scope;  // resolved: the innermost local in scope at the label, or NULL
 } AstLabel;
 
 typedef struct {

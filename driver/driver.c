@@ -56,7 +56,7 @@ static Status generate(Compilation *compilation)
 static const Pass passes[] = {
     {"parse", STAGE_AST, parse},            // cuts the text into tokens, and builds the tree
     {"resolve", STAGE_AST, resolve},        // finds what each name stands for
-    {"order", STAGE_AST, check_order},      // sees that the chosen operand order fits the tree
+    {"order", STAGE_AST, check_order},      // checks the option --order against the tree
     {"lower", STAGE_CFG, lower},            // makes three-address code in basic blocks
     {"generate", STAGE_BYTECODE, generate}, // makes code for the stack machine
 };

@@ -39,8 +39,6 @@ void scan_unclosed_string(Scan *scan);
 void scan_unclosed_comment(Scan *scan);
 void scan_hash_comment(Scan *scan);
 void scan_triple_quotes(Scan *scan);
-
-// characters.c
 void scan_foreign_character(Scan *scan);
 void scan_name_with_invisible_character(Scan *scan);
 // Such as "`−` (U+2212, a minus sign)".

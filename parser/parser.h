@@ -15,8 +15,8 @@ typedef struct {
 
     ParseEnd end;
     AstNode *tree;                   // if done
-    AstNodes large_integers;         // each 2^63 that has no minus
-    AstNode *negated;                // the number that took in a minus last
+    AstNodes large_integers;         // each literal 2^63, which fits an int only after a minus
+    AstNode *negated;                // the latest literal into which a minus was folded
     uint32_t stuck;                  // if stuck: the token that does not fit,
     bool expected[TOKEN_KIND_COUNT]; // and the kinds that would have
     Range too_deep;                  // if too deep: where

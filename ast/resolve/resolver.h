@@ -29,7 +29,7 @@ typedef struct {
 // The function whose body is being walked. Each file's top level gets one of its own.
 typedef struct {
     AstFunction *function;
-    Symbol *innermost;     // the variable in scope last
+    Symbol *innermost;     // the latest declared variable that is in scope
     const AstNode *for_in; // the innermost such loop around this point
     uint32_t loop_depth, switch_depth;
     Table label_indexes;

@@ -9,12 +9,14 @@ static Block *current_block(const Lowering *lowering)
     return &lowering->function->blocks.items[lowering->block];
 }
 
+// Numbers a block, so that edges can lead to it before it has any code.
 uint32_t reserve_block(Lowering *lowering)
 {
     VECTOR_PUSH(&lowering->scratch, &lowering->function->blocks, (Block){0});
     return lowering->function->blocks.count - 1;
 }
 
+// Operations go into this block from now on. No edge is added.
 void start_block(Lowering *lowering, uint32_t block)
 {
     lowering->block = block;
@@ -34,6 +36,7 @@ void jump_to(Lowering *lowering, uint32_t block)
     add_edge(lowering, EDGE_NEXT, block);
 }
 
+// Ends the current block with an edge to this one, and goes on there.
 void fall_into(Lowering *lowering, uint32_t block)
 {
     jump_to(lowering, block);

@@ -1,4 +1,4 @@
-// An expression becomes a row of operations, none of which contains another. The hard part is to
+// An expression becomes three-address code: operations that do not nest. The hard part is to
 // keep the order of reads and stores, so operands come first here, then the expressions that are
 // made of them, and last the places that can be assigned to.
 #include "cfg/lower/lowering.h"

@@ -87,7 +87,7 @@ static void lower_goto(Lowering *lowering, const AstNode *node)
     lower_jump(lowering, node, JUMP_GOTO, lowering->label_blocks[node->jump.target->index]);
 }
 
-static void hand_over(Lowering *lowering, const AstNode *node, OperationKind kind)
+static void lower_return_or_yield(Lowering *lowering, const AstNode *node, OperationKind kind)
 {
     Operation *operation =
         new_operation(lowering, kind, node->range, node->at, node->value ? 1 : 0);
@@ -118,8 +118,8 @@ void lower_statement(Lowering *lowering, const AstNode *node)
     case AST_CONTINUE:
         lower_jump(lowering, node, JUMP_CONTINUE, lowering->exits.on_continue);
         break;
-    case AST_RETURN: hand_over(lowering, node, OP_RETURN); break;
-    case AST_YIELD: hand_over(lowering, node, OP_YIELD); break;
+    case AST_RETURN: lower_return_or_yield(lowering, node, OP_RETURN); break;
+    case AST_YIELD: lower_return_or_yield(lowering, node, OP_YIELD); break;
     case AST_CLASS:
     case AST_EMPTY: break;
     default: lower_expression(lowering, node, FOR_EFFECT);
