@@ -340,7 +340,11 @@ static void read_line(Reader *reader, const char *text, Text following)
         reader->block = NULL;
     } else if (line.fields.count > 0) {
         is_row = read_labelled_cells(reader, start) || read_row(reader, line, following);
-        Indexes header = is_row ? (Indexes){0} : header_read(reader->arena, reader->task, line);
+        // A sentence about a cell may hold every title. In `DF(B1)`, the block is part of one.
+        bool is_sentence = !is_row && reader->has_rows && !strpbrk(text, "[(") &&
+                           speaks_of_cell(reader->arena, reader->task, text);
+        Indexes header =
+            is_row || is_sentence ? (Indexes){0} : header_read(reader->arena, reader->task, line);
         if (header.count > 0 && reader->function != NO_INDEX) {
             reader->header = header;
             reader->possible_header = (Line){0};
