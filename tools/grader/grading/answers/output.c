@@ -148,6 +148,8 @@ static bool is_double_spaced(Lines lines)
 // What was done to every line may be an editor's work and not the student's answer.
 static void check_layout(Marks *marks, Lines expected, Lines given)
 {
+    if (given.count == 0)
+        return;
     if (is_indented(given) && !is_indented(expected))
         marks_leave_unread(marks, given.items[0].number, given.items[0].text,
                            "is indented, and so is every other line");
