@@ -42,6 +42,24 @@ class Passes(GradingTest):
         for test, complaint in zip(failed, failures.values(), strict=True):
             self.assertIn(complaint, test["output"])
 
+    def test_credit_by_the_steps_saved(self):
+        def dropping(names):
+            return f"sed -E '/\"text\": \"[{names}] := /d'"
+
+        program = "var a := 1, b := 2, c := 3, d := 4, e := 5;\nprint(e); // expect: 5\n"
+        head = "// points: 6 by steps\n// options: --max-steps 4\n// pass: "
+        commands = ("cat", *map(dropping, ("a", "ab", "abc", "abcd", "abce")))
+        self.set_tests(*(f"{head}{command}\n{program}" for command in commands))
+        tests = self.grade({"notes": ""})
+        self.assertEqual([test["score"] for test in tests], [0, 2, 4, 6, 6, 0])
+        self.assertIn("it saves 2 of the 3 steps", tests[2]["output"])
+        for test, problem in (
+            ("// pass: cat", "below the 7 steps"),
+            ("// run: s.ite", "is for a pass that writes a CFG"),
+        ):
+            self.set_tests(f"// points: 6 by steps\n{test}\n{program}")
+            self.assertIn(problem, self.ite("grade", "hw", "sub", status=3).stderr)
+
     def test_a_tool_that_the_machine_lacks_gives_no_marks(self):
         self.lay_out("sub", {"fold.hs": ""})
         for commands in ("no-such-tool fold.hs", "cat\n// build: no-such-tool fold.hs"):

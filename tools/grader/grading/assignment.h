@@ -31,6 +31,8 @@ typedef struct {
 
     const char *command, *build; // of a pass; `build` may be NULL
     Given given;
+    bool is_paid_by_steps; // a graph that misses the limit on steps earns a part of the points
+    uint64_t given_steps;  // then, what the graph takes that the pass is given
 
     // The test's own program, where that is what the student's work is about.
     CompiledProgram reference;

@@ -56,8 +56,12 @@ static void read_points(const Reading *reading)
     const char *text = directive_string(reading->arena, reading->directive);
     char *end;
     double points = strtod(text, &end);
-    if (!*text || *end || text[strspn(text, "0123456789.")] || points > MOST_POINTS)
-        refuse(reading, "`points` takes a number from 0 to 1000000, such as 2 or 0.5");
+    bool is_number = end > text && end == text + strspn(text, "0123456789.");
+    bool by_steps = strcmp(end, " by steps") == 0;
+    if (!is_number || (*end && !by_steps) || points > MOST_POINTS)
+        refuse(reading, "`points` takes a number from 0 to 1000000, such as 2 or 0.5; for a pass, "
+                        "`by steps` may follow");
+    reading->question->is_paid_by_steps = by_steps;
     reading->question->points = points;
 }
 
@@ -221,6 +225,10 @@ static void check_combination(Reading *reading)
     if (turn_to(reading, DIRECTIVE_SHAPE) &&
         (comparing->whole_conditions || comparing->lines || comparing->blocks != COMPARE_MAXIMAL))
         refuse(reading, "`shape` takes only the options `--function` and `--icfg`");
+    bool runs_graph = kind == DIRECTIVE_PASS && question->topic != TOPIC_ANALYSIS &&
+                      question->topic != TOPIC_ICFG;
+    if (question->is_paid_by_steps && !runs_graph && turn_to(reading, DIRECTIVE_POINTS))
+        refuse(reading, "`by steps` is for a pass that writes a CFG");
     if (turn_to(reading, DIRECTIVE_GC) && question->test->collectors.count == 0)
         refuse(reading, "none of these collectors exists");
     bool only_runs = kind == DIRECTIVE_RUN || kind == DIRECTIVE_WITH ||

@@ -1,5 +1,7 @@
 // In four kinds of test the student's work is about the test's own program. That is compiled and
 // solved here, once, and every test's process inherits the result.
+#include <inttypes.h>
+
 #include "base/file.h"
 #include "cfg/minimal.h"
 #include "driver/front_end.h"
@@ -43,6 +45,21 @@ static void check_own_expectations(Arena *arena, const Question *question, Diagn
     capture_close(&ignored, arena);
 }
 
+// Credit by steps runs from what the program takes as it stands down to the test's limit.
+static const char *find_given_steps(Arena *arena, Question *question)
+{
+    Execution outcome = run_reference(arena, question);
+    question->given_steps = outcome.stats.steps;
+    if (run_end_status(outcome.end) == STATUS_LIMIT)
+        return outcome.problem->message;
+    if (question->given_steps > question->test->options.run.max_steps)
+        return NULL;
+    return arena_format(arena,
+                        "`by steps` needs a goal: set `// options: --max-steps` below the %" PRIu64
+                        " steps that this program takes",
+                        question->given_steps);
+}
+
 // Gives NULL, or what is wrong.
 static const char *solve(Arena *arena, Question *question)
 {
@@ -57,6 +74,8 @@ static const char *solve(Arena *arena, Question *question)
         return arena_format(arena, "this program has no function `%s`", name);
     if (question->topic == TOPIC_ANALYSIS)
         question->table = table_task(arena, cfg, question->analysis, function);
+    if (question->is_paid_by_steps)
+        return find_given_steps(arena, question);
     if (question->topic == TOPIC_ORDERS)
         return outcomes_find(arena, question->test, question->reference.ast, &question->outcomes);
     if (question->topic != TOPIC_OUTPUT)

@@ -158,7 +158,7 @@ static double earn_credit(QuestionTrial *trial)
         return 0;
     }
     if (question->kind == DIRECTIVE_PASS)
-        return pass_passes(trial);
+        return pass_credit(trial);
     NamedText file;
     if (!submission_read(trial->arena, trial->submission, question->file, &file, trial->feedback)) {
         // Only a file that is missing is a certain failure.

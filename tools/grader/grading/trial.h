@@ -47,4 +47,4 @@ double trial_credit_comparison(QuestionTrial *trial, Comparison comparison);
 
 // The kinds of test that have a file of their own. A program's test is `run`, `with` or `shape`.
 bool program_passes(QuestionTrial *trial, NamedText program);
-bool pass_passes(QuestionTrial *trial);
+double pass_credit(QuestionTrial *trial);

@@ -2,6 +2,7 @@
 // must agree with Ite's own result where the test has `match`, and if it is a CFG, it must run.
 #include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 
 #include "ast/print.h"
@@ -129,9 +130,28 @@ static bool is_accepted(QuestionTrial *trial, const Execution *outcome, const Ru
                                                    : does_what_ours_does(trial, *outcome, options);
 }
 
+// The credit for a graph that is right, but misses the goal.
+static double credit_slow_graph(const QuestionTrial *trial, uint64_t steps, uint64_t goal)
+{
+    uint64_t given = trial->question->given_steps;
+    fprintf(trial->details,
+            "the graph gives the right result, but takes %" PRIu64 " steps; the goal is %" PRIu64
+            "\n",
+            steps, goal);
+    if (!trial->question->is_paid_by_steps) {
+        trial_summarize(trial, describe_wrong_run(RUN_STEP_LIMIT));
+        return 0;
+    }
+    uint64_t saved = steps < given ? given - steps : 0;
+    fprintf(trial->details, "it saves %" PRIu64 " of the %" PRIu64 " steps that earn full marks\n",
+            saved, given - goal);
+    trial_summarize(trial, "the graph is right, but does not save all the steps that it should");
+    return (double)saved / (double)(given - goal);
+}
+
 // A limit on steps is the usual way to demand an optimisation. A graph that misses it runs again
 // with room to finish, to tell whether it is wrong or only slow, and by how much.
-static bool run_is_accepted(QuestionTrial *trial, const Bytecode *bytecode, RunOptions options)
+static double credit_run(QuestionTrial *trial, const Bytecode *bytecode, RunOptions options)
 {
     enum { ROOM = 2 };
     Execution outcome = run_graph(trial, bytecode, &options);
@@ -147,17 +167,12 @@ static bool run_is_accepted(QuestionTrial *trial, const Bytecode *bytecode, RunO
                          strstr(outcome.problem->message, directive_string(trial->arena, failure));
     if (hit_a_limit(&whole) || whole.stats.steps <= goal || expects_limit)
         return is_accepted(trial, &outcome, &options);
-    if (is_accepted(trial, &whole, &roomy)) {
-        fprintf(trial->details,
-                "the graph gives the right result, but takes %" PRIu64
-                " steps; the goal is %" PRIu64 "\n",
-                whole.stats.steps, goal);
-        trial_summarize(trial, describe_wrong_run(RUN_STEP_LIMIT));
-    }
-    return false;
+    return is_accepted(trial, &whole, &roomy) ? credit_slow_graph(trial, whole.stats.steps, goal)
+                                              : 0;
 }
 
-static bool runs_as_expected(QuestionTrial *trial, Text json)
+// Under several collectors, the worst run counts.
+static double credit_graph(QuestionTrial *trial, Text json)
 {
     Diagnostics *diagnostics = diagnostics_new(trial->arena);
     uint32_t file = sources_add(trial->arena, diagnostics->sources, OUTPUT_NAME, json);
@@ -165,14 +180,14 @@ static bool runs_as_expected(QuestionTrial *trial, Text json)
     if (!cfg) {
         fputs("what the pass wrote is no valid CFG\n", trial->feedback);
         print_errors(trial->details, diagnostics);
-        return false;
+        return 0;
     }
     const Bytecode *bytecode = generate_bytecode(trial->arena, cfg);
     RunOptions options;
-    for (uint32_t i = 0; trial_run_options(trial, i, &options); i++)
-        if (!run_is_accepted(trial, bytecode, options))
-            return false;
-    return true;
+    double credit = 1;
+    for (uint32_t i = 0; credit > 0 && trial_run_options(trial, i, &options); i++)
+        credit = fmin(credit, credit_run(trial, bytecode, options));
+    return credit;
 }
 
 static bool matches_analysis(const QuestionTrial *trial, Text json)
@@ -202,26 +217,26 @@ static bool matches_graph(QuestionTrial *trial, Text json)
     return false;
 }
 
-bool pass_passes(QuestionTrial *trial)
+double pass_credit(QuestionTrial *trial)
 {
     const Question *question = trial->question;
     Text json = given_json(trial->arena, question);
     if (!trial->submission->is_blank && !run_command(trial, json, &json))
-        return false;
+        return 0;
     const char *problem = decode_text(trial->arena, "the output of the pass", &json);
     if (problem) {
         fprintf(trial->feedback, "%s\n", problem);
-        return false;
+        return 0;
     }
     if (text_trim(json).length == 0) {
         fputs("the pass wrote nothing to its standard output\n", trial->feedback);
-        return false;
+        return 0;
     }
     if (!is_json(trial, json))
-        return false;
+        return 0;
     if (question->topic == TOPIC_ANALYSIS)
         return matches_analysis(trial, json);
     if (question->topic != TOPIC_NONE && !matches_graph(trial, json))
-        return false;
-    return question->topic == TOPIC_ICFG || runs_as_expected(trial, json);
+        return 0;
+    return question->topic == TOPIC_ICFG ? 1 : credit_graph(trial, json);
 }
