@@ -1,44 +1,16 @@
 // `ite test` runs programs against the expectations in their comments.
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
-#include "cli/command.h"
 #include "cli/overwrite.h"
+#include "cli/test_paths.h"
 #include "tools/grader/test_file.h"
 #include "tools/grader/testing/suite.h"
 #include "tools/os/capacity.h"
-#include "tools/os/folder.h"
 #include "tools/os/workers.h"
 
 // A test's output is kept in memory, so an endless loop that prints needs an end.
 enum { DEFAULT_MAX_OUTPUT = 64 << 20, DEFAULT_SECONDS = 120 };
-
-static Status add_tests(Invocation *invocation, const char *path, Names *paths)
-{
-    Arena *arena = invocation->arena;
-    if (strcmp(path, "-") == 0 || path_has_extension(path, ".json") ||
-        path_has_extension(path, ".itb"))
-        return usage_error(invocation,
-                           "`%s` cannot be a test: that is an .ite or .ita file, whose comments "
-                           "say what it does",
-                           path);
-    if (access(path, R_OK) != 0)
-        return usage_error(invocation, "cannot read %s: %s", path, strerror(errno));
-    if (!is_folder(path)) {
-        VECTOR_PUSH(arena, paths, path);
-        return STATUS_FINE;
-    }
-    Listing listing;
-    int error = folder_list(arena, path, MOST_LISTED_ENTRIES, &listing);
-    if (error)
-        return usage_error(invocation, "cannot list %s: %s", path, strerror(error));
-    Names programs = listed_programs(arena, &listing);
-    for (uint32_t i = 0; i < programs.count; i++)
-        VECTOR_PUSH(arena, paths, path_join(arena, path, programs.items[i]));
-    return programs.count ? STATUS_FINE : usage_error(invocation, "%s holds no .ite file", path);
-}
 
 static Status check_files(Invocation *invocation, const Suite *suite)
 {
@@ -54,8 +26,6 @@ static Status check_files(Invocation *invocation, const Suite *suite)
 
 static Status run_tests(Invocation *invocation)
 {
-    if (option_given(invocation, "input"))
-        return usage_error(invocation, "a test takes its input from `// input:` or NAME.in");
     Suite suite = {
         .defaults = {invocation->order, invocation->run_options},
         .collector_is_chosen = option_given(invocation, "gc"),
@@ -66,12 +36,8 @@ static Status run_tests(Invocation *invocation)
     };
     if (suite.defaults.run.max_output == NO_LIMIT)
         suite.defaults.run.max_output = DEFAULT_MAX_OUTPUT;
-    for (uint32_t i = 0; i < invocation->operands.count; i++) {
-        Status status = add_tests(invocation, invocation->operands.items[i], &suite.paths);
-        if (status != STATUS_FINE)
-            return status;
-    }
-    if (check_files(invocation, &suite) != STATUS_FINE)
+    if (find_test_paths(invocation, &suite.paths) != STATUS_FINE ||
+        check_files(invocation, &suite) != STATUS_FINE)
         return STATUS_USAGE;
     int error = suite_run(invocation->arena, &suite);
     if (error)

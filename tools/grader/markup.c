@@ -1,5 +1,7 @@
-// Feedback quotes students' text, which must stay text in a terminal and in XML.
+// Feedback quotes students' text, which must stay text in a terminal, in CSV and in XML.
 #include "tools/grader/markup.h"
+
+#include <string.h>
 
 #include "base/text.h"
 #include "tools/grader/difference.h"
@@ -24,6 +26,22 @@ void print_indented(FILE *out, const char *prefix, Text text)
         print_escaped(out, line);
         fputc('\n', out);
     }
+}
+
+// A spreadsheet takes a cell that starts with one of `=+-@` for a formula, also inside quotes,
+// unless an apostrophe comes first.
+void print_csv_cell(FILE *out, const char *text)
+{
+    Buffer visible = {0};
+    buffer_add_visible(&visible, text_of(text));
+    const char *shown = buffer_string(&visible);
+    bool is_formula = strspn(shown + strspn(shown, " "), "=+-@") > 0;
+    const char *quote = strpbrk(shown, "\",;") ? "\"" : "";
+    fprintf(out, "%s%s", quote, is_formula ? "'" : "");
+    for (; *shown; shown++)
+        fprintf(out, "%s%c", *shown == '"' ? "\"" : "", *shown);
+    fputs(quote, out);
+    buffer_free(&visible);
 }
 
 // XML has no way to write most control characters, nor U+FFFE and U+FFFF.

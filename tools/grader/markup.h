@@ -1,4 +1,5 @@
-// What the reports of `ite test` and `ite grade` share: indented feedback, and JUnit XML.
+// What the reports of `ite test`, `grade` and `measure` share: indented feedback, CSV and JUnit
+// XML.
 #pragma once
 
 #include "tools/grader/verdict.h"
@@ -8,6 +9,8 @@ void print_indented(FILE *out, const char *prefix, Text text);
 
 // A name from a user, whole and on one line.
 void print_name(FILE *out, const char *name);
+
+void print_csv_cell(FILE *out, const char *text);
 
 void junit_begin(FILE *out);
 void junit_end(FILE *out);

@@ -71,33 +71,17 @@ void report_json(FILE *out, const Assignment *assignment, Sheets sheets)
     json_end_object(&json);
 }
 
-// A spreadsheet takes a cell that starts with one of `=+-@` for a formula, also inside quotes,
-// unless an apostrophe comes first.
-static void write_cell(FILE *out, const char *text)
-{
-    Buffer visible = {0};
-    buffer_add_visible(&visible, text_of(text));
-    const char *shown = buffer_string(&visible);
-    bool is_formula = strspn(shown + strspn(shown, " "), "=+-@") > 0;
-    const char *quote = strpbrk(shown, "\",;") ? "\"" : "";
-    fprintf(out, "%s%s", quote, is_formula ? "'" : "");
-    for (; *shown; shown++)
-        fprintf(out, "%s%c", *shown == '"' ? "\"" : "", *shown);
-    fputs(quote, out);
-    buffer_free(&visible);
-}
-
 void report_csv(FILE *out, const Assignment *assignment, Sheets sheets)
 {
     fputs("submission,score,max_score", out);
     for (uint32_t q = 0; q < assignment->questions.count; q++) {
         fputc(',', out);
-        write_cell(out, assignment->questions.items[q].name);
+        print_csv_cell(out, assignment->questions.items[q].name);
     }
     fputs(",unread\n", out);
     for (uint32_t i = 0; i < sheets.count; i++) {
         const Sheet *sheet = &sheets.items[i];
-        write_cell(out, sheet->name);
+        print_csv_cell(out, sheet->name);
         fprintf(out, "," POINTS "," POINTS, sheet_score(assignment, sheet), assignment->points);
         for (uint32_t q = 0; q < assignment->questions.count; q++)
             fprintf(out, "," POINTS,
