@@ -20,6 +20,7 @@ typedef struct {
     uint32_t *ranks;    // each block's place in a round
     uint32_t unreached; // the one fact of a block to which no edge can be taken, so far
     bool is_narrowing;
+    bool *is_current; // of each block: what its edges bring has not changed since its last turn
     Indexes entering, returning; // what the edges from earlier and from later blocks bring
 } Widener;
 
@@ -150,8 +151,13 @@ static bool update(Widener *widener, uint32_t block)
 {
     Dataflow *flow = widener->flow;
     Indexes *in = &flow->result.in[block], *out = &flow->result.out[block];
-    if (!replace(flow, in, find_inflow(widener, block)))
+    bool has_changed =
+        !widener->is_current[block] && replace(flow, in, find_inflow(widener, block));
+    widener->is_current[block] = true;
+    if (!has_changed)
         return false;
+    for (uint32_t i = 0; i < flow->graph.successors[block].count; i++)
+        widener->is_current[flow->graph.successors[block].items[i]] = false;
     if (is_reached(widener, in)) {
         dataflow_run_block(flow, block, in);
         dataflow_save(flow, &widener->scratch, &widener->entering);
@@ -166,6 +172,7 @@ static void run_rounds(Widener *widener, bool keep_rounds)
 {
     Dataflow *flow = widener->flow;
     size_t size = flow->graph.start * sizeof(Indexes);
+    widener->is_current = ARENA_ARRAY(&widener->scratch, bool, flow->graph.start);
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (uint32_t i = 0; i < flow->graph.order.count; i++)
