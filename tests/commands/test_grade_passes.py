@@ -44,7 +44,7 @@ class Passes(GradingTest):
 
     def test_credit_by_the_steps_saved(self):
         def dropping(names):
-            return f"sed -E '/\"text\": \"[{names}] := /d'"
+            return f'sed -E \'/"text": "[{names}] := /d\''
 
         program = "var a := 1, b := 2, c := 3, d := 4, e := 5;\nprint(e); // expect: 5\n"
         head = "// points: 6 by steps\n// options: --max-steps 4\n// pass: "
