@@ -211,10 +211,11 @@ $(WASM)/objects/libraries.o: | $(SETUP)
 -include $(wildcard $(WASM_OBJECTS:.o=.d))
 
 # With the stack first in memory, an overflow stops the program, and cannot overwrite its data.
+# The deepest chain of `else if` needs over half of these 64 MiB.
 $(WASM)/ite.wasm: $(WASM_OBJECTS) $(WASM)/objects/libraries.o
 	$(ANNOUNCE)
 	$(WASM_CC) $(WASM_TARGET) -o $@ $^ -lwasi-emulated-signal \
-	    -Wl,--stack-first,-z,stack-size=33554432,--export=__stack_pointer,--strip-all,--fatal-warnings
+	    -Wl,--stack-first,-z,stack-size=67108864,--export=__stack_pointer,--strip-all,--fatal-warnings
 
 $(WASM)/ite.js: $(call files,web/wasm,%.ts) web/package-lock.json | $(SETUP)
 	$(ANNOUNCE)

@@ -36,7 +36,8 @@ test("an endless test is stopped, and the next one runs", () => {
 });
 
 test("the deepest tree is compiled, as in the native program", () => {
-  const source = `print(${"abs(".repeat(9996)}-1${")".repeat(9996)});`;
+  // Of all shapes, this one takes the most stack.
+  const source = `if true { print(1); }${" else if true {}".repeat(9997)}`;
   assert.deepEqual(ite("run -", ROOT, source), { status: 0, stdout: "1\n", stderr: "" });
 });
 

@@ -126,7 +126,7 @@ function openFlags(how: number, rights: bigint, flags: number): number {
 
 /** The folder that is asked for every path, be it relative or not. */
 export class Disk extends Fd {
-  /** `onDraft` hears of each file that mkstemp() makes. */
+  /** `onDraft` hears of each file that cli/output.c makes for a result that is not yet whole. */
   constructor(private readonly onDraft: (path: string) => void) {
     super();
   }
@@ -143,7 +143,7 @@ export class Disk extends Fd {
     const open = () => {
       if (how & wasi.OFLAGS_DIRECTORY) return new Listing(fs.readdirSync(path));
       const file = new DiskFile(fs.openSync(path, openFlags(how, rights, flags)), flags);
-      if (how & wasi.OFLAGS_EXCL) this.onDraft(path);
+      if (how & wasi.OFLAGS_EXCL && /(^|\/)\.ite-\w+$/.test(path)) this.onDraft(path);
       return file;
     };
     return attempt<{ fd_obj: Fd | null }>(() => ({ fd_obj: open() }), { fd_obj: null });
