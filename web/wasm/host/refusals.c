@@ -14,7 +14,7 @@
     "passes need child processes, which the WebAssembly build of Ite cannot start; " USE_NATIVE
 #define NO_PACKAGE "--package needs Ite's source, which the WebAssembly build lacks; " USE_NATIVE
 
-const Sandbox *sandbox_plan(Arena *arena, Names secrets, Names allowed)
+const Sandbox *sandbox_plan(Arena *arena, const char *sealed, Names secrets, Names allowed)
 {
     return NULL;
 }
