@@ -93,4 +93,7 @@ test("what only the native program can do says so", () => {
     assert.equal(status, 2, line);
     assert.match(stderr, message);
   }
+  const measured = ite("measure examples/demo.ite --pass cat");
+  assert.notEqual(measured.status, 0);
+  assert.match(measured.stdout + measured.stderr, /passes need child processes/);
 });

@@ -14,6 +14,17 @@
     "passes need child processes, which the WebAssembly build of Ite cannot start; " USE_NATIVE
 #define NO_PACKAGE "--package needs Ite's source, which the WebAssembly build lacks; " USE_NATIVE
 
+ProcessResult process_run(Arena *arena, const ProcessRequest *request)
+{
+    return (ProcessResult){
+        .end = PROCESS_NOT_STARTED, .output = text_of(""), .errors = text_of("")};
+}
+
+const char *describe_end(Arena *arena, const ProcessResult *result, unsigned seconds)
+{
+    return "could not be started: " NO_PASSES;
+}
+
 const Sandbox *sandbox_plan(Arena *arena, const char *sealed, Names secrets, Names allowed)
 {
     return NULL;
