@@ -260,7 +260,7 @@ random: $(RANDOM_CHECKER)
 planted: | $(SETUP)
 	unset MAKEFLAGS MAKELEVEL; $(PYTHON) tests/random/plant_faults.py $(BUILD)/planted
 
-test: all core $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random,$(ONLY)),$(RANDOM_CHECKER))
+test: all core $(if $(filter unit,$(ONLY)),$(UNIT_TESTS)) $(if $(filter random browser,$(ONLY)),$(RANDOM_CHECKER))
 	$(PYTHON) tests/run.py --build $(BUILD) --jobs $(JOBS) $(TEST_FLAGS) $(ONLY)
 
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer \

@@ -8,7 +8,7 @@
 typedef enum {
     HEAP_BEGIN, // a collection, or a slice of one; `text` says why it runs
     HEAP_PHASE, // `text` is a one-line caption; also outside a collection, as when a pool dies
-    HEAP_END,
+    HEAP_END,   // a last HEAP_PHASE whose `number` is 1 has said that the cycle is not over
 
     HEAP_ALLOCATE,   // only the header is set yet; `number` is the size
     HEAP_RESIZE,     // storage grows in place; `number` is the new size

@@ -36,16 +36,18 @@ function describeResult(run, stop) {
 /** @param {Run} run @param {number} stop @param {Quiz} quiz @param {(isRight: boolean) => void} guess */
 function describeQuestion(run, stop, quiz, guess) {
   const isWrong = quiz.state === "wrong";
-  const buttons = choicesAt(run, stop).map(({ text, line, isRight }) => {
-    const button = make(
-      "button",
-      "choice",
-      make("small", "", String(line)),
-      make("code", "", text),
-    );
-    button.addEventListener("click", () => guess(isRight));
-    return button;
-  });
+  const buttons = choicesAt(run, /** @type {SourceText} */ (run.source), stop).map(
+    ({ text, line, isRight }) => {
+      const button = make(
+        "button",
+        "choice",
+        make("small", "", String(line)),
+        make("code", "", text),
+      );
+      button.addEventListener("click", () => guess(isRight));
+      return button;
+    },
+  );
   const badge = make(
     "span",
     `badge ${isWrong ? "end" : "read"}`,

@@ -34,23 +34,6 @@ function remark(text) {
   return make("p", "remark", text);
 }
 
-/**
- * A button that is on or off, and that a key presses too.
- * @param {string} label @param {string} key @param {string} help
- * @param {(isOn: boolean) => void} change
- */
-function makeSwitch(label, key, help, change) {
-  const button = make("button", "", label);
-  button.dataset.key = key;
-  button.title = `${help} (${key.toUpperCase()})`;
-  button.ariaPressed = "false";
-  button.addEventListener("click", () => {
-    button.ariaPressed = String(button.ariaPressed === "false");
-    change(button.ariaPressed === "true");
-  });
-  return button;
-}
-
 /** @param {number} number */
 function withCommas(number) {
   return number.toLocaleString("en-US");
@@ -84,6 +67,7 @@ function keepInView(scroller, element) {
 function chooseWithKeys(scroller, selector) {
   scroller.addEventListener("blur", () => clearClasses(scroller, "chosen"));
   scroller.addEventListener("keydown", (event) => {
+    if (document.body.classList.contains("asking")) return; // the keys choose an answer
     const chosen = scroller.querySelector(".chosen");
     if (event.key === "Enter") chosen?.dispatchEvent(new MouseEvent("click", { bubbles: true }));
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;

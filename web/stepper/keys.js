@@ -28,9 +28,8 @@ function focusChoice(direction) {
 
 /** Gives whether the key means anything. @param {Stepper} stepper @param {string} key @param {boolean} isShifted */
 function pressKey(stepper, key, isShifted) {
-  const buttons = [...document.querySelectorAll("[data-key]")].filter(
-    (button) => button.getAttribute("data-key") === key,
-  );
+  const buttons = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-key]")]);
+  const button = buttons.find(({ dataset }) => dataset.key === key);
   if (isShifted && (key === "ArrowRight" || key === "ArrowLeft"))
     stepper.go(() => stepper.playhead.moveByStep(key === "ArrowRight" ? 1 : -1));
   else if (Object.hasOwn(BUTTON_KEYS, key)) byId(BUTTON_KEYS[key]).click();
@@ -39,8 +38,7 @@ function pressKey(stepper, key, isShifted) {
   else if (key === "g") /** @type {HTMLInputElement} */ (byId("step")).select();
   else if (key === "d") stepper.goToDifference();
   else if (key === "+" || key === "=" || key === "-") stepper.changeSpeed(key === "-" ? 1 / 2 : 2);
-  else if (buttons.length > 0)
-    for (const button of buttons) /** @type {HTMLElement} */ (button).click();
+  else if (button) button.click();
   else return false;
   return true;
 }

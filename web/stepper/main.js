@@ -72,17 +72,18 @@ function startPage() {
   const darkness = matchMedia("(prefers-color-scheme: dark)");
   darkness.addEventListener("change", () => setTheme(stepper, darkness.matches));
   setTheme(stepper, darkness.matches);
-  addEventListener("hashchange", () => stepper.followFragment(location.hash));
+  // By now the page may have written its old view over the new one, so `location` will not do.
+  addEventListener("hashchange", ({ newURL }) => stepper.setView(new URL(newURL).hash));
   addEventListener("message", ({ source, data }) => {
     if (source !== parent) return;
     if (typeof data?.iteTheme === "string") setTheme(stepper, data.iteTheme === "dark");
-    if (typeof data?.iteView === "string") stepper.followFragment(data.iteView);
+    if (typeof data?.iteView === "string") stepper.setView(data.iteView);
   });
   addEventListener("resize", () => {
     stepper.drawTimeline();
     stepper.draw();
   });
-  stepper.followFragment(location.hash);
+  stepper.setView(location.hash);
 }
 
 startPage();

@@ -46,6 +46,11 @@ function packedPayload(value) {
   return value >>> 2;
 }
 
+/** @param {number} record */
+function packedRecord(record) {
+  return record * 4 + PACKED.record;
+}
+
 /** @param {number} value @param {string[]} texts */
 function packedText(value, texts) {
   if (packedKind(value) === PACKED.int) return String(packedPayload(value));
@@ -64,4 +69,15 @@ function countUpTo(numbers, limit) {
     else high = middle;
   }
   return low;
+}
+
+/** A number below 2 ** 24 that looks random, but is the same whenever the page is opened. @param {number} seed */
+function scrambled(seed) {
+  const mixed = Math.imul(seed ^ (seed >>> 15), 0x9e3779b1);
+  return Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 8;
+}
+
+/** @param {number} value @param {number} low @param {number} high */
+function clamp(value, low, high) {
+  return Math.max(low, Math.min(value, high));
 }

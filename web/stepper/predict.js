@@ -3,18 +3,46 @@
 "use strict";
 
 const MOST_CHOICES = 4;
+const LONGEST_CHOICE = 60;
 
-/** @param {SourceRange} a @param {SourceRange} b */
-function compareRanges(a, b) {
-  return a[0] - b[0] || a[1] - b[1] || a[2] - b[2] || a[3] - b[3];
+/**
+ * Where a click is right: on the term itself, such as the `+` of a sum, and not on its operands. The
+ * name of the function in a call belongs to the call.
+ * @param {Run} run @param {SourceText} source @param {number} stop
+ */
+function answerAt(run, source, stop) {
+  const evaluation = run.evaluation(stop);
+  const term = evaluation?.terms[evaluation.current];
+  const spanOf = (/** @type {Term} */ one) => source.span(one.outer ?? one.range);
+  const whole = term ? spanOf(term) : source.span(run.point(stop).range);
+  const isOpen = term && evaluation.finished.get(evaluation.current)?.state !== "value";
+  const operands = isOpen
+    ? term.turns
+        .filter((operand) => ownerOf(evaluation.terms, operand) === operand)
+        .map((operand) => spanOf(evaluation.terms[operand]))
+    : [];
+  /** @param {number} offset @returns {(span: Span) => boolean} */
+  const holds = (offset) => (span) => span.from <= offset && offset < span.to;
+  return {
+    /** Unseen, they cut the text where a right click starts and ends. @type {Mark[]} */
+    marks: [whole, ...operands].map((span) => ({ ...span, className: "" })),
+    isRight: (/** @type {number} */ offset) =>
+      holds(offset)(whole) && !operands.some(holds(offset)),
+  };
+}
+
+/** The term that a click on this one means. @param {Term[]} terms @param {number} index */
+function ownerOf(terms, index) {
+  const call = terms[index - 1];
+  return terms[index].isConstant && call?.label === "call" && call.size > 1 ? index - 1 : index;
 }
 
 /**
- * Answers to choose from, in the order of the text. The wrong ones are terms of the same expression
- * that still wait, and then whatever lies nearest among the stops around.
- * @param {Run} run @param {number} stop
+ * Answers to choose from, shuffled. The wrong ones are terms of the same expression that still wait,
+ * and then whatever lies nearest among the stops around.
+ * @param {Run} run @param {SourceText} source @param {number} stop
  */
-function choicesAt(run, stop) {
+function choicesAt(run, source, stop) {
   const right = run.point(stop).range;
   const evaluation = run.evaluation(stop);
   const waiting = (evaluation?.terms ?? []).filter(
@@ -22,19 +50,28 @@ function choicesAt(run, stop) {
   );
   const distance = (/** @type {Point} */ point) => Math.abs(point.range[0] - right[0]);
   const near = run.points
-    .filter((point) => point.kind !== "end")
+    .filter((point) => point.kind !== "end" && !isUnwritten(point))
     .sort((a, b) => distance(a) - distance(b));
 
-  const choices = new Map([[run.source?.quote(right), right]]);
-  for (const { range } of [...waiting.slice(-MOST_CHOICES).reverse(), ...near]) {
+  /** @type {Map<string, SourceRange>} */
+  const choices = new Map();
+  for (const { range } of [{ range: right }, ...waiting.slice(-MOST_CHOICES).reverse(), ...near]) {
     if (choices.size === MOST_CHOICES) break;
-    if (!choices.has(run.source?.quote(range))) choices.set(run.source?.quote(range), range);
+    const text = source.quote(range, LONGEST_CHOICE);
+    if (!choices.has(text)) choices.set(text, range);
   }
-  return [...choices.values()].sort(compareRanges).map((range) => ({
-    text: run.source?.quote(range, 28) ?? "",
+  const shuffled = [...choices].map(([text, range], index) => ({
+    text,
     line: range[0],
     isRight: range === right,
+    rank: scrambled(MOST_CHOICES * stop + index + 1),
   }));
+  return shuffled.sort((a, b) => a.rank - b.rank);
+}
+
+/** The `return` at the end of a function. @param {Point} point */
+function isUnwritten({ action, range }) {
+  return action === "return" && range[3] - range[1] <= 1;
 }
 
 class Quiz {
@@ -51,8 +88,7 @@ class Quiz {
 
   /** The end of the run, and what nobody wrote, make no question. @param {Point} point */
   ask(point) {
-    const isImplicit = point.action === "return" && point.range[3] - point.range[1] <= 1;
-    this.state = point.kind === "end" || isImplicit ? "shown" : "asking";
+    this.state = point.kind === "end" || isUnwritten(point) ? "shown" : "asking";
   }
 
   /** @param {boolean} isRight */

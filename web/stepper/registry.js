@@ -9,7 +9,17 @@
  * @property {(run: Run) => boolean} [isAvailable] By default it is.
  * @property {(run: Run) => boolean} [opensShown] By default it does not.
  * @property {boolean} [isShownInComparison]
+ * @property {PaneSwitch[]} [switches]
  * @property {(context: PaneContext) => PaneView} create Called when it is first shown.
+ */
+
+/**
+ * @typedef {object} PaneSwitch A button in the heading. It is on or off for the whole page.
+ * @property {string} id Its name in the URL.
+ * @property {string} label
+ * @property {string} key
+ * @property {string} help
+ * @property {(run: Run) => boolean} [isAvailable]
  */
 
 /**
@@ -22,11 +32,22 @@
  */
 
 /**
+ * @typedef {object} Now What a pane is to show.
+ * @property {number} stop
+ * @property {number} tick That of the stop, or of the pause after it.
+ * @property {number} tickBefore What has changed since then is marked.
+ * @property {Pause} [pause]
+ * @property {boolean} isHidden The class predicts, so nothing may give away what the stop is about.
+ * @property {Set<string>} switches The ids of those that are on.
+ */
+
+/** @typedef {{tick: number, moment?: HeapMoment}} Pause A place to halt between two stops. */
+
+/**
  * @typedef {object} PaneView
- * @property {(stop: number, isHidden: boolean) => void} show While the class predicts, `isHidden`
- *   says that nothing may give away what the stop is about.
- * @property {(direction: 1 | -1) => boolean} [advance] For a pane with moments of its own within a
- *   stop: it is asked first at Forward and Back, and gives true where it has made the move itself.
+ * @property {(now: Now) => void} show
+ * @property {(stop: number) => Pause[]} [pausesAfter] Forward and Back halt there while it is shown.
+ * @property {(stop: number) => boolean} [skips] They pass over such a stop while it is shown.
  */
 
 /** @type {Pane[]} */

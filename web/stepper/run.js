@@ -1,4 +1,5 @@
-// One recorded run. A stop is a number, from 0, and whatever a pane shows is a function of it.
+// One recorded run. A stop is a number, from 0. Between two stops lie further ticks, such as one for
+// each instruction, and whatever a pane shows is a function of the stop and the tick.
 // tools/stepper/html/record_stops.c describes the data.
 "use strict";
 
@@ -12,6 +13,7 @@
  * @property {number} block
  * @property {string} blockName
  * @property {number} operation
+ * @property {number} [edge] The CFG's edge along which the call has just come.
  * @property {number} [tree]
  * @property {number} [term] An index into the tree.
  */
@@ -45,6 +47,7 @@ const STOP_FLAGS = {
   newsUnit: 16,
 };
 const FOUND_PLACE = 1;
+const MOST_FRAMES = 12;
 
 class Run {
   /** @param {RunData} data @param {string[]} texts @param {SourceText | null} source */
@@ -76,7 +79,11 @@ class Run {
     this.readStops(new PackedNumbers(packed));
     this.stepCount = this.stepStops.length;
 
-    /** @type {number[]} */ this.outputStops = [];
+    const memory = /** @type {MemoryData} */ (data.memory);
+    this.memory = new RunMemory(memory, texts);
+    this.heap = memory.heap;
+
+    /** @type {number[]} */ this.outputTicks = [];
     /** @type {string[]} */ this.outputPieces = [];
     this.readOutput(new PackedNumbers(/** @type {{packed: string}} */ (data.output).packed));
   }
@@ -120,8 +127,8 @@ class Run {
 
   /** @param {PackedNumbers} numbers */
   readOutput(numbers) {
-    for (let stop = 0; numbers.hasMore();) {
-      this.outputStops.push((stop += numbers.next()));
+    for (let tick = 0; numbers.hasMore();) {
+      this.outputTicks.push((tick += numbers.next()));
       this.outputPieces.push(this.text(numbers.next()));
     }
   }
@@ -134,6 +141,21 @@ class Run {
   /** @param {number} stop */
   point(stop) {
     return this.points[this.pointIds[stop]];
+  }
+
+  /** @param {number} stop */
+  tickOf(stop) {
+    return this.memory.stopTicks[stop] ?? -1;
+  }
+
+  /** The last stop up to a tick. @param {number} tick */
+  stopAt(tick) {
+    return countUpTo(this.memory.stopTicks, tick) - 1;
+  }
+
+  /** How many active calls the page does not hold. @param {number} tick @param {number} seen */
+  unseenCalls(tick, seen) {
+    return seen < MOST_FRAMES ? 0 : this.depths[this.stopAt(tick)] + 1 - seen;
   }
 
   /** The step that the stop is, or comes before. @param {number} stop */
@@ -155,10 +177,10 @@ class Run {
     return { text: this.text(this.results[stop]), range };
   }
 
-  /** What was printed after one stop and before another. @param {number} from @param {number} to */
+  /** What was printed between two ticks. @param {number} from @param {number} to */
   printed(from, to) {
-    const first = countUpTo(this.outputStops, from);
-    return this.outputPieces.slice(first, countUpTo(this.outputStops, to)).join("");
+    const first = countUpTo(this.outputTicks, from);
+    return this.outputPieces.slice(first, countUpTo(this.outputTicks, to)).join("");
   }
 
   /** The stops so far of the evaluation that this one is in, latest first. @param {number} stop */
@@ -202,13 +224,17 @@ class Run {
  * @param {Run} one @param {Run} other
  */
 function firstDifference(one, other) {
-  const shared = Math.min(one.stepCount, other.stepCount);
+  // The last step of a run that was cut short may be incomplete.
+  const known = (/** @type {Run} */ run) => run.stepCount - Number(run.ending === "cut");
+  /** @param {Run} run @param {number} stop */
+  const printedBy = (run, stop) => run.printed(run.tickOf(stop), run.tickOf(stop + 1));
+  const shared = Math.min(known(one), known(other));
   for (let step = 1; step <= shared; step++) {
     const [a, b] = [one.stepStops[step - 1], other.stepStops[step - 1]];
     const isSame =
       one.point(a).range.every((number, i) => number === other.point(b).range[i]) &&
       one.results[a + 1] === other.results[b + 1] &&
-      one.printed(a, a + 1) === other.printed(b, b + 1);
+      printedBy(one, a) === printedBy(other, b);
     if (!isSame) return step;
   }
   const shorter = one.stepCount < other.stepCount ? one : other;

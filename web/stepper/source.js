@@ -57,11 +57,17 @@ class SourceText {
     return { from: this.lineStarts[line - 1], to: this.lineStarts[line] - 1 };
   }
 
-  /** On one line, and cut short. @param {SourceRange} range */
+  /** On one line. A long text keeps its start and its end. @param {SourceRange} range */
   quote(range, longest = 40) {
     const { from, to } = this.span(range);
-    const text = this.characters.slice(from, Math.min(to, from + longest)).join("");
-    return text.replace(/\s*[\n\t]\s*/g, " ") + (to - from > longest ? "…" : "");
+    /** @param {number} start @param {number} end */
+    const piece = (start, end) => this.characters.slice(start, end).join("");
+    const half = Math.floor(longest / 2);
+    const text =
+      to - from > longest
+        ? `${piece(from, from + half)}…${piece(to - half + 1, to)}`
+        : piece(from, to);
+    return text.replace(/\s*[\n\t]\s*/g, " ");
   }
 
   /**

@@ -1,7 +1,7 @@
 // A stage shows one run: its panes in three areas, and its caption. Comparing shows two stages.
 "use strict";
 
-/** @typedef {Pick<PaneContext, "goToNext" | "guess">} StageControls */
+/** @typedef {Pick<PaneContext, "goToNext" | "guess"> & {flip: (id: string) => void}} StageControls */
 
 class Stage {
   /** @param {Run} run @param {StageControls} controls */
@@ -22,9 +22,21 @@ class Stage {
     this.element = make("div", "stage", this.banner, panes, this.caption);
   }
 
+  /** @param {PaneSwitch} paneSwitch */
+  makeSwitch({ id, label, key, help }) {
+    const button = make("button", "", label);
+    Object.assign(button.dataset, { key, switch: id });
+    button.title = `${help} (${key.toUpperCase()})`;
+    button.addEventListener("click", () => this.controls.flip(id));
+    return button;
+  }
+
   /** @param {Pane} pane */
   makePane(pane) {
     const heading = make("h2", "", pane.title);
+    const switches = (pane.switches ?? []).filter((one) => one.isAvailable?.(this.run) ?? true);
+    if (switches.length > 0)
+      heading.append(make("nav", "", ...switches.map((one) => this.makeSwitch(one))));
     const body = make("div", "body");
     body.tabIndex = 0;
     const element = make("section", `pane ${pane.id}`, heading, body);
@@ -44,16 +56,30 @@ class Stage {
     });
   }
 
-  /** @param {number} stop @param {Quiz} quiz @param {boolean} isAsked Only the first stage is. */
-  show(stop, quiz, isAsked) {
+  /** What the collector does on the way to a tick comes before the tick itself. @param {number} stop */
+  pausesAfter(stop) {
+    const pauses = this.views.flatMap((view) => view.pausesAfter?.(stop) ?? []);
+    return pauses.sort((a, b) => a.tick - b.tick || Number(!a.moment) - Number(!b.moment));
+  }
+
+  /** @param {number} stop */
+  skips(stop) {
+    return this.views.some((view) => view.skips?.(stop));
+  }
+
+  /** @param {Now} now @param {Quiz} quiz @param {boolean} isAsked Only the first stage is. */
+  show(now, quiz, isAsked) {
     const { run } = this;
+    const { stop } = now;
+    for (const button of this.element.querySelectorAll("[data-switch]"))
+      button.ariaPressed = String(now.switches.has(button.getAttribute("data-switch") ?? ""));
     const extra = quiz.isOn && isAsked ? describeScore(quiz) : describeResult(run, stop);
     const question =
       isAsked && quiz.isHiding ? describeQuestion(run, stop, quiz, this.controls.guess) : [];
     this.caption.replaceChildren(
       ...(quiz.isHiding ? question : [...describeStop(run, stop), ...extra]),
     );
-    for (const view of this.views) view.show(stop, quiz.isHiding);
+    for (const view of this.views) view.show(now);
   }
 
   /** @param {number} step @param {number | undefined} difference @param {() => void} goThere */

@@ -24,9 +24,10 @@ class Stepper {
     this.run = this.stages[0].run;
     this.panes = PANES.filter((pane) => pane.isAvailable?.(this.run) ?? true);
     // Each of the two layouts remembers its own panes.
-    this.shownAlone = new Set(this.panes.filter((pane) => pane.opensShown?.(this.run)));
-    this.shownInComparison = new Set(this.panes.filter((pane) => pane.isShownInComparison));
-    this.playhead = new Playhead([this.run]);
+    this.shownAlone = new Set(this.usualPanes(false));
+    this.shownInComparison = new Set(this.usualPanes(true));
+    /** @type {Set<string>} */ this.switches = new Set();
+    this.playhead = new Playhead(this.stages.slice());
     this.quiz = new Quiz();
     this.isComparing = false;
     /** @type {number | undefined} */ this.difference = undefined;
@@ -34,6 +35,13 @@ class Stepper {
     this.playTimer = 0;
     this.addressTimer = 0;
     this.publishedView = "";
+  }
+
+  /** @param {boolean} isComparing */
+  usualPanes(isComparing) {
+    return this.panes.filter((pane) =>
+      isComparing ? pane.isShownInComparison : pane.opensShown?.(this.run),
+    );
   }
 
   get shownPanes() {
@@ -48,6 +56,10 @@ class Stepper {
   makeStage(run) {
     return new Stage(run, {
       goToNext: (test) => this.goToNext(run, test),
+      flip: (id) => {
+        if (!this.switches.delete(id)) this.switches.add(id);
+        this.draw();
+      },
       guess: (isRight) => {
         if (!this.quiz.isHiding || run !== this.run) return false;
         this.quiz.answer(isRight);
@@ -62,6 +74,7 @@ class Stepper {
     this.setPlaying(false);
     move();
     this.quiz.ask(this.run.point(this.playhead.stopIn(this.run)));
+    if (this.playhead.pause > 0) this.quiz.reveal();
     this.draw();
   }
 
@@ -70,8 +83,9 @@ class Stepper {
     if (direction > 0 && this.quiz.isHiding) {
       this.quiz.reveal();
       this.draw();
-    } else if (!this.stages[0].views.some((view) => view.advance?.(direction))) {
-      this.go(() => this.playhead.move(direction));
+    } else {
+      // Every stop makes a question, so Predict skips none.
+      this.go(() => this.playhead[this.quiz.isOn ? "move" : "advance"](direction));
     }
   }
 
@@ -116,15 +130,18 @@ class Stepper {
       this.stages.push(this.makeStage(new Run(runs[1], texts, this.run.source)));
       this.difference = firstDifference(this.run, this.stages[1].run);
     }
-    this.playhead.runs = this.shownStages.map((stage) => stage.run);
-    this.playhead.goToStep(this.playhead.step, this.playhead.part);
+    this.playhead.stages = this.shownStages;
     this.arrange();
+    this.playhead.goToStep(this.playhead.step, this.playhead.part);
   }
 
   /** @param {Pane} pane */
   togglePane(pane) {
+    const { playhead } = this;
+    const pausesBefore = playhead.lastPause;
     if (!this.shownPanes.delete(pane)) this.shownPanes.add(pane);
     this.arrange();
+    if (playhead.lastPause !== pausesBefore) playhead.pause = 0;
     this.draw();
   }
 
@@ -148,12 +165,24 @@ class Stepper {
     drawTimeline(canvas, this.run, endStep, this.isComparing ? this.difference : undefined);
   }
 
+  /** @param {Stage} stage @returns {Now} */
+  nowIn(stage) {
+    const { playhead, switches } = this;
+    const stop = playhead.stopIn(stage.run);
+    const pause = playhead.pausesIn(stage).slice(0, playhead.pause).at(-1);
+    const tick = pause?.tick ?? stage.run.tickOf(stop);
+    const tickBefore = stage.run.tickOf(pause ? stop : Math.max(0, stop - 1));
+    return { stop, tick, tickBefore, pause, isHidden: this.quiz.isHiding, switches };
+  }
+
   draw() {
     const { playhead, quiz } = this;
+    document.body.classList.toggle("predicting", quiz.isOn);
+    document.body.classList.toggle("asking", quiz.isHiding);
     for (const stage of this.shownStages) {
       if (this.isComparing)
         stage.showBanner(playhead.step, this.difference, () => this.goToDifference());
-      stage.show(playhead.stopIn(stage.run), quiz, stage.run === this.run);
+      stage.show(this.nowIn(stage), quiz, stage.run === this.run);
     }
     Object.assign(byId("timeline").lastElementChild ?? {}, {
       max: playhead.endStep,
@@ -161,7 +190,6 @@ class Stepper {
     });
     Object.assign(byId("step"), { value: playhead.isAtEnd ? "end" : playhead.step });
     byId("predict").ariaPressed = String(quiz.isOn);
-    document.body.classList.toggle("predicting", quiz.isHiding);
     for (const id of ["start", "back"]) byId(id).ariaDisabled = String(playhead.isAtStart);
     for (const id of ["forward", "over", "out", "end"])
       byId(id).ariaDisabled = String(playhead.isAtEnd);
@@ -170,7 +198,7 @@ class Stepper {
 
   /** A page that a frame holds as text has no URL of its own to change. */
   publishView() {
-    const view = this.fragment();
+    const view = this.view();
     this.addressTimer = 0;
     if (location.protocol !== "about:") history.replaceState(null, "", `#${view}`);
     if (parent !== window && view !== this.publishedView)
@@ -178,35 +206,42 @@ class Stepper {
     this.publishedView = view;
   }
 
-  /** `#step=12&compare&predict&panes=source,tree`, without what is as the page opens. */
-  fragment() {
-    const shown = this.panes.filter((pane) => this.shownPanes.has(pane));
-    const isUsual = this.panes.every(
-      (pane) =>
-        shown.includes(pane) ===
-        Boolean(this.isComparing ? pane.isShownInComparison : pane.opensShown?.(this.run)),
-    );
+  /** `step=12&at=3&compare&predict&icfg&panes=source,tree`, without what is as the page opens. */
+  view() {
+    const { playhead, quiz } = this;
+    const ids = (/** @type {Pane[]} */ panes) => panes.map((pane) => pane.id).join(",");
+    const shown = ids(this.panes.filter((pane) => this.shownPanes.has(pane)));
     const parts = [
-      `step=${this.playhead}`,
+      `step=${playhead}`,
+      playhead.pause > 0 && `at=${playhead.pause}`,
       this.isComparing && "compare",
-      this.quiz.isOn && "predict",
+      quiz.isOn && (quiz.isHiding ? "predict" : "predict=shown"),
+      ...[...this.switches].sort(),
+      shown !== ids(this.usualPanes(this.isComparing)) && `panes=${shown}`,
     ];
-    return [...parts, !isUsual && `panes=${shown.map((pane) => pane.id).join(",")}`]
-      .filter(Boolean)
-      .join("&");
+    return parts.filter(Boolean).join("&");
   }
 
-  /** @param {string} fragment */
-  followFragment(fragment) {
-    const settings = new URLSearchParams(fragment.replace(/^#/, ""));
+  /** Whatever the view leaves out is as the page opens. @param {string} view */
+  setView(view) {
+    const settings = new URLSearchParams(view.replace(/^#/, ""));
+    const switches = this.panes.flatMap((pane) => pane.switches ?? []).map(({ id }) => id);
+    this.switches = new Set(switches.filter((id) => settings.has(id)));
     this.quiz.isOn = settings.has("predict") && this.run.source !== null;
     this.setComparing(settings.has("compare"));
-    const ids = settings.get("panes")?.split(",");
-    if (ids) {
-      this.shownPanes.clear();
-      for (const pane of this.panes) if (ids.includes(pane.id)) this.shownPanes.add(pane);
-      this.arrange();
-    }
-    this.go(() => this.playhead.parse(settings.get("step") ?? "") || this.playhead.goToStep(1, 0));
+
+    const names = settings.get("panes")?.toLowerCase().split(",");
+    const isNamed = (/** @type {Pane} */ pane) =>
+      names?.includes(pane.id) || names?.includes(pane.title.toLowerCase());
+    this.shownPanes.clear();
+    for (const pane of names ? this.panes.filter(isNamed) : this.usualPanes(this.isComparing))
+      this.shownPanes.add(pane);
+    this.arrange();
+
+    const pause = parseInt(settings.get("at") ?? "") || 0;
+    this.go(
+      () => this.playhead.parse(settings.get("step") ?? "", pause) || this.playhead.goToStep(1, 0),
+    );
+    if (settings.get("predict") === "shown" && this.quiz.isHiding) this.advance(1);
   }
 }

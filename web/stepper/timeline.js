@@ -22,8 +22,10 @@ function drawTimeline(canvas, run, endStep, difference) {
   skyline.forEach((depth, x) => pen.fillRect(x, height, 1, (-depth / tallest) * height));
 
   pen.fillStyle = style.getPropertyValue("--value");
-  for (const stop of run.outputStops)
-    pen.fillRect(Math.min(xOf(run.stepOf(stop)), width - 2 * unit), height, 2 * unit, -7 * unit);
+  for (const tick of run.outputTicks) {
+    const x = xOf(run.stepOf(run.stopAt(tick - 1) + 1));
+    pen.fillRect(Math.min(x, width - 2 * unit), height, 2 * unit, -7 * unit);
+  }
 
   pen.fillStyle = style.getPropertyValue("--alarm");
   if (difference) pen.fillRect(xOf(difference) - unit, 0, 3 * unit, height);

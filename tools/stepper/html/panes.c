@@ -3,16 +3,10 @@
 #include "tools/stepper/html/recording.h"
 
 extern const Recorder stops_recorder, memory_recorder, output_recorder, bytecode_recorder,
-    graphs_recorder, heap_recorder;
+    graphs_recorder;
 
 const Recorder *const page_recorders[] = {
-    &stops_recorder,
-    &memory_recorder,
-    &output_recorder,
-    &bytecode_recorder,
-    &graphs_recorder,
-    &heap_recorder,
-    NULL,
+    &stops_recorder, &memory_recorder, &output_recorder, &bytecode_recorder, &graphs_recorder, NULL,
 };
 
 // clang-format off
@@ -65,7 +59,13 @@ const char *const page_scripts[] = {
     }, (const char[]){
 #include "web/stepper/heap/moments.js.inc"
     }, (const char[]){
-#include "web/stepper/heap/graph.js.inc"
+#include "web/stepper/heap/boxes.js.inc"
+    }, (const char[]){
+#include "web/stepper/heap/places.js.inc"
+    }, (const char[]){
+#include "web/stepper/heap/arrows.js.inc"
+    }, (const char[]){
+#include "web/stepper/heap/drawing.js.inc"
     }, (const char[]){
 #include "web/stepper/heap/strip.js.inc"
     }, (const char[]){

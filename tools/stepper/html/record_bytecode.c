@@ -1,25 +1,15 @@
-// Records each instruction that runs, with the operand stack before it. The packed numbers are:
+// Records which instruction runs each time. The operand stacks are part of memory (records.h). For
+// each instruction the packed numbers are:
 //
-//   0                     a stop
-//   1, call, function     another frame goes on
-//   2 + change, ...       an instruction: `change` says how many values have left the frame's stack
-//                         since its last one and how many have come; then follow those that came,
-//                         and how far the offset is from the next in the listing
+//   2 * distance     from the instruction that follows the last one in its listing; or else
+//   1, function, offset
 #include "codegen/bytecode/listing.h"
 #include "tools/stepper/html/recording.h"
-
-enum { MARK_STOP, MARK_CALL, FIRST_CHANGE, PUSH_COUNTS = 3 /* none, one or two */ };
-
-// A frame as its last instruction found it.
-typedef struct {
-    uint32_t depth, pops, next_offset;
-} Seen;
 
 typedef struct {
     Recording *recording;
     Buffer packed;
-    VECTOR(Seen) frames; // by call
-    uint64_t call;
+    uint32_t function, next_offset;
     uint32_t *listed; // for each function, how many instructions its listing holds
 } BytecodeState;
 
@@ -32,27 +22,6 @@ static void *start(Recording *recording)
     return state;
 }
 
-static void record_stop(void *context, const Stop *stop)
-{
-    (void)stop;
-    BytecodeState *state = context;
-    pack_number(state->recording->page, &state->packed, MARK_STOP);
-}
-
-static Seen *turn_to(BytecodeState *state, uint64_t call, uint32_t function)
-{
-    HtmlPage *page = state->recording->page;
-    while (state->frames.count <= call)
-        VECTOR_PUSH(state->recording->arena, &state->frames, (Seen){0});
-    if (call != state->call) {
-        pack_number(page, &state->packed, MARK_CALL);
-        pack_difference(page, &state->packed, (int64_t)(call - state->call));
-        pack_number(page, &state->packed, function);
-    }
-    state->call = call;
-    return &state->frames.items[call];
-}
-
 // A listing ends a screenful after the furthest instruction that ran.
 static void extend_listing(BytecodeState *state, const FrameView *frame)
 {
@@ -63,22 +32,21 @@ static void extend_listing(BytecodeState *state, const FrameView *frame)
         state->recording->page->size += ROW_SIZE;
 }
 
-static void record_instruction(void *context, const Vm *vm, uint64_t call)
+static void record_instruction(void *context, const Vm *vm)
 {
     BytecodeState *state = context;
     HtmlPage *page = state->recording->page;
     FrameView frame = vm_frame(vm, vm_frame_count(vm) - 1);
-    Seen *seen = turn_to(state, call, frame.function);
     extend_listing(state, &frame);
-    uint32_t kept = seen->depth - seen->pops;
-    pack_number(page, &state->packed,
-                FIRST_CHANGE + (uint64_t)seen->pops * PUSH_COUNTS + frame.stack_depth - kept);
-    for (uint32_t i = kept; i < frame.stack_depth; i++)
-        pack_number(page, &state->packed, packed_description(page, vm, frame.stack[i]));
-    pack_difference(page, &state->packed, (int64_t)frame.offset - seen->next_offset);
-    uint32_t pops =
-        instruction_pops(state->recording->debuggee->bytecode, frame_instruction(&frame));
-    *seen = (Seen){frame.stack_depth, pops, frame.offset + 1};
+    if (frame.function == state->function && frame.offset >= state->next_offset) {
+        pack_number(page, &state->packed, UINT64_C(2) * (frame.offset - state->next_offset));
+    } else {
+        pack_number(page, &state->packed, 1);
+        pack_number(page, &state->packed, frame.function);
+        pack_number(page, &state->packed, frame.offset);
+    }
+    state->function = frame.function;
+    state->next_offset = frame.offset + 1;
 }
 
 // A row is [text, whether it starts a step], with the name of the block if it starts one.
@@ -113,8 +81,5 @@ static void finish(void *context, JsonWriter *json)
     json_packed(json, "packed", &state->packed);
 }
 
-const Recorder bytecode_recorder = {.name = "bytecode",
-                                    .start = start,
-                                    .stop = record_stop,
-                                    .instruction = record_instruction,
-                                    .finish = finish};
+const Recorder bytecode_recorder = {
+    .name = "bytecode", .start = start, .instruction = record_instruction, .finish = finish};

@@ -49,7 +49,22 @@ static Pictures choose_pictures(const Recording *recording)
     return pictures;
 }
 
-static void write_nodes(JsonWriter *json, const View *view)
+// An edge is [its target, whether it stays in one call, the CFG's edge that it stands for].
+static void write_edges(JsonWriter *json, Recording *recording, const ViewNode *node)
+{
+    json_begin_array(json, "edges");
+    for (uint32_t i = 0; i < node->edges.count; i++) {
+        const ViewEdge *edge = &node->edges.items[i];
+        json_begin_array(json, NULL);
+        json_put_int(json, NULL, edge->to);
+        json_put_bool(json, NULL, view_edge_is_own(edge));
+        json_put_int(json, NULL, recording_edge_id(recording, edge->local));
+        json_end_array(json);
+    }
+    json_end_array(json);
+}
+
+static void write_nodes(JsonWriter *json, Recording *recording, const View *view)
 {
     json_begin_array(json, "nodes");
     for (uint32_t i = 0; i < view->nodes.count; i++) {
@@ -59,6 +74,7 @@ static void write_nodes(JsonWriter *json, const View *view)
         json_put_int(json, "function", view->clusters.items[node->cluster].function);
         json_put_int(json, "block", node->block);
         json_put_int(json, "first", node->first);
+        write_edges(json, recording, node);
         json_end_object(json);
     }
     json_end_array(json);
@@ -100,7 +116,7 @@ static void finish(void *context, JsonWriter *json)
         json_begin_object(json, NULL);
         if (pictures.items[i].function != NO_INDEX)
             json_put_int(json, "function", pictures.items[i].function);
-        write_nodes(json, pictures.items[i].view);
+        write_nodes(json, recording, pictures.items[i].view);
         json_put_int(json, "svg", pictures.items[i].svg);
         json_end_object(json);
     }

@@ -19,6 +19,7 @@ enum {
 
 typedef struct {
     uint32_t kind, plan, term;
+    uint32_t edge; // as recording_edge_id() gives it
     Range range;
 } PointKey;
 
@@ -60,7 +61,7 @@ static uint32_t point_of(StopsState *state, const Stop *stop)
     enum { POINT_SIZE = 150 };
     Recording *recording = state->recording;
     PointKey key = {stop->kind, stop->plan->id, stop->term ? stop->term->id : NO_INDEX,
-                    stop->range};
+                    recording_edge_id(recording, stop->edge), stop->range};
     uint32_t *id =
         table_at(recording->arena, &state->point_ids, (Text){(const char *)&key, sizeof key});
     if (*id != NO_INDEX)
@@ -146,6 +147,8 @@ static void write_point(JsonWriter *json, const Debuggee *debuggee, const StopPo
     json_put_int(json, "block", plan->site->block);
     json_put_string(json, "blockName", plan->block_name);
     json_put_int(json, "operation", plan->site->operation);
+    if (point->key.edge)
+        json_put_int(json, "edge", point->key.edge);
     if (point->key.term != NO_INDEX) {
         const Term *term = debuggee->terms.list.items[point->key.term];
         json_put_int(json, "tree", term->root->id);

@@ -10,6 +10,18 @@ typedef struct {
     uint64_t cut_after;
 } Relay;
 
+uint32_t recording_edge_id(Recording *recording, const Edge *edge)
+{
+    if (!edge)
+        return 0;
+    uintptr_t address = (uintptr_t)edge;
+    uint32_t *id = table_at(recording->arena, &recording->edge_ids,
+                            (Text){(const char *)&address, sizeof address});
+    if (*id == NO_INDEX)
+        *id = (uint32_t)recording->edge_ids.count;
+    return *id;
+}
+
 static bool relay_stop(void *context, const Stop *stop)
 {
     Relay *relay = context;
@@ -29,19 +41,21 @@ static bool relay_stop(void *context, const Stop *stop)
 
 static bool relay_instruction(void *context, const Vm *vm, uint64_t call)
 {
+    (void)call;
     Relay *relay = context;
     for (uint32_t i = 0; i < relay->states.count; i++)
         if (page_recorders[i]->instruction)
-            page_recorders[i]->instruction(relay->states.items[i], vm, call);
+            page_recorders[i]->instruction(relay->states.items[i], vm);
     return true;
 }
 
 static void relay_transfer(void *context, const Vm *vm, Transfer transfer, uint64_t call)
 {
+    (void)call;
     Relay *relay = context;
     for (uint32_t i = 0; i < relay->states.count; i++)
         if (page_recorders[i]->transfer)
-            page_recorders[i]->transfer(relay->states.items[i], vm, transfer, call);
+            page_recorders[i]->transfer(relay->states.items[i], vm, transfer);
 }
 
 static void relay_heap(void *context, const Vm *vm, const HeapEvent *event)
@@ -56,10 +70,11 @@ static void relay_heap(void *context, const Vm *vm, const HeapEvent *event)
 static bool relay_output(void *context, Text text)
 {
     enum { MOST_BYTES_IN_JSON = 6 }; // for one byte of text
+    enum { ALWAYS_FITS = 1000 };     // so that an ordinary line is never cut
     Relay *relay = context;
     size_t size = relay->recording.page->size, kept = 0;
     size_t fitting = size < relay->room ? (relay->room - size) / MOST_BYTES_IN_JSON : 0;
-    while (kept < text.length && kept <= fitting)
+    while (kept < text.length && kept <= fitting + ALWAYS_FITS)
         utf8_read(text, &kept);
     if (kept < text.length)
         relay->room = 0;
@@ -74,7 +89,7 @@ uint64_t record_run(HtmlPage *page, JsonWriter *json, Following following, size_
     Arena arena = {0};
     const Bytecode *bytecode = following.debuggee->bytecode;
     Relay relay = {.recording = {page, &arena, following.debuggee, following.options,
-                                 ARENA_ARRAY(&arena, bool, bytecode->functions.count)},
+                                 .has_run = ARENA_ARRAY(&arena, bool, bytecode->functions.count)},
                    .room = room};
     for (const Recorder *const *recorder = page_recorders; *recorder; recorder++) {
         void *state = (*recorder)->start ? (*recorder)->start(&relay.recording) : &relay.recording;

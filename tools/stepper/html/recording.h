@@ -2,6 +2,9 @@
 // listens to the run and then writes one member of the run's JSON object. The pane's script reads
 // it from there.
 //
+// The page's time passes in ticks. A tick is a moment at which memory is recorded: each stop, each
+// instruction, and the start of each collection.
+//
 // To add a pane, write its recorder and its script, and list both in panes.c.
 #pragma once
 
@@ -27,7 +30,12 @@ typedef struct {
     const Debuggee *debuggee;
     const RunOptions *options;
     bool *has_run; // for each function
+    uint64_t tick; // the next one
+    Table edge_ids;
 } Recording;
+
+// Names an edge of the CFG for both the stops and the graphs. NULL has 0.
+uint32_t recording_edge_id(Recording *recording, const Edge *edge);
 
 // Any function but `finish` may be NULL. The last stop is a STOP_END, also where the run was cut
 // short; its `end` is then RUN_STOPPED.
@@ -35,8 +43,8 @@ typedef struct {
     const char *name; // of its member
     void *(*start)(Recording *recording);
     void (*stop)(void *state, const Stop *stop);
-    void (*instruction)(void *state, const Vm *vm, uint64_t call);
-    void (*transfer)(void *state, const Vm *vm, Transfer transfer, uint64_t call);
+    void (*instruction)(void *state, const Vm *vm);
+    void (*transfer)(void *state, const Vm *vm, Transfer transfer);
     void (*output)(void *state, Text text);
     void (*heap)(void *state, const Vm *vm, const HeapEvent *event);
     // Writes the members of its object, and frees what is not in the arena. Without `start` the

@@ -5,12 +5,12 @@ uint32_t records_shape(Records *records, Shape shape)
 {
     Arena *arena = records->recording->arena;
     Buffer key = {0};
-    buffer_format(&key, "%s\n%s", shape.kind, shape.title);
+    buffer_format(&key, "%s\n%s\n%s", shape.kind, shape.title, shape.text);
     for (uint32_t i = 0; i < shape.labels.count; i++)
         buffer_format(&key, "\n\t\t\t%s", shape.labels.items[i]); // as long as its JSON will be
     uint32_t *id = table_at(arena, &records->shape_ids, buffer_text(&key));
     if (*id == NO_INDEX) {
-        enum { SHAPE_PUNCTUATION = 60 };
+        enum { SHAPE_PUNCTUATION = 70 };
         *id = records->shapes.count;
         VECTOR_PUSH(arena, &records->shapes, shape);
         records->recording->page->size += key.length + SHAPE_PUNCTUATION;
@@ -19,9 +19,10 @@ uint32_t records_shape(Records *records, Shape shape)
     return *id;
 }
 
-uint32_t records_add(Records *records, uint32_t shape)
+uint32_t records_add(Records *records, uint32_t shape, uint32_t number)
 {
     pack_number(records->recording->page, &records->packed_shapes, shape);
+    pack_number(records->recording->page, &records->packed_shapes, number);
     VECTOR_PUSH(records->recording->arena, &records->list, (Record){0});
     return records->list.count - 1;
 }
@@ -43,7 +44,7 @@ void records_set(Records *records, uint32_t record, uint32_t index, uint64_t pac
         return;
     cell->packed = packed;
     HtmlPage *page = records->recording->page;
-    pack_number(page, &records->changes, index + UINT64_C(1));
+    pack_number(page, &records->changes, (uint64_t)index + TICK_KINDS);
     pack_difference(page, &records->changes, (int64_t)record - records->last_changed);
     pack_number(page, &records->changes, packed);
     records->last_changed = record;
@@ -56,9 +57,10 @@ void records_clear_from(Records *records, uint32_t record, uint32_t index)
         records_set(records, record, row->cells.count - 1, PACKED_NOTHING);
 }
 
-void records_end_stop(Records *records)
+void records_end_tick(Records *records, TickKind kind)
 {
-    pack_number(records->recording->page, &records->changes, 0);
+    pack_number(records->recording->page, &records->changes, kind);
+    records->recording->tick++;
 }
 
 void records_finish(Records *records, JsonWriter *json)
@@ -69,6 +71,7 @@ void records_finish(Records *records, JsonWriter *json)
         json_begin_object(json, NULL);
         json_put_string(json, "kind", shape->kind);
         json_put_string(json, "title", shape->title);
+        json_put_string(json, "text", shape->text);
         json_begin_array(json, "labels");
         for (uint32_t k = 0; k < shape->labels.count; k++)
             json_put_string(json, NULL, shape->labels.items[k]);

@@ -91,7 +91,11 @@ void evaluation_set_value(Evaluation *evaluation, const Term *term, Found value)
 
 uint32_t evaluation_waiting_container(const Evaluation *evaluation, const Term *term)
 {
-    bool waits = term->parent && evaluation_state(evaluation, term->parent) == TERM_WAITING;
+    // A place that has been found still shows its operands, until the place itself is used.
+    const Term *user = term->parent;
+    if (user && user->wanted != WANTED_VALUE)
+        user = user->parent;
+    bool waits = user && evaluation_state(evaluation, user) == TERM_WAITING;
     return waits ? progress_of(evaluation, term)->container : 0;
 }
 

@@ -29,7 +29,8 @@ typedef struct {
     const Vm *vm;
     FrameView frame;
     uint32_t depth;
-    uint64_t call; // numbers the frames from 0 as they start; a generator's stays the same
+    uint64_t call;    // numbers the frames from 0 as they start; a generator's stays the same
+    const Edge *edge; // along which the frame has come since its last stop; or NULL
     bool enters_function;
     bool enters_line; // from another line, or by going round a loop
 

@@ -49,6 +49,7 @@ typedef struct {
     Step step;
     bool finalizer_starts;
     VECTOR(const Term *) skipped_ahead; // on the way to the next step, with no step to decide it
+    const Edge *arrival;                // that the next stop is to report
     bool is_catching_up;
     Buffer result;
     Range result_range;

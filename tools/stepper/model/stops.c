@@ -46,6 +46,8 @@ static void make_stop(Follower *follower, Stop stop)
     stop.frame = stop.frame.code ? stop.frame : follower->frame;
     stop.depth = follower->active.count - 1;
     stop.call = activation->call;
+    stop.edge = follower->arrival;
+    follower->arrival = NULL;
     if (follower->result.length > 0) {
         stop.result = buffer_text(&follower->result);
         stop.result_range = follower->result_range;
@@ -103,12 +105,17 @@ static void stop_at_jumps(Follower *follower, const StepPlan *plan, const Jump *
                                    .frame = frame});
 }
 
-static const Jump *jumps_into_block(const Follower *follower, const StepPlan *plan)
+// The frame has come to the start of a block, along an edge unless it has only just been called.
+static void enter_block(Follower *follower, const StepPlan *plan)
 {
     const FollowedFrame *activation = &VECTOR_LAST(&follower->active);
-    if (!activation->plan)
-        return follower->given.debuggee->cfg->functions.items[plan->function]->entry_jumps;
-    return (activation->edge ? activation->edge : &activation->plan->block->edges.items[0])->jumps;
+    const Jump *jumps = follower->given.debuggee->cfg->functions.items[plan->function]->entry_jumps;
+    if (activation->plan) {
+        follower->arrival =
+            activation->edge ? activation->edge : &activation->plan->block->edges.items[0];
+        jumps = follower->arrival->jumps;
+    }
+    stop_at_jumps(follower, plan, jumps);
 }
 
 // A loop that stays on one line comes to that line again in each round.
@@ -161,7 +168,7 @@ void stop_before_step(Follower *follower, const StepPlan *plan)
 {
     FollowedFrame *activation = &VECTOR_LAST(&follower->active);
     if (plan->block && plan->site->operation == 0)
-        stop_at_jumps(follower, plan, jumps_into_block(follower, plan));
+        enter_block(follower, plan);
     if (plan->operation)
         stop_at_jumps(follower, plan, plan->operation->jumps);
     activation->plan = plan;

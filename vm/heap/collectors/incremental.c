@@ -120,6 +120,14 @@ static void sweep_slice(Heap *heap, uint64_t end)
     }
 }
 
+static void suspend_cycle(Heap *heap, uint64_t pause)
+{
+    heap->threshold = heap->used + pause;
+    if (heap->listener)
+        heap_tell_listener(heap, (HeapEvent){HEAP_PHASE, .number = 1,
+                                             .text = "The slice is used up. The colours stay."});
+}
+
 // A full collection starts afresh, since what was marked earlier may have died meanwhile.
 static void collect(Heap *heap, CollectReason reason)
 {
@@ -143,7 +151,7 @@ static void collect(Heap *heap, CollectReason reason)
     if (self->phase == RESTING)
         heap_allow_growth(heap);
     else
-        heap->threshold = heap->used + pause;
+        suspend_cycle(heap, pause);
 }
 
 // A new object is black, so the cycle under way leaves it alone.

@@ -3,23 +3,25 @@
 
 /**
  * @typedef {object} HeapMoment
- * @property {number} position How many records have been played.
- * @property {HeapRecord} record
+ * @property {number} position How many entries have been played.
+ * @property {number} tick At which memory looks as it does now.
+ * @property {HeapEntry} entry
+ * @property {boolean} isInCollection
  * @property {boolean} isFromRoot
  */
 
 // These say what the program did, so a moment ends before them.
-const PROGRAM_RECORDS = ["allocate", "object", "roots", "details", "stop"];
+const PROGRAM_ENTRIES = ["allocate", "storage", "details", "tick"];
 
 /**
- * Whether a record deserves a pause, given the state before it. Storage never does, nor do the
+ * Whether an entry deserves a pause, given the state before it. Storage never does, nor do the
  * counts that change with every step.
- * @param {HeapState} state @param {HeapRecord} record
+ * @param {HeapState} state @param {HeapEntry} entry
  */
 function isMoment(state, { kind, numbers }) {
   if (kind === "begin" || kind === "phase" || kind === "end") return true;
   const piece = state.pieces.get(numbers[0]);
-  if (!piece?.number || PROGRAM_RECORDS.includes(kind) || kind === "site") return false;
+  if (!piece?.number || PROGRAM_ENTRIES.includes(kind) || kind === "site") return false;
   if (kind === "root") return piece.isRemembered && !piece.colour;
   if (kind === "black") return piece.colour === "grey";
   if (kind === "count") return state.phase !== "" && piece.notes.count !== numbers[1];
@@ -30,33 +32,35 @@ function isMoment(state, { kind, numbers }) {
   return true;
 }
 
-/** For each stop that has any, the moments that follow it. @param {HeapReplay} replay */
-function findMoments(replay) {
+/**
+ * For each stop that has any, the moments that follow it. A collection has a tick at its start. What
+ * happens outside one is the effect of an instruction, and is shown with the tick after that.
+ * @param {Run} run @param {HeapReplay} replay
+ */
+function findMoments(run, replay) {
   /** @type {Map<number, HeapMoment[]>} */
   const byStop = new Map();
-  for (let i = 1; i < replay.stops.length; i++) {
-    /** @type {HeapMoment[]} */
-    const moments = [];
+  let isInCollection = false;
+  for (let i = 1; i < replay.ticks.length; i++) {
+    const stop = run.stopAt(replay.ticks[i] - 1);
+    const moments = byStop.get(stop) ?? [];
     for (let at = replay.positions[i - 1]; at < replay.positions[i]; at++) {
-      const [record, before] = [replay.records[at], replay.records[at - 1]];
-      const isFromRoot = before?.kind === "root" && before.numbers[0] === record.numbers[0];
+      const [entry, before] = [replay.entries[at], replay.entries[at - 1]];
+      const isFromRoot = before?.kind === "root" && before.numbers[0] === entry.numbers[0];
       const last = moments.at(-1);
-      if (isMoment(replay.stateAt(at), record))
-        moments.push({ position: at + 1, record, isFromRoot });
-      else if (last?.position === at && !PROGRAM_RECORDS.includes(record.kind)) last.position++;
+      isInCollection ||= entry.kind === "begin";
+      const tick = replay.ticks[i] - Number(isInCollection);
+      if (isMoment(replay.stateAt(at), entry))
+        moments.push({ position: at + 1, tick, entry, isInCollection, isFromRoot });
+      else if (last?.position === at && !PROGRAM_ENTRIES.includes(entry.kind)) last.position++;
+      isInCollection &&= entry.kind !== "end";
     }
-    if (moments.length > 0) byStop.set(replay.stops[i] - 1, moments);
+    if (moments.length > 0) byStop.set(stop, moments);
   }
   return byStop;
 }
 
-/** @param {HeapState} state @param {HeapPiece} piece */
-function rootOf(state, piece) {
-  const parts = state.holders.flatMap((holder) => holder.parts);
-  return parts.find((part) => part.target === piece.serial)?.label;
-}
-
-/** @param {HeapPiece} piece @param {HeapState} state @returns {Record<string, string>} by kind of record */
+/** @param {HeapPiece} piece @param {HeapState} state @returns {Record<string, string>} by kind of entry */
 function actionsInWords({ name, place, notes }, state) {
   const barrier = state.phase ? "" : "The write barrier: ";
   return {
@@ -76,8 +80,11 @@ function actionsInWords({ name, place, notes }, state) {
   };
 }
 
-/** @param {HeapState} state @param {HeapMoment} moment @returns {{words: string, piece?: HeapPiece}} */
-function describeMoment(state, { record: { kind, numbers }, isFromRoot }) {
+/**
+ * @param {HeapState} state @param {HeapMoment} moment @param {HeapBox[]} boxes
+ * @returns {{words: string, piece?: HeapPiece}}
+ */
+function describeMoment(state, { entry: { kind, numbers }, isFromRoot }, boxes) {
   if (kind === "begin") return { words: `Collection ${numbers[1]}: ${state.text(numbers[0])}.` };
   if (kind === "end")
     return {
@@ -85,7 +92,9 @@ function describeMoment(state, { record: { kind, numbers }, isFromRoot }) {
     };
   const piece = kind === "phase" ? undefined : state.pieces.get(numbers[0]);
   if (!piece) return { words: "" };
-  const root = isFromRoot && kind !== "root" && rootOf(state, piece);
+  const roots = boxes.flatMap((box) => (box.number ? [] : box.rows));
+  const row = roots.find(({ target }) => target === objectKey(piece.number));
+  const root = isFromRoot && kind !== "root" && row?.label;
   return {
     words: (root ? `From the root ${root}: ` : "") + actionsInWords(piece, state)[kind],
     piece,

@@ -1,9 +1,9 @@
-// Replays the event log that tools/stepper/html/heap/event_log.h describes. To go back, it replays
+// Replays the event log that tools/stepper/html/event_log.h describes. To go back, it replays
 // from the start.
 "use strict";
 
 // In the order of HeapEventKind, and then of the log's own kinds.
-const RECORD_KINDS = /** @type {const} */ ([
+const ENTRY_KINDS = /** @type {const} */ ([
   "begin",
   "phase",
   "end",
@@ -22,21 +22,18 @@ const RECORD_KINDS = /** @type {const} */ ([
   "finalize",
   "free",
   "tombstone",
-  "object",
-  "roots",
+  "storage",
   "site",
   "details",
-  "stop",
+  "tick",
 ]);
 
 /**
- * @typedef {{kind: (typeof RECORD_KINDS)[number], numbers: number[]}} HeapRecord
+ * @typedef {{kind: (typeof ENTRY_KINDS)[number], numbers: number[]}} HeapEntry
  * @typedef {{type: string, line: number, quote: string}} HeapOrigin
- * @typedef {{collector: string, opensPane: boolean, endStop: number, origins: HeapOrigin[],
+ * @typedef {{collector: string, opensPane: boolean, endTick: number, origins: HeapOrigin[],
  *   packed: string}} HeapData
  * @typedef {{space: string, region: number, offset: number}} HeapPlace
- * @typedef {{label: string, text: string, target: number}} HeapPart
- * @typedef {{name: string, parts: HeapPart[]}} HeapHolder A frame, or the static variables.
  */
 
 /** An object, or the storage of a list or map, whose number is 0. */
@@ -52,11 +49,7 @@ class HeapPiece {
     this.oldPlace = undefined;
     /** @type {"live" | "garbage" | "tombstone" | "freed"} */ this.fate = "live";
     /** @type {"" | "white" | "grey" | "black"} */ this.colour = "";
-    /** Its distance from a root, when it last had one. */ this.column = 1;
     this.storage = 0;
-    this.content = "";
-    /** @type {HeapPart[]} */ this.parts = [];
-    /** How many parts have no row. */ this.rest = 0;
     /** What the collector notes about it. @type {{count?: number, copy?: number, pool?: number}} */
     this.notes = {};
     this.isRemembered = false;
@@ -69,17 +62,10 @@ class HeapPiece {
   }
 }
 
-/** @param {number[]} numbers @param {number} size */
-function inGroupsOf(numbers, size) {
-  return Array.from({ length: numbers.length / size }, (_, i) =>
-    numbers.slice(i * size, (i + 1) * size),
-  );
-}
-
 // A phase whose caption starts like this begins a search, for which objects turn white.
 const STARTS_SEARCH = /^(Roots|Major|Minor|A cycle begins|Copy):? /;
 
-/** The heap after some number of records. */
+/** The heap after some number of entries. */
 class HeapState {
   /** @param {HeapOrigin[]} origins @param {string[]} texts */
   constructor(origins, texts) {
@@ -90,7 +76,6 @@ class HeapState {
     this.isSearching = false;
     this.phase = "";
     /** @type {Map<number, HeapPiece>} */ this.pieces = new Map();
-    /** @type {HeapHolder[]} */ this.holders = [];
     /** @type {Map<HeapOrigin, {objects: number, bytes: number}>} */ this.sites = new Map();
   }
 
@@ -119,45 +104,25 @@ class HeapState {
       piece.colour = caption.startsWith("Minor") && piece.place.space !== "nursery" ? "" : "white";
   }
 
-  /** Only a slice leaves white or grey objects behind, and then the colours stay. */
-  endCollection() {
-    const pieces = [...this.pieces.values()].filter((piece) => piece.fate !== "freed");
-    this.isSearching = pieces.some(({ colour }) => colour === "white" || colour === "grey");
-    for (const piece of pieces) {
+  /** The colours stay from one slice of a cycle to the next. @param {boolean} cycleGoesOn */
+  endCollection(cycleGoesOn) {
+    this.phase = "";
+    this.isSearching &&= cycleGoesOn;
+    for (const piece of this.pieces.values()) {
       piece.oldPlace = piece.notes.copy = undefined;
       if (!this.isSearching) piece.colour = "";
     }
   }
 
-  /** @param {number[]} numbers */
-  setRoots(numbers) {
-    /** @type {Map<number, HeapHolder>} */
-    const holders = new Map();
-    for (const [id, name, label, target] of inGroupsOf(numbers, 4)) {
-      const holder = holders.get(id) ?? { name: this.text(name), parts: [] };
-      holder.parts.push({ label: this.text(label), text: "", target });
-      holders.set(id, holder);
-    }
-    this.holders = [...holders.values()];
-    const waiting = holders.get(0)?.parts.map((part) => part.target) ?? [];
-    for (const piece of this.pieces.values()) piece.isWaiting = waiting.includes(piece.serial);
+  endTick() {
+    this.phase = "";
+    this.forgetFreed();
+    for (const piece of this.pieces.values()) piece.isWaiting = false;
   }
 
-  /** @param {HeapPiece} piece @param {number[]} numbers */
-  setParts(piece, [fate, distance, storage, content, rest, ...parts]) {
-    piece.fate = fate === 0 ? "live" : "garbage";
-    piece.column = distance || piece.column;
-    Object.assign(piece, { storage, rest, content: this.text(content), isCleared: false });
-    piece.parts = inGroupsOf(parts, 3).map(([label, text, target]) => ({
-      label: this.text(label),
-      text: this.text(text),
-      target,
-    }));
-  }
-
-  /** @param {HeapPiece} piece @param {HeapRecord["kind"]} kind @param {number[]} numbers */
+  /** @param {HeapPiece} piece @param {HeapEntry["kind"]} kind @param {number[]} numbers */
   change(piece, kind, numbers) {
-    if (kind === "object") this.setParts(piece, numbers);
+    if (kind === "storage") piece.storage = numbers[0];
     else if (kind === "move" || kind === "promote")
       Object.assign(piece, { oldPlace: piece.place, place: this.place(numbers), colour: "grey" });
     else if ((kind === "grey" || kind === "black") && this.isSearching) piece.colour = kind;
@@ -168,7 +133,7 @@ class HeapState {
     else if (kind === "clear") piece.isCleared = true;
     else if (kind === "finalize") piece.isWaiting = true;
     else if (kind === "free") piece.fate = "freed";
-    else if (kind === "tombstone") Object.assign(piece, { fate: "tombstone", parts: [], rest: 0 });
+    else if (kind === "tombstone") piece.fate = "tombstone";
     if (kind === "remember" || kind === "black") piece.isRemembered = kind === "remember";
   }
 
@@ -179,22 +144,19 @@ class HeapState {
     this.pieces.set(serial, new HeapPiece(serial, place, number, this.origins[origin], size));
   }
 
-  /** @param {HeapRecord} record */
+  /** @param {HeapEntry} entry */
   play({ kind, numbers }) {
     const [first, ...rest] = numbers;
     const piece = this.pieces.get(first);
-    if (kind === "begin" || kind === "stop") {
-      this.forgetFreed();
-      this.phase = "";
-    } else if (kind === "phase") this.startPhase(this.text(first));
-    else if (kind === "end") this.endCollection();
+    if (kind === "tick") this.endTick();
+    else if (kind === "phase") this.startPhase(this.text(first));
+    else if (kind === "end") this.endCollection(rest[0] === 1);
     else if (kind === "allocate") this.allocate(numbers);
-    else if (kind === "roots") this.setRoots(numbers);
     else if (kind === "site")
       this.sites.set(this.origins[first], { objects: rest[0], bytes: rest[1] });
     else if (kind === "details")
       Object.assign(this, { hasDetails: first === 1, isSearching: false, pieces: new Map() });
-    else if (piece) this.change(piece, kind, rest);
+    else if (piece && kind !== "begin") this.change(piece, kind, rest);
   }
 }
 
@@ -203,32 +165,32 @@ class HeapReplay {
   constructor(data, texts) {
     this.start = () => new HeapState(data.origins, texts);
     this.state = this.start();
-    /** @type {HeapRecord[]} */ this.records = [];
-    /** The stops at which anything is new, and how many records lead up to each. */
-    this.stops = [-1];
+    /** @type {HeapEntry[]} */ this.entries = [];
+    /** The ticks at which anything is new, and how many entries lead up to each. */
+    this.ticks = [-1];
     this.positions = [0];
-    for (let numbers = new PackedNumbers(data.packed), stop = 0; numbers.hasMore();) {
-      const kind = RECORD_KINDS[numbers.next()];
-      const record = {
+    for (let numbers = new PackedNumbers(data.packed), tick = 0; numbers.hasMore();) {
+      const kind = ENTRY_KINDS[numbers.next()];
+      const entry = {
         kind,
         numbers: Array.from({ length: numbers.next() }, () => numbers.next()),
       };
-      this.records.push(record);
-      if (kind !== "stop") continue;
-      this.stops.push((stop += record.numbers[0]));
-      this.positions.push(this.records.length);
+      this.entries.push(entry);
+      if (kind !== "tick") continue;
+      this.ticks.push((tick += entry.numbers[0]));
+      this.positions.push(this.entries.length);
     }
   }
 
-  /** @param {number} stop */
-  positionOf(stop) {
-    return this.positions[countUpTo(this.stops, stop) - 1];
+  /** @param {number} tick */
+  positionOf(tick) {
+    return this.positions[countUpTo(this.ticks, tick) - 1];
   }
 
   /** Valid until the next call. @param {number} position */
   stateAt(position) {
     if (position < this.state.position) this.state = this.start();
-    while (this.state.position < position) this.state.play(this.records[this.state.position++]);
+    while (this.state.position < position) this.state.play(this.entries[this.state.position++]);
     return this.state;
   }
 }

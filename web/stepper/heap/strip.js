@@ -3,10 +3,16 @@
 
 /** @typedef {{place: HeapPlace, size: number, element: HTMLElement}} StripCell */
 
+/** The class that colours a piece, on the strip and in the drawing. @param {HeapState} state @param {HeapPiece} piece */
+function pieceStyle(state, piece) {
+  if (piece.fate === "freed" || piece.fate === "tombstone") return piece.fate;
+  return state.isSearching && piece.colour ? piece.colour : piece.fate;
+}
+
 /** A cell is as wide as its size, up to a point. @param {string} style @param {number} size @param {string} first @param {string} second */
 function makeStripCell(style, size, first, second = "") {
   const cell = make("span", `cell ${style}`, make("b", "", first), make("small", "", second));
-  cell.style.width = `${Math.min(size, 100) / 11}em`;
+  cell.style.width = `${Math.min(size, 100) / 18}em`;
   return cell;
 }
 

@@ -1,116 +1,105 @@
-// The running function's instructions. Beside each one of the current step stands the operand
-// stack that it will find. tools/stepper/html/record_bytecode.c describes the data.
+// The machine: the running function's instructions, and the one stack that holds every frame. While
+// the pane is shown, Forward runs one instruction. tools/stepper/html/record_bytecode.c describes
+// the data.
 "use strict";
 
 /** @typedef {{listings: [string, number, string?][][], packed: string}} BytecodeData */
 
-const BYTECODE_MARKS = { stop: 0, call: 1, firstChange: 2, pushCounts: 3 };
 const INSTRUCTIONS_AROUND = 60;
+const MOST_STACK_CELLS = 60;
 
-// Every instruction that ran. Stacks share their lower parts, as linked lists do.
-class InstructionHistory {
-  /** @param {string} packed */
-  constructor(packed) {
-    /** @type {number[]} */ this.offsets = [];
-    /** @type {number[]} */ this.functions = [];
-    /** The top node of each one's stack; node 0 is the empty stack. @type {number[]} */
-    this.tops = [];
-    /** The instruction that follows each stop. @type {number[]} */
-    this.afterStop = [];
-    this.values = [0];
-    this.below = [0];
+/** A slot has its name, and an operand has none. @param {RunMemory} memory @param {Part} part */
+function drawStackCell(memory, { label, value, role }) {
+  const box = role === "b" ? memory.recordOf(value) : undefined;
+  const text = box
+    ? `box of ${memory.describe(memory.cell(box, CELL.firstPart))}`
+    : memory.describe(value);
+  return role === "o"
+    ? make("div", "operand", text)
+    : make("div", "slot", make("span", "", label), make("code", "", text));
+}
 
-    const numbers = new PackedNumbers(packed);
-    /** The latest instruction of each call. @type {number[]} */
-    const latest = [];
-    for (let call = 0, code = 0; numbers.hasMore();) {
-      const mark = numbers.next();
-      if (mark === BYTECODE_MARKS.stop) {
-        this.afterStop.push(this.offsets.length);
-      } else if (mark === BYTECODE_MARKS.call) {
-        call += numbers.nextDifference();
-        code = numbers.next();
-      } else {
-        this.readInstruction(numbers, mark - BYTECODE_MARKS.firstChange, latest[call]);
-        latest[call] = this.functions.push(code) - 1;
-      }
-    }
-  }
-
-  /** @param {PackedNumbers} numbers @param {number} change @param {number | undefined} before */
-  readInstruction(numbers, change, before) {
-    let top = before === undefined ? 0 : this.tops[before];
-    for (let pops = Math.floor(change / BYTECODE_MARKS.pushCounts); pops > 0; pops--)
-      top = this.below[top];
-    for (let pushes = change % BYTECODE_MARKS.pushCounts; pushes > 0; pushes--) {
-      this.values.push(numbers.next());
-      top = this.below.push(top) - 1;
-    }
-    this.tops.push(top);
-    this.offsets.push(
-      (before === undefined ? 0 : this.offsets[before] + 1) + numbers.nextDifference(),
-    );
-  }
-
-  /** The topmost values, bottom first. @param {number} instruction @param {number} most */
-  stack(instruction, most) {
-    const values = [];
-    for (let node = this.tops[instruction]; node && values.length < most; node = this.below[node])
-      values.unshift(this.values[node]);
-    return values;
-  }
+/** The stack grows upwards, so a frame's operands lie on its slots. @param {RunMemory} memory @param {number} frame */
+function drawStackFrame(memory, frame) {
+  const parts = memory.parts(frame).filter(({ role }) => role !== "c");
+  const cells = parts.slice(-MOST_STACK_CELLS).map((part) => drawStackCell(memory, part));
+  const rest = parts.length > cells.length ? [remark(`${parts.length - cells.length} more`)] : [];
+  const title = make("h3", "", make("code", "", memory.shapes[frame].title));
+  return make("div", "stack-frame", title, ...rest, ...cells);
 }
 
 /** @implements {PaneView} */
 class BytecodePane {
   /** @param {PaneContext} context */
   constructor({ run, body, heading }) {
+    const { listings, packed } = /** @type {BytecodeData} */ (run.data.bytecode);
     this.run = run;
-    this.body = body;
-    this.data = /** @type {BytecodeData} */ (run.data.bytecode);
-    this.history = new InstructionHistory(this.data.packed);
-    heading.append(make("span", "aside", "operand stack"));
+    this.listings = listings;
+    this.ticks = run.memory.instructionTicks;
+    /** Of every instruction that ran. @type {number[]} */ this.functions = [];
+    /** @type {number[]} */ this.offsets = [];
+    for (let numbers = new PackedNumbers(packed), code = 0, next = 0; numbers.hasMore(); next++) {
+      const mark = numbers.next();
+      [code, next] = mark === 1 ? [numbers.next(), numbers.next()] : [code, next + mark / 2];
+      this.functions.push(code);
+      this.offsets.push(next);
+    }
+    this.listing = make("div", "listing");
+    this.stack = make("div", "stack");
+    body.append(this.listing, this.stack);
+    heading.append(make("span", "aside", "stack"));
   }
 
-  /** @param {number} instruction */
-  drawStack(instruction) {
-    const most = 6;
-    const values = this.history.stack(instruction, most + 1);
-    const cells = values.slice(-most).map((value) => make("span", "value", this.run.text(value)));
-    const rest = values.length > most ? ["…"] : values.length ? [] : [make("i", "", "empty")];
-    return make("span", "stack", ...rest, ...cells);
+  /** The ticks of the instructions that run between a stop and the next. @param {number} stop */
+  ticksAfter(stop) {
+    const count = (/** @type {number} */ at) => countUpTo(this.ticks, this.run.tickOf(at));
+    return this.ticks.slice(count(stop), count(stop + 1));
   }
 
-  /** The instructions that run from `first` to the next stop or step, by offset. @param {number} stop @param {number} first */
-  upcoming(stop, first) {
-    const { offsets, functions, afterStop } = this.history;
-    const end = afterStop[stop + 1] ?? offsets.length;
-    const byOffset = new Map([[offsets[first], first]]);
-    for (let i = first + 1; i < end && functions[i] === functions[first]; i++)
-      if (offsets[i] === offsets[i - 1] + 1) byOffset.set(offsets[i], i);
-    return byOffset;
+  /** The stop itself stands before the first. @param {number} stop */
+  pausesAfter(stop) {
+    return this.ticksAfter(stop)
+      .slice(1)
+      .map((tick) => ({ tick }));
   }
 
-  /** @param {number} stop @param {boolean} isHidden */
-  show(stop, isHidden) {
-    const { offsets, functions, afterStop } = this.history;
-    const first = Math.min(afterStop[isHidden ? Math.max(0, stop - 1) : stop], offsets.length - 1);
-    const listing = this.data.listings[functions[first]] ?? [];
-    const upcoming = isHidden ? new Map() : this.upcoming(stop, first);
-    const from = Math.max(0, offsets[first] - INSTRUCTIONS_AROUND);
-    const rows = listing.slice(from, offsets[first] + INSTRUCTIONS_AROUND).map((row, i) => {
-      const [text, startsStep, block] = row;
-      const element = make("div", startsStep ? "row starts-step" : "row");
-      element.append(make("span", "number", block ?? ""), make("code", "", text));
-      if (upcoming.has(from + i)) {
-        element.classList.add(from + i === offsets[first] ? "current" : "upcoming");
-        element.append(this.drawStack(upcoming.get(from + i)));
-      }
-      return element;
+  /** @param {number} stop */
+  skips(stop) {
+    return this.ticksAfter(stop).length === 0;
+  }
+
+  /** @param {Now} now */
+  drawListing({ stop, tick, pause, isHidden }) {
+    // A collection happens within an instruction, and an error leaves the run in one.
+    const isWithin = pause?.moment?.isInCollection || isHidden;
+    const started = countUpTo(this.ticks, tick - 1);
+    const index = clamp(started - Number(isWithin), 0, this.ticks.length - 1);
+    const isOver = stop === this.run.lastStop && this.run.ending !== "failed";
+    const offset = this.offsets[index];
+    const from = Math.max(0, offset - INSTRUCTIONS_AROUND);
+    const listing = this.listings[this.functions[index]] ?? [];
+    const rows = listing.slice(from, offset + INSTRUCTIONS_AROUND).map(([text, starts, block]) => {
+      const number = make("span", "number", block ?? "");
+      return make("div", starts ? "row starts-step" : "row", number, make("code", "", text));
     });
-    this.body.replaceChildren(...rows);
-    const last = this.body.querySelector(".upcoming:not(:has(+ .upcoming))");
-    for (const row of [last, rows[offsets[first] - from]]) if (row) keepInView(this.body, row);
+    const row = rows[offset - from];
+    row?.classList.add(isHidden || isOver ? "done" : "current");
+    if (isHidden && started === 0) row?.classList.replace("done", "unseen");
+    this.listing.replaceChildren(...rows);
+    if (row) keepInView(this.listing, row);
+  }
+
+  /** @param {Now} now */
+  show(now) {
+    this.drawListing(now);
+    const memory = this.run.memory.at(now.tick);
+    const frames = memory.frames().map((frame) => drawStackFrame(memory, frame));
+    const unseen = this.run.unseenCalls(now.tick, frames.length);
+    const innermost = frames[frames.length - 1];
+    innermost.classList.add("current");
+    this.stack.replaceChildren(...frames);
+    if (unseen > 0) frames[0].after(remark(`${withCommas(unseen)} more calls`));
+    keepInView(this.stack, innermost.lastElementChild ?? innermost);
   }
 }
 

@@ -36,11 +36,12 @@ function reductionsOf(source, { terms, finished }) {
   return { values: values.sort((a, b) => a.to - b.to || a.from - b.from), marks };
 }
 
-/** @param {SourceText} source @param {Evaluation} evaluation @param {string} focusClass */
-function drawForm(source, evaluation, focusClass) {
+/** @param {SourceText} source @param {Evaluation} evaluation @param {string} focusClass @param {Mark[]} cuts */
+function drawForm(source, evaluation, focusClass, cuts = []) {
   const { terms, current } = evaluation;
   const { values, marks } = reductionsOf(source, evaluation);
   const focus = { ...source.span(terms[current].range), className: focusClass };
+  marks.push(focus, ...cuts);
   const whole = source.span(terms[0].outer ?? terms[0].range);
   const form = make("div", "form");
   let from = whole.from;
@@ -48,11 +49,11 @@ function drawForm(source, evaluation, focusClass) {
     const chip = make("span", "", make("span", value.className, value.text));
     const overlaps = value.from < focus.to && focus.from < value.to;
     chip.className = overlaps ? focusClass : "";
-    chip.dataset.offset = String(overlaps ? focus.from : value.from);
-    form.append(source.paint({ from, to: value.from }, [...marks, focus]), chip);
+    chip.dataset.offset = String(value.from < value.to ? value.from : value.from - 1);
+    form.append(source.paint({ from, to: value.from }, marks), chip);
     from = value.to;
   }
-  form.append(source.paint({ from, to: whole.to }, [...marks, focus]));
+  form.append(source.paint({ from, to: whole.to }, marks));
   return form;
 }
 
@@ -76,18 +77,19 @@ function createExpressionPane({ run, body, guess }) {
   let shown = 0;
   body.addEventListener("click", (event) => {
     const offset = clickedNumber(event, "offset");
-    const { from, to } = source.span(run.point(shown).range);
-    if (offset !== undefined) guess(from <= offset && offset < to);
+    if (offset !== undefined) guess(answerAt(run, source, shown).isRight(offset));
   });
   return {
-    show(stop, isHidden) {
+    show({ stop, isHidden }) {
       shown = stop;
       const evaluation = run.evaluation(stop);
       if (!evaluation || (isHidden && run.startsEvaluation[stop])) {
         body.replaceChildren(remark("No expression is under way."));
         return;
       }
-      const form = drawForm(source, evaluation, isHidden ? "" : `focus ${run.point(stop).kind}`);
+      const form = isHidden
+        ? drawForm(source, evaluation, "", answerAt(run, source, stop).marks)
+        : drawForm(source, evaluation, `focus ${run.point(stop).kind}`);
       body.replaceChildren(...earlierForms(run, source, stop, form.textContent), form);
       body.scrollTop = body.scrollHeight;
       if (form.offsetHeight > body.clientHeight)

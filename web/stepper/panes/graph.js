@@ -2,12 +2,18 @@
 // Graphviz drew the pictures; tools/draw/view.h gives the ids in them.
 "use strict";
 
-/** @typedef {{id: string, function: number, block: number, first: number}} GraphNode */
+/** @typedef {[to: number, staysInCall: boolean, cfgEdge: number]} GraphEdge */
+/** @typedef {{id: string, function: number, block: number, first: number, edges: GraphEdge[]}} GraphNode */
 /** @typedef {{function?: number, nodes: GraphNode[], svg: number}} PictureData The ICFG has no function. */
 
 /** @param {Run} run */
 function picturesOf(run) {
   return /** @type {{pictures?: PictureData[]}} */ (run.data.graphs).pictures;
+}
+
+/** @param {Run} run */
+function hasIcfg(run) {
+  return run.data.functions.length > 1;
 }
 
 class GraphPicture {
@@ -58,45 +64,55 @@ class GraphPicture {
 
   /** Whether the stop is the first in a visit of its node. @param {number} stop */
   entersNode(stop) {
-    const { run } = this;
-    const point = run.point(stop);
-    const before = run.previousInCall[stop];
+    const point = this.run.point(stop);
+    const before = this.run.previousInCall[stop];
     if (point.kind === "end" || point.operation !== this.nodes[this.nodeAt(stop)].first)
       return false;
-    if (before < 0 || this.nodeAt(before) !== this.nodeAt(stop)) return true;
-    const startsAnew = run.startsEvaluation[stop] > 0 || point.term === undefined;
-    return startsAnew && run.point(before).kind !== "jump";
+    return before < 0 || this.nodeAt(before) !== this.nodeAt(stop) || point.edge !== undefined;
   }
 
-  /** The edges taken up to a stop, each as `from * nodes + to`, the latest first. @param {number} stop */
-  edgesTaken(stop) {
-    /** @type {Set<number>} */
-    const edges = new Set();
-    let to = this.nodeAt(stop);
-    let hasEntered = false;
-    for (let at = stop; at >= 0; at = this.before(at)) {
-      if (at !== stop && this.run.point(at).kind === "step") {
-        const from = this.nodeAt(at);
-        if (from !== to || hasEntered) edges.add(from * this.nodes.length + to);
-        to = from;
-        hasEntered = false;
-      }
-      hasEntered ||= this.entersNode(at);
-    }
-    return edges;
+  /**
+   * The edge that leads on from a stop, as an index into its node's, or -1. Two nodes may have several
+   * edges between them, so it must be the one that the run chose.
+   * @param {number} stop @param {number} next The stop that follows it in this picture.
+   */
+  edgeAfter(stop, next) {
+    const { run } = this;
+    const staysInCall = run.previousInCall[next] === stop;
+    // What a call gives is stored on the way to the part of the block that follows the call.
+    const stores = run.point(next).kind === "store";
+    const to = this.nodeAt(next) + Number(stores && !staysInCall);
+    const { edge } = run.point(next);
+    const hasJustReturned = this.before(stop) !== run.previousInCall[stop];
+    const isThere =
+      to === this.nodeAt(stop) || (hasJustReturned && run.point(stop).kind === "store");
+    if (staysInCall && isThere && !edge) return -1;
+    return this.nodes[this.nodeAt(stop)].edges.findIndex(
+      ([target, isOwn, cfgEdge]) =>
+        target === to && isOwn === staysInCall && (!cfgEdge || !edge || cfgEdge === edge),
+    );
   }
 
   /** @param {number} stop */
   markPath(stop) {
-    let isLatest = true;
-    for (const edge of this.edgesTaken(stop)) {
-      const from = this.nodes[Math.floor(edge / this.nodes.length)];
-      const to = this.nodes[edge % this.nodes.length];
-      this.find(from.id)?.classList.add("visited");
-      for (const element of this.svg.querySelectorAll(`.from-${from.id}.to-${to.id}`))
-        element.classList.add("taken", ...(isLatest ? ["latest"] : []));
-      isLatest = false;
+    /** The node that each edge leaves, by the edge's id, the latest first. @type {Map<string, string>} */
+    const taken = new Map();
+    for (let next = stop, at; (at = this.before(next)) >= 0; next = at) {
+      const edge = this.nodeAt(at) < 0 || this.nodeAt(next) < 0 ? -1 : this.edgeAfter(at, next);
+      const { id } = this.nodes[this.nodeAt(at)] ?? {};
+      if (edge >= 0) taken.set(`${id}-e${edge}`, id);
     }
+    [...taken].forEach(([edge, node], index) => {
+      this.find(node)?.classList.add("visited");
+      this.find(edge)?.classList.add("taken", ...(index === 0 ? ["latest"] : []));
+    });
+  }
+
+  /** Predict mode shows no other operations than those of this block so far. @param {Point} point */
+  markKnown(point) {
+    const last = point.operation - Number(point.kind !== "step" && point.kind !== "store");
+    for (let operation = 0; operation <= last; operation++)
+      this.find(`a_f${point.function}-b${point.block}-o${operation}`)?.classList.add("known");
   }
 
   /** Puts a band behind the operation, as wide as its block. @param {SVGGElement} block @param {Point} point */
@@ -113,9 +129,10 @@ class GraphPicture {
 
   /** Gives the element to keep in view. @param {number} stop @param {boolean} hasFocus */
   mark(stop, hasFocus) {
-    clearClasses(this.svg, "current", "visited", "taken", "latest");
+    clearClasses(this.svg, "current", "visited", "taken", "latest", "known");
     this.svg.querySelector(".band")?.remove();
     this.markPath(stop);
+    this.markKnown(this.run.point(stop));
     const block = this.find(this.nodes[this.nodeAt(stop)].id);
     block?.classList.add(hasFocus ? "current" : "visited");
     return block && hasFocus ? this.markOperation(block, this.run.point(stop)) : block;
@@ -129,19 +146,6 @@ class GraphPane {
     this.context = context;
     /** @type {Map<PictureData, GraphPicture>} */ this.drawn = new Map();
     /** @type {GraphPicture | undefined} */ this.picture = undefined;
-    this.showsIcfg = false;
-    this.showAgain = () => {};
-
-    const fit = makeSwitch("Fit", "f", "The whole graph, however small", (isOn) => {
-      context.body.classList.toggle("fitted", isOn);
-      this.showAgain();
-    });
-    const icfg = makeSwitch("ICFG", "i", "The whole program, joined by its calls", (isOn) => {
-      this.showsIcfg = isOn;
-      this.showAgain();
-    });
-    icfg.hidden = context.run.data.functions.length === 1;
-    context.heading.append(make("nav", "", fit, icfg));
     context.body.addEventListener("click", (event) => this.click(event));
     chooseWithKeys(context.body, ".block");
   }
@@ -154,21 +158,21 @@ class GraphPane {
       this.context.goToNext((stop) => picture.nodeAt(stop) === node && picture.entersNode(stop));
   }
 
-  /** @param {number} stop */
-  pictureFor(stop) {
+  /** @param {number} stop @param {boolean} wantsIcfg */
+  pictureFor(stop, wantsIcfg) {
     const { run } = this.context;
-    const wanted = this.showsIcfg ? undefined : run.point(stop).function;
+    const wanted = wantsIcfg && hasIcfg(run) ? undefined : run.point(stop).function;
     const data = picturesOf(run)?.find((picture) => picture.function === wanted);
     if (data && !this.drawn.has(data)) this.drawn.set(data, new GraphPicture(run, data));
     return data && this.drawn.get(data);
   }
 
-  /** @param {number} stop @param {boolean} isHidden */
-  show(stop, isHidden) {
+  /** @param {Now} now */
+  show({ stop, isHidden, switches }) {
     const { run, body } = this.context;
     const shown = isHidden ? Math.max(0, stop - 1) : stop;
-    this.showAgain = () => this.show(stop, isHidden);
-    this.picture = this.pictureFor(shown);
+    body.classList.toggle("fitted", switches.has("fit"));
+    this.picture = this.pictureFor(shown, switches.has("icfg"));
     if (!this.picture) {
       body.replaceChildren(
         remark("This graph is too large for the page. `ite cfg` draws parts of it."),
@@ -178,6 +182,7 @@ class GraphPane {
     if (!this.picture.svg.isConnected) body.replaceChildren(this.picture.svg);
     const isOver = run.point(stop).kind === "end" && run.ending !== "failed";
     const focus = this.picture.mark(shown, !isHidden && !isOver);
+    if (isHidden && stop === 0) clearClasses(body, "known");
     if (focus) keepInView(body, focus);
   }
 }
@@ -186,7 +191,17 @@ PANES.push({
   id: "graph",
   title: "CFG",
   area: "side",
+  switches: [
+    { id: "fit", label: "Fit", key: "f", help: "The whole graph, however small" },
+    {
+      id: "icfg",
+      label: "ICFG",
+      key: "i",
+      help: "The whole program, joined by its calls",
+      isAvailable: hasIcfg,
+    },
+  ],
   isAvailable: (run) => picturesOf(run) !== undefined,
-  opensShown: (run) => !heapData(run).opensPane,
+  opensShown: (run) => !run.heap.opensPane,
   create: (context) => new GraphPane(context),
 });

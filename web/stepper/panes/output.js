@@ -7,8 +7,8 @@ const LONGEST_OUTPUT = 10000;
 /** @param {PaneContext} context @returns {PaneView} */
 function createOutputPane({ run, body }) {
   return {
-    show(stop) {
-      const [earlier, latest] = [run.printed(-1, stop - 1), run.printed(stop - 1, stop)];
+    show({ tick, tickBefore }) {
+      const [earlier, latest] = [run.printed(-1, tickBefore), run.printed(tickBefore, tick)];
       const room = Math.max(0, LONGEST_OUTPUT - latest.length);
       const isCut = earlier.length + latest.length > LONGEST_OUTPUT;
       const text = make("pre", "", earlier.slice(Math.max(0, earlier.length - room)));

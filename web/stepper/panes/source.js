@@ -13,7 +13,8 @@ class SourcePane {
     this.source = /** @type {SourceText} */ (context.run.source);
     /** @type {Map<number, HTMLElement>} */ this.rows = new Map();
     /** @type {number[]} */ this.markedLines = [];
-    this.stop = 0;
+    /** While the class predicts. @type {ReturnType<answerAt> | undefined} */
+    this.answer = undefined;
     const { lineCount, longestLine } = this.source;
     const sizes = { digits: String(lineCount).length, lines: lineCount, columns: longestLine };
     for (const [name, size] of Object.entries(sizes))
@@ -27,9 +28,8 @@ class SourcePane {
     const { run, guess, goToNext } = this.context;
     const offset = clickedNumber(event, "offset");
     const line = clickedNumber(event, "line");
-    const { from, to } = this.source.span(run.point(this.stop).range);
-    if (offset !== undefined && guess(from <= offset && offset < to)) return;
-    if (line !== undefined && getSelection()?.isCollapsed)
+    if (this.answer && offset !== undefined) guess(this.answer.isRight(offset));
+    else if (!this.answer && line !== undefined && getSelection()?.isCollapsed)
       goToNext((stop) => run.point(stop).range[0] === line && run.entersLine[stop] > 0);
   }
 
@@ -62,9 +62,11 @@ class SourcePane {
   /** @param {[SourceRange, string][]} ranges */
   drawMarks(ranges) {
     const marks = ranges.map(([range, className]) => ({ ...this.source.span(range), className }));
-    const lines = [...this.rows.keys()].filter((line) =>
-      ranges.some(([range]) => range[0] <= line && line <= range[2]),
-    );
+    marks.push(...(this.answer?.marks ?? []));
+    const lines = [...this.rows.keys()].filter((line) => {
+      const { from, to } = this.source.lineSpan(line);
+      return marks.some((mark) => mark.from <= to && from <= mark.to);
+    });
     for (const line of new Set([...this.markedLines, ...lines])) this.drawLine(line, marks);
     this.markedLines = lines;
   }
@@ -76,21 +78,19 @@ class SourcePane {
     this.rows.get(range[0])?.lastElementChild?.append(" ", result);
   }
 
-  /** @param {number} stop @param {boolean} isHidden */
-  show(stop, isHidden) {
+  /** @param {Now} now */
+  show({ stop, isHidden }) {
     const { run, body } = this.context;
     const point = run.point(stop);
     const result = run.result(stop);
     const line = run.point(isHidden ? Math.max(0, stop - 1) : stop).range[0];
     const hasFocus = !isHidden && (point.kind !== "end" || run.ending === "failed");
-    this.stop = stop;
+    this.answer = isHidden ? answerAt(run, this.source, stop) : undefined;
     if (!this.rows.has(line)) this.drawLinesAround(line);
 
     /** @type {[SourceRange, string][]} */
     const ranges = result ? [[result.range, "evaluated"]] : [];
     if (hasFocus) ranges.push([point.range, `focus ${point.kind}`]);
-    // Unseen, it still cuts the text where a right guess starts and ends.
-    if (isHidden) ranges.push([point.range, ""]);
     this.drawMarks(ranges);
     if (result) this.drawResult(result);
 

@@ -41,11 +41,8 @@ function layOutTree(terms) {
   return { places, width, height: Math.max(...places.map(({ y }) => y)) + 1.6 * TREE.height };
 }
 
-/**
- * @param {Term} term @param {{x: number, y: number, number: number}} place
- * @param {string} value @param {boolean} isNumbered
- */
-function drawNode(term, { x, y, number }, value, isNumbered) {
+/** @param {Term} term @param {{x: number, y: number, number: number}} place @param {string} value */
+function drawNode(term, { x, y, number }, value) {
   const width = labelWidth(term.label);
   const [left, top] = [-width / 2, -TREE.height / 2];
   const node = makeSvg(
@@ -55,7 +52,7 @@ function drawNode(term, { x, y, number }, value, isNumbered) {
     makeSvg("text", { y: 5 }, shortLabel(term.label)),
     makeSvg("text", { class: "outcome", y: 28 }, shortLabel(value)),
   );
-  if (isNumbered && number)
+  if (number)
     node.append(
       makeSvg("circle", { cx: left, cy: top, r: 8.5 }),
       makeSvg("text", { class: "turn", x: left, y: top + 3.7 }, String(number)),
@@ -77,7 +74,7 @@ function drawTree({ terms, current, finished }, focusClass) {
       svg.prepend(makeSvg("line", { x1: places[index].x, y1: places[index].y, x2: x, y2: y }));
 
     const value = found?.state === "value" ? found.text : (found?.state ?? "");
-    const node = drawNode(term, places[index], value, Boolean(focusClass || found));
+    const node = drawNode(term, places[index], value);
     const state = index < skippedUntil ? "left-out" : found ? "finished" : "";
     const classNames = [state, term.wanted ? "as-place" : "", index === current ? focusClass : ""];
     node.setAttribute("class", classNames.join(" "));
@@ -92,10 +89,11 @@ function createTreePane({ run, body, guess }) {
   let shown = 0;
   body.addEventListener("click", (event) => {
     const term = clickedNumber(event, "term");
-    if (term !== undefined) guess(term === run.point(shown).term);
+    const { terms, current } = run.evaluation(shown) ?? {};
+    if (terms && term !== undefined) guess(term === current || ownerOf(terms, term) === current);
   });
   return {
-    show(stop, isHidden) {
+    show({ stop, isHidden }) {
       shown = stop;
       const evaluation = run.evaluation(stop);
       if (!evaluation || (isHidden && run.startsEvaluation[stop]))

@@ -34,7 +34,7 @@ function pausedGenerators(memory) {
   const isPaused = (/** @type {number} */ record) =>
     memory.shapes[record].kind === "generator" &&
     ["paused", "not started"].includes(memory.generatorState(record));
-  return [...memory.objects().keys()].filter(isPaused).slice(0, MOST_PAUSED);
+  return memory.reachedFrom(memory.frames()).filter(isPaused).slice(0, MOST_PAUSED);
 }
 
 /**
@@ -58,10 +58,10 @@ function drawFrame(title, where, variables, before) {
 /** @param {PaneContext} context @returns {PaneView} */
 function createVariablesPane({ run, body }) {
   return {
-    show(stop) {
-      let memory = memoryAt(run, Math.max(0, stop - 1));
+    show({ tick, tickBefore }) {
+      let memory = run.memory.at(tickBefore);
       const before = describeFrames(memory, [...memory.frames(), ...pausedGenerators(memory)]);
-      memory = memoryAt(run, stop);
+      memory = run.memory.at(tick);
       const active = memory.frames();
       const innermost = active[active.length - 1];
       const cards = [...describeFrames(memory, [...active, ...pausedGenerators(memory)])].map(
@@ -76,7 +76,7 @@ function createVariablesPane({ run, body }) {
           return card;
         },
       );
-      const unseen = run.depths[stop] + 1 - active.length;
+      const unseen = run.unseenCalls(tick, active.length);
       const focus = cards[active.length - 1];
       body.replaceChildren(...cards);
       if (unseen > 0) cards[0].after(remark(`${withCommas(unseen)} more calls`));
