@@ -45,6 +45,7 @@ static const Option run_options[] = {
     {.name = "max-output", .value = "SIZE", .help = "stop past SIZE of output, such as 64K or 8M"},
     {.name = "gc", .value = "NAME", .help = "the garbage collector (default mark-sweep)"},
     {.name = "gc-stress", .help = "collect garbage as often as possible"},
+    {.name = "jit", .value = "hot|off|always", .help = "compile to machine code (`run` has hot)"},
     {.name = "no-fuse", .help = "run the plain bytecode, without superinstructions"},
     {0},
 };

@@ -45,7 +45,7 @@ static Status check_number(Invocation *invocation, GivenOption given)
 static bool is_run_option(const char *name)
 {
     return text_starts_with(text_of(name), "max-") || same(name, "gc") || same(name, "gc-stress") ||
-           same(name, "no-fuse");
+           same(name, "no-fuse") || same(name, "jit");
 }
 
 static Status check_option(Invocation *invocation, GivenOption given)

@@ -64,6 +64,7 @@ struct Vm {
     bool is_observed; // by an observer or by the collector
     void (*loop)(Vm *vm);
     const Tier *tier;     // or NULL
+    void *tier_state;     // its own
     uint64_t longest_run; // the most steps that the tier takes without looking at the limit
 
     Input input;

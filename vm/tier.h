@@ -13,10 +13,18 @@
 // A place in a tier's code. The interpreter keeps these for the tier, but never follows one.
 typedef void *TierAddress;
 
+// Is set in an address of machine code, and in no other.
+enum { MACHINE_CODE_BIT = 1 };
+
 struct Tier {
     // Is called before each instruction. It runs the program from there as far as it can, which may
     // be no way at all, and leaves errors, limits, collections and finalizers to the interpreter.
     void (*run)(Vm *vm);
+
+    // Frees the VM's `tier_state`. It may be NULL.
+    void (*end)(Vm *vm);
+
+    // The rest is asked only of a tier that a routine names as its own.
 
     // Where the tier can go on at the instruction `offset` of a routine that it has compiled, or
     // NULL.

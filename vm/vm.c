@@ -38,6 +38,8 @@ void vm_free(Vm *vm)
 {
     if (!vm)
         return;
+    if (vm->tier && vm->tier->end)
+        vm->tier->end(vm);
     heap_end(&vm->heap);
     free(vm->stack);
     free(vm->frames);

@@ -35,6 +35,7 @@ typedef struct {
     uint64_t steps, calls, collections;
     uint64_t peak_heap, output_size; // in bytes
     uint64_t peak_depth;
+    uint64_t compiled; // how often the JIT set to work; the one figure that depends on the tier
 } RunStats;
 
 // What can be handed to a VM. With all of it zero, the VM is the plain interpreter with mark-sweep.

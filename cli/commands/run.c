@@ -13,6 +13,8 @@ static void print_stats(const Invocation *invocation, RunStats stats)
                 "steps: %" PRIu64 "\ncalls: %" PRIu64 "\ncollections: %" PRIu64
                 "\npeak heap: %" PRIu64 " bytes\n",
                 stats.steps, stats.calls, stats.collections, stats.peak_heap);
+        if (option_given(invocation, "jit"))
+            fprintf(stderr, "compiled: %" PRIu64 "\n", stats.compiled);
         return;
     }
     JsonWriter json = {.out = stderr};
@@ -21,6 +23,8 @@ static void print_stats(const Invocation *invocation, RunStats stats)
     json_put_int(&json, "calls", (int64_t)stats.calls);
     json_put_int(&json, "collections", (int64_t)stats.collections);
     json_put_int(&json, "peak_heap", (int64_t)stats.peak_heap);
+    if (option_given(invocation, "jit"))
+        json_put_int(&json, "compiled", (int64_t)stats.compiled);
     json_end_object(&json);
 }
 
@@ -37,6 +41,8 @@ static Status run(Invocation *invocation)
     if (status != STATUS_FINE)
         return status;
 
+    if (!option_given(invocation, "jit"))
+        invocation->run_options.jit = JIT_HOT;
     Vm *vm = vm_new(program.bytecode, &invocation->run_options, host, NULL);
     RunEnd end = vm_run(vm, &invocation->diagnostics);
     flush_diagnostics(invocation);

@@ -53,6 +53,19 @@ static const char *set_collector(Arena *arena, RunOptions *options, const char *
     return buffer_finish(&problem, arena).bytes;
 }
 
+static const char *set_jit(Arena *arena, RunOptions *options, const char *value)
+{
+    static const char *const modes[] = {
+        [JIT_OFF] = "off", [JIT_HOT] = "hot", [JIT_ALWAYS] = "always"};
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        if (strcmp(modes[i], value) == 0) {
+            options->jit = (JitMode)i;
+            return NULL;
+        }
+    }
+    return arena_format(arena, "--jit takes hot, off or always, not `%s`", value);
+}
+
 static const char *set_flag(Arena *arena, RunOptions *options, const char *name)
 {
     if (strcmp(name, "gc-stress") == 0)
@@ -78,5 +91,7 @@ const char *run_options_set(Arena *arena, RunOptions *options, const char *name,
         return set_limit(arena, &options->max_output, true, name, value);
     if (strcmp(name, "gc") == 0)
         return set_collector(arena, options, value);
+    if (strcmp(name, "jit") == 0)
+        return set_jit(arena, options, value);
     return arena_format(arena, "--%s is no option of a run that takes a value", name);
 }

@@ -5,6 +5,7 @@
 #include "vm/extras/observed_loop.h"
 #include "vm/fused/fused.h"
 #include "vm/heap/collectors/collectors.h"
+#include "vm/jit/jit.h"
 
 static const Collector *const collectors[] = {
     &mark_sweep_collector,  &copying_collector,  &generational_collector,
@@ -25,13 +26,22 @@ static const Collector *find_collector(const char *name)
     return collectors[0];
 }
 
+static const Tier *find_tier(const RunOptions *options)
+{
+#if HAS_JIT
+    if (options->fuse && options->jit != JIT_OFF)
+        return &jit_tier;
+#endif
+    return options->fuse ? &fused_tier : NULL;
+}
+
 Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host, const Observer *observer)
 {
     const Collector *collector = find_collector(options->collector);
     VmParts parts = {.collector = collector, .observer = observer, .check_heap = heap_check};
     if (observer || collector->before_instruction || collector->transfer)
         parts.observed_loop = run_observed;
-    else if (options->fuse)
-        parts.tier = &fused_tier;
+    else
+        parts.tier = find_tier(options);
     return vm_from_parts(bytecode, options, host, parts);
 }

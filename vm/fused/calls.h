@@ -196,10 +196,15 @@ ALWAYS_INLINE Op *hand_back(Cpu *cpu, const Op *op, Op *call, FrameKind kind, Va
     return go(cpu, call->target, charge + call->charge);
 }
 
+ALWAYS_INLINE bool was_called_by_op(const Frame *frame)
+{
+    return frame->call && !((uintptr_t)frame->call & MACHINE_CODE_BIT);
+}
+
 ALWAYS_INLINE Op *op_return(Cpu *cpu, Op *op)
 {
     const Frame *frame = cpu->frame;
-    if (UNLIKELY(!frame->call))
+    if (UNLIKELY(!was_called_by_op(frame)))
         return leave(cpu, op);
     if (LIKELY(frame->kind == FRAME_CALL))
         return hand_back(cpu, op, frame->call, FRAME_CALL, get_a(cpu, op));
@@ -211,7 +216,7 @@ ALWAYS_INLINE Op *op_return(Cpu *cpu, Op *op)
 ALWAYS_INLINE Op *op_yield(Cpu *cpu, Op *op)
 {
     const Frame *frame = cpu->frame;
-    if (UNLIKELY(!frame->call))
+    if (UNLIKELY(!was_called_by_op(frame)))
         return leave(cpu, op);
     Value item = get_a(cpu, op);
     generator_save(cpu->vm, frame, op->action, op->count, op + 1);
@@ -221,7 +226,7 @@ ALWAYS_INLINE Op *op_yield(Cpu *cpu, Op *op)
 ALWAYS_INLINE Op *op_finish(Cpu *cpu, Op *op)
 {
     const Frame *frame = cpu->frame;
-    if (UNLIKELY(!frame->call))
+    if (UNLIKELY(!was_called_by_op(frame)))
         return leave(cpu, op);
     frame->owner.generator->state = GENERATOR_FINISHED;
     return hand_back(cpu, op, frame->call, frame->kind, DONE_VALUE);

@@ -96,15 +96,15 @@ Handler handler_of(OpKind kind)
 
 // If a superinstruction starts where the innermost frame stands, runs from there until one leaves
 // its work to the plain loop. A function is fused when it first gets here.
-static void run_fused(Vm *vm)
+bool run_fused_slice(Vm *vm, uint64_t steps)
 {
     if (!fused_routine(vm->frame->routine))
         load_fused(vm, &vm->program.routines[vm->frame->routine->index]);
     Op *op = fused_op_at(vm->frame->routine, vm->frame->offset);
-    uint64_t pause = vm->stats.steps + vm->longest_run + STEPS_AT_A_TIME;
+    uint64_t pause = vm->stats.steps + vm->longest_run + steps;
     uint64_t limit = vm->options.max_steps < pause ? vm->options.max_steps : pause;
     if (!op || finalizer_is_due(vm) || vm->stats.steps + vm->longest_run > limit)
-        return;
+        return false;
 
     // At every Op, the steps so far are `allowed - budget + op->steps_before`.
     int64_t allowed = (int64_t)(limit - vm->longest_run);
@@ -116,6 +116,12 @@ static void run_fused(Vm *vm)
     vm->frame->offset = fused->code.list.items[op - fused->ops].start;
     reset_top(vm);
     vm->has_ended = false; // whatever failed will do so again, at its proper place
+    return budget < 0;
+}
+
+static void run_fused(Vm *vm)
+{
+    run_fused_slice(vm, STEPS_AT_A_TIME);
 }
 
 static TierAddress address_of(const Routine *routine, uint32_t offset)

@@ -274,7 +274,7 @@ bool yield_value(Vm *vm, Value value)
 
 // ---- Enumerating ----
 
-static uint64_t sequence_length(Value sequence)
+uint64_t sequence_length(Value sequence)
 {
     return sequence.tag == TAG_LIST     ? sequence.as.list->length
            : sequence.tag == TAG_STRING ? sequence.as.string->length

@@ -168,6 +168,7 @@ bool next_item(Vm *vm, Value *loop);
 // Ends the `iterate` that the innermost frame is in, also after an `iter` method has returned.
 bool start_loop(Vm *vm, Value source);
 
+uint64_t sequence_length(Value sequence);
 bool iterator_next(Vm *vm, Iterator *iterator, Value *item);
 
 ALWAYS_INLINE bool is_sequence(Value value)
