@@ -78,9 +78,9 @@ def program_suites(options: argparse.Namespace) -> Iterator[Suite]:
         command.append("--gc-stress")
     for folder in PROGRAM_FOLDERS:
         found = [path.relative_to(ROOT) for path in sorted((ROOT / folder).rglob("*.ite"))]
-        yield Suite(
-            folder, command + [str(path) for path in found if "assignments" not in path.parts]
-        )
+        paths = [str(path) for path in found if "assignments" not in path.parts]
+        yield Suite(folder, command + paths)
+        yield Suite(f"{folder} with the JIT", [*command, "--jit", "always", *paths])
 
 
 def command_suites(_: argparse.Namespace) -> Iterator[Suite]:

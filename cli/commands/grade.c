@@ -212,6 +212,8 @@ static Status check_usage(Invocation *invocation)
     uint32_t submissions = invocation->operands.count - 1;
     if (option_given(invocation, "input") || invocation->run_options.arguments.count)
         return usage_error(invocation, "a test takes its input and arguments from its comments");
+    if (invocation->run_options.jit != JIT_OFF)
+        return usage_error(invocation, "grading always interprets, since it runs others' programs");
     if (!submissions && !option_given(invocation, "solution") &&
         !option_given(invocation, "package") && !option_given(invocation, "sheets"))
         return usage_error(invocation,

@@ -11,12 +11,14 @@
 
 enum { BATCH = 100, SECONDS_A_PROGRAM = 20, DEFAULT_SEEDS = 32 };
 
-static const char usage[] = "usage: random [-f FIRST] [-n COUNT] [-k] [-w] [-p] [FILE...]\n"
-                            "Checks the programs of COUNT seeds from FIRST on, or each FILE, and "
-                            "shrinks the first failure.\n"
-                            "  -k  keep going after a failure\n"
-                            "  -w  leave failures whole: shrink nothing\n"
-                            "  -p  only print the programs\n";
+static const char usage[] =
+    "usage: random [-f FIRST] [-n COUNT] [-c CHECK] [-k] [-w] [-p] [FILE...]\n"
+    "Checks the programs of COUNT seeds from FIRST on, or each FILE, and "
+    "shrinks the first failure.\n"
+    "  -c  make only this check, such as `tiers`\n"
+    "  -k  keep going after a failure\n"
+    "  -w  leave failures whole: shrink nothing\n"
+    "  -p  only print the programs\n";
 
 typedef struct {
     Arena arena;
@@ -127,11 +129,11 @@ int main(int count, char **arguments)
     Campaign campaign = {0};
     uint64_t first = 0, seeds = DEFAULT_SEEDS;
     bool prints = false;
-    for (int option; (option = getopt(count, arguments, "f:n:kwp")) != -1;) {
+    for (int option; (option = getopt(count, arguments, "f:n:c:kwp")) != -1;) {
         campaign.keeps_going |= option == 'k';
         campaign.leaves_whole |= option == 'w';
         prints |= option == 'p';
-        if (option == '?' ||
+        if (option == '?' || (option == 'c' && !choose_check(optarg)) ||
             (strchr("fn", option) && !read_number(optarg, option == 'f' ? &first : &seeds))) {
             fputs(usage, stderr);
             return STATUS_USAGE;

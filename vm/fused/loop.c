@@ -101,14 +101,14 @@ bool run_fused_slice(Vm *vm, uint64_t steps)
     if (!fused_routine(vm->frame->routine))
         load_fused(vm, &vm->program.routines[vm->frame->routine->index]);
     Op *op = fused_op_at(vm->frame->routine, vm->frame->offset);
-    uint64_t pause = vm->stats.steps + vm->longest_run + steps;
-    uint64_t limit = vm->options.max_steps < pause ? vm->options.max_steps : pause;
-    if (!op || finalizer_is_due(vm) || vm->stats.steps + vm->longest_run > limit)
+    uint64_t left = vm->options.max_steps - vm->stats.steps;
+    if (!op || finalizer_is_due(vm) || left < vm->longest_run)
         return false;
 
     // At every Op, the steps so far are `allowed - budget + op->steps_before`.
-    int64_t allowed = (int64_t)(limit - vm->longest_run);
-    int64_t budget = allowed - (int64_t)vm->stats.steps + op->steps_before;
+    left -= vm->longest_run;
+    int64_t budget = (int64_t)(left < steps ? left : steps);
+    int64_t allowed = (int64_t)vm->stats.steps + budget - op->steps_before;
     op = execute(vm, op, &budget, NULL);
     vm->stats.steps = (uint64_t)(allowed - budget + op->steps_before);
 

@@ -31,13 +31,15 @@ typedef struct {
 
 // Where some machine code came from. Only a watched run keeps these.
 typedef struct {
-    enum { MARK_ENTRY, MARK_EXIT, MARK_VERSION, MARK_INSTRUCTION } kind;
+    enum { MARK_ENTRY, MARK_EXIT, MARK_VERSION, MARK_TRANSITION, MARK_INSTRUCTION } kind;
     CodeAddress address;
     const Activation *activation;
     uint32_t offset;
     uint64_t step; // at which it was compiled
     const Exit *exit;
     const Version *version;
+    Cell variable; // that the instruction names,
+    Register reg;  // and where that is afterwards
 } Mark;
 
 typedef struct {
@@ -182,7 +184,8 @@ Exit *expect(Jit *jit, Location left, JumpCondition condition, Location right, E
 uint8_t guard_tag(Jit *jit, Cell cell);
 const void *guard_shape(Jit *jit, Cell cell);
 const void *shape_of(Value value);
-const char *tag_check(uint8_t tag);
+const char *tag_name(uint8_t tag);
+const char *shape_name(uint8_t tag, const void *shape);
 
 // The instruction's result is the value at `place`, which now holds `actual`. The first half is
 // the guard, and the second takes the tag that it gives.

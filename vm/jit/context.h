@@ -69,6 +69,7 @@ typedef enum {
 // A jump out of the machine code. Once it is taken often enough, it gets code of its own.
 typedef struct {
     Context context;
+    uint32_t number; // from 1
     ExitKind kind;
     const char *check; // what the code hoped for, such as "is in range"; or NULL
     Cell cell;         // of which it hoped that, or NO_CELL

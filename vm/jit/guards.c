@@ -31,6 +31,7 @@ Exit *exit_if(Jit *jit, JumpCondition condition, ExitKind kind)
 {
     Exit *exit = ARENA_NEW(&jit->arena, Exit);
     *exit = (Exit){.context = keep_context(jit),
+                   .number = jit->exits.count + 1,
                    .kind = kind,
                    .cell = NO_CELL,
                    .jump = emit_jump(&jit->code, condition, jit->stubs.here),
@@ -84,11 +85,17 @@ void rebuild_state(Vm *vm, const Context *context, const uint64_t registers[REGI
 
 // ---- Guards ----
 
-const char *tag_check(uint8_t tag)
+const char *tag_name(uint8_t tag)
 {
     return tag == TAG_INSTANCE ? "instance"
            : tag == TAG_BOX    ? "box"
                                : value_type_name((Value){.tag = tag});
+}
+
+const char *shape_name(uint8_t tag, const void *shape)
+{
+    return tag == TAG_INSTANCE ? ((const Layout *)shape)->class->name
+                               : ((const Routine *)shape)->code->name;
 }
 
 // In assembled code a collection can clear a slot that is read later. The machine code is left for
@@ -101,7 +108,7 @@ uint8_t guard_tag(Jit *jit, Cell cell)
         return fact->tag == tag ? tag : UNKNOWN_TAG;
     if (jit->context.misses >= MOST_MISSES)
         return UNKNOWN_TAG;
-    expect(jit, tag_at(memory_of(jit, cell)), IF_EQUAL, immediate(tag), EXIT_GUARD, tag_check(tag))
+    expect(jit, tag_at(memory_of(jit, cell)), IF_EQUAL, immediate(tag), EXIT_GUARD, tag_name(tag))
         ->cell = cell;
     learn_tag(jit, cell, tag);
     return tag;
@@ -131,9 +138,8 @@ const void *guard_shape(Jit *jit, Cell cell)
                      : fact->tag == TAG_CLOSURE   ? MEMBER_AT(reg, Closure, routine)
                      : fact->tag == TAG_GENERATOR ? MEMBER_AT(reg, Generator, routine)
                                                   : in(reg);
-    const char *name = fact->tag == TAG_INSTANCE ? ((const Layout *)shape)->class->name
-                                                 : ((const Routine *)shape)->code->name;
-    expect(jit, place, IF_EQUAL, address_of(shape), EXIT_GUARD, name)->cell = cell;
+    expect(jit, place, IF_EQUAL, address_of(shape), EXIT_GUARD, shape_name(fact->tag, shape))
+        ->cell = cell;
     for (uint32_t i = 0; i < jit->context.fact_count; i++)
         if (jit->facts[i].reg == reg)
             jit->facts[i].shape = shape;
@@ -145,7 +151,7 @@ uint8_t guard_place(Jit *jit, Location place, Value actual)
     if (jit->context.misses >= MOST_MISSES)
         return UNKNOWN_TAG;
     uint8_t tag = (uint8_t)actual.tag;
-    expect(jit, tag_at(place), IF_EQUAL, immediate(tag), EXIT_GUARD, tag_check(tag))->cell =
+    expect(jit, tag_at(place), IF_EQUAL, immediate(tag), EXIT_GUARD, tag_name(tag))->cell =
         RESULT_CELL;
     return tag;
 }

@@ -12,6 +12,7 @@
 #include "vm/fused/fused.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/jit/compiler.h"
+#include "vm/jit/report.h"
 
 enum {
     HOT_ENTRY = 100,
@@ -73,10 +74,12 @@ static void compile_exit(Jit *jit, Exit *exit)
     if (!start_compiling(jit, &exit->context))
         return;
     exit->is_compiled = true;
-    if (exit->is_unconditional && exit->jump == a->here)
+    if (exit->is_unconditional && exit->jump == a->here) {
         retract_jump(a);
-    else
+        exit->jump = 0;
+    } else {
         redirect_jump(a, exit->jump, a->here);
+    }
     mark(jit, (Mark){.kind = MARK_EXIT, .exit = exit});
     if (jit->is_watched && exit->check) {
         emit_move(a, in(SCRATCH), address_of(exit));
@@ -144,11 +147,14 @@ static void run(Vm *vm)
         goes_on = run_fused_slice(vm, jit->is_refused || code_is_full(jit) ? LONG_SLICE : 0);
 }
 
-void jit_watch(Vm *vm)
+bool jit_watch(Vm *vm)
 {
+    if (vm->tier != &jit_tier)
+        return false;
     Jit *jit = jit_of(vm);
     jit->is_watched = true;
     jit->code.arena = &jit->arena;
+    return true;
 }
 
 static void end(Vm *vm)

@@ -11,6 +11,3 @@
 #endif
 
 extern const Tier jit_tier;
-
-// Before the run: keeps what jit_report() needs.
-void jit_watch(Vm *vm);

@@ -10,10 +10,25 @@ enum {
     MOST_TARGETS = 48,
 };
 
+static void note_register(const Jit *jit, Mark *last)
+{
+    const Instruction *instruction =
+        &last->activation->routine->code->instructions.items[last->offset];
+    ArgumentKind kind = opcode_info(instruction->opcode)->a;
+    last->variable = kind == ARG_SLOT     ? last->activation->base + (Cell)instruction->a
+                     : kind == ARG_GLOBAL ? -1 - (Cell)instruction->a
+                                          : NO_CELL;
+    const Fact *fact = find_fact(&jit->context, last->variable);
+    last->reg = fact ? fact->reg : NO_REGISTER;
+}
+
 void mark(Jit *jit, Mark made)
 {
     if (!jit->is_watched)
         return;
+    if (made.kind >= MARK_TRANSITION && VECTOR_LAST(&jit->marks).kind == MARK_INSTRUCTION)
+        note_register(jit, &VECTOR_LAST(&jit->marks));
+    made.reg = NO_REGISTER;
     made.address = jit->code.here;
     made.activation = jit->context.activation;
     made.offset = jit->context.offset;

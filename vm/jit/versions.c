@@ -230,6 +230,7 @@ static bool should_replace(const Jit *jit, const Version *head)
 bool choose_version(Jit *jit)
 {
     Context *context = &jit->context;
+    mark(jit, (Mark){.kind = MARK_TRANSITION});
     for (uint32_t i = context->fact_count; i-- > 0;)
         if (!is_live(jit, jit->facts[i].cell))
             release(jit, &jit->facts[i]);

@@ -81,6 +81,7 @@ static const struct {
     {"maximal blocks", check_blocks},
     {"first run", run_reference},
     {"loops", check_loops},
+    {"tiers", check_tiers},
     {"evaluator", check_evaluator},
     {"limits", check_limits},
     {"collectors", check_collectors},
@@ -92,6 +93,17 @@ static const struct {
     {"liveness", check_liveness},
     {"order explorer", check_explorer},
 };
+
+static const char *only_check;
+
+bool choose_check(const char *name)
+{
+    only_check = name;
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (strcmp(checks[i].name, name) == 0)
+            return true;
+    return false;
+}
 
 Finding check_program(Text source, uint64_t seed)
 {
@@ -109,7 +121,9 @@ Finding check_program(Text source, uint64_t seed)
     VECTOR_PUSH(&arena, &specimen.options.arguments, "an argument");
     for (size_t i = 0; i < COUNT_OF(checks) && !specimen.finding.check[0]; i++) {
         specimen.check = checks[i].name;
-        checks[i].run(&specimen);
+        // All checks need those up to the first run.
+        if (!only_check || !specimen.bytecode || strcmp(only_check, checks[i].name) == 0)
+            checks[i].run(&specimen);
     }
     arena_free(&arena);
     return specimen.finding;

@@ -16,5 +16,8 @@ typedef struct {
     bool was_evaluated, is_irreducible, has_all_orders;
 } Finding;
 
+// From now on only this check is made. False if there is none of that name.
+bool choose_check(const char *name);
+
 // The seed chooses operand orders, limits and collectors.
 Finding check_program(Text source, uint64_t seed);

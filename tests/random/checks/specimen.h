@@ -59,6 +59,9 @@ void check_json(Specimen *specimen);
 void check_itb(Specimen *specimen);
 void check_ita(Specimen *specimen);
 
+// tiers.c
+void check_tiers(Specimen *specimen);
+
 // orders.c
 void check_evaluator(Specimen *specimen);
 void check_explorer(Specimen *specimen);
