@@ -14,7 +14,7 @@ typedef struct {
     const char *collector;
     bool gc_stress;
     bool fuse;
-    JitMode jit; // it needs `fuse`
+    JitMode jit;     // it needs `fuse`
     Names arguments; // what `args()` gives
 } RunOptions;
 
