@@ -20,7 +20,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="of each program (default 5)")
     runs = parser.parse_args().runs
-    commands = [[ITE, "run"], ["node", str(Path(ITE).parent / "wasm" / "ite.js"), "run"]]
+    commands = [
+        [ITE, "run", "--jit", "off"],
+        ["node", str(Path(ITE).parent / "wasm/ite.js"), "run"],
+    ]
     with tempfile.TemporaryDirectory() as folder:
         one_line = Path(folder) / "one.ite"
         one_line.write_text("print(1);\n")
