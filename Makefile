@@ -7,6 +7,9 @@
 #   make demo           run an example, and draw its CFG and ICFG
 #   make wasm           build/wasm/ite.js, the same program in WebAssembly, for Node and `npm pack`
 #   make test-wasm      hold its bytes against the native program's
+#   make playground     build/playground, a static site; `make serve` serves it, on PORT
+#   make test-playground  test it in Chromium and Firefox
+#   make site           build/site: the playground and the slides, as GitHub Pages gets them
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -54,7 +57,7 @@ TARBALL := $(BUILD)/ite-$(VERSION).tar.gz
 SETUP := $(filter setup,$(MAKECMDGOALS))
 
 PHASES := base lang lexer ast parser cfg codegen vm driver tools
-FOLDERS := $(wildcard $(PHASES) cli web docs editors examples slides tests .ci)
+FOLDERS := $(wildcard $(PHASES) cli web docs editors examples slides tests .ci .github)
 # Every file whose name make can spell, and every folder.
 TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name '[._]*cache*' \
           -o -name '*[!A-Za-z0-9._+-]*' \) -prune -o -type f -print -o -type d -exec printf '%s/\n' {} +))
@@ -237,6 +240,33 @@ $(WASM)/objects/ite.mjs: $(WASM)/ite.js
 test-wasm: wasm $(WASM)/objects/ite.mjs $(BUILD)/ite
 	BUILD=$(BUILD) node --test $(call files,tests/wasm,%.test.mjs)
 
+# ---- The playground -----------------------------------------------------------------------------
+
+PORT ?= 8000
+
+.PHONY: playground serve test-playground site
+playground: $(BUILD)/playground/index.html
+
+$(BUILD)/playground/index.html: $(WASM)/ite.wasm $(WASM)/package.json $(WASM)/objects/ite.mjs \
+                                $(call files,web/playground web/stepper editors examples,%)
+	$(ANNOUNCE)
+	node web/playground/build.js $(WASM) $(@D)
+
+serve: playground
+	$(PYTHON) -m http.server --bind 127.0.0.1 --directory $(BUILD)/playground $(PORT)
+
+test-playground: playground
+	PLAYGROUND=$(BUILD)/playground npm --prefix web/playground --silent test
+
+site: playground slides
+	rm -rf $(BUILD)/site
+	cp -R $(BUILD)/playground $(BUILD)/site
+	cp -R $(BUILD)/slides $(BUILD)/site/slides
+	{ echo '<!doctype html><meta charset="utf-8"><title>Ite lectures</title><h1>Ite lectures</h1>'; \
+	  for deck in $(basename $(notdir $(DECKS))); do \
+	      echo "<p><a href='$$deck.html'>$$deck</a> (<a href='$$deck.pdf'>PDF</a>)"; \
+	  done; } >$(BUILD)/site/slides/index.html
+
 # ---- Tests --------------------------------------------------------------------------------------
 
 ONLY ?= unit programs commands browser random
@@ -306,9 +336,10 @@ bench: $(BUILD)/ite
 C_FILES := $(filter %.c %.h,$(TREE))
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c)) \
                $(patsubst %.c,$(WASM)/%.tidy,$(call files,web/wasm/host,%.c))
-RUFF = PATH="$$PATH:$(abspath $(BUILD))/tools/bin" ruff
+WITH_TOOLS = PATH="$$PATH:$(abspath $(BUILD))/tools/bin"
+RUFF = $(WITH_TOOLS) ruff
 
-lint: lint-layout lint-includes lint-python lint-shell lint-node $(TIDY_STAMPS)
+lint: lint-layout lint-includes lint-python lint-shell lint-node lint-workflows $(TIDY_STAMPS)
 	echo 'The linters have no complaint.'
 
 lint-layout: | $(SETUP)
@@ -328,6 +359,10 @@ lint-python: | $(SETUP)
 
 lint-shell: $(BUILD)/share/ite.bash
 	shellcheck $< $$(grep -lE '^#!.*[/ ](ba)?sh$$' $(filter-out %/ %.md %.py %.c,$(TREE)))
+
+.PHONY: lint-workflows
+lint-workflows: | $(SETUP)
+	$(WITH_TOOLS) actionlint .github/workflows/*.yml
 
 lint-node: | $(SETUP)
 	for folder in $(dir $(filter %/package.json,$(TREE))); do \

@@ -201,8 +201,8 @@ bool dot_has_legend(const View *view)
 
 static void write_sample(FILE *out, const EdgeStyle *style, const char *meaning)
 {
-    fprintf(out, "<td><font face=\"" DOT_CODE_FONT "\" color=\"%s\">%s</font></td>", style->colour,
-            style->sample);
+    fprintf(out, "<td align=\"right\"><font face=\"" DOT_CODE_FONT "\" color=\"%s\">%s</font></td>",
+            style->colour, style->sample);
     fprintf(out, "<td align=\"left\">%s&#160;&#160;</td>", meaning);
 }
 

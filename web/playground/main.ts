@@ -1,0 +1,237 @@
+// The playground. It holds one scene: a program, and the settings that say how to look at it. Every
+// change to the scene goes to the results, to the address bar and, for the student's own, to the store.
+import { catalog } from "./catalog.ts";
+import { byId, copyButton, download, make } from "./dom.ts";
+import { Editor } from "./editor.ts";
+import { DOT, ITE } from "./language.ts";
+import { startDivider, startTheme } from "./layout.ts";
+import { exampleScene, readLink, type Scene, welcome, writeLink } from "./link.ts";
+import {
+  BLANK,
+  fileName,
+  LARGEST_TEXT,
+  newKey,
+  ownPrograms,
+  type Program,
+  storeProgram,
+} from "./program.ts";
+import { Results } from "./results.ts";
+import { makeTabs } from "./toolbar.ts";
+import type { Settings } from "./views.ts";
+
+let scene = welcome();
+/** Its key in the store, once it is the student's own. */
+let key: string | undefined;
+let isEmbedded = false;
+
+const menu = byId<HTMLSelectElement>("programs");
+const boxes = {
+  name: byId<HTMLInputElement>("name"),
+  input: byId<HTMLInputElement>("input"),
+  args: byId<HTMLInputElement>("args"),
+};
+const source = new Editor(byId("source"), "Program. Escape and then Tab leave the editor.", ITE, {
+  edited: (text) => edit({ text }),
+  pointed: (offset) => results.pointAt(offset),
+});
+const drawing = new Editor(byId("drawing"), "Your drawing, in dot", DOT, {
+  edited: (drawing) => edit({ drawing }),
+});
+const results = new Results(source, {
+  program: () => scene.program,
+  settings: () => scene.settings,
+  remember,
+  change,
+  complain: (error) => notify(error.message),
+});
+
+function notify(text: string): void {
+  byId("notice-text").textContent = text;
+  byId("notice").hidden = text === "";
+}
+
+// ---- Changes to the scene ----
+
+let addressTimer: number | undefined;
+
+/** The address is always a link to the scene. Browsers limit how often it may change. */
+function updateAddress(): void {
+  clearTimeout(addressTimer);
+  const timer = (addressTimer = window.setTimeout(async () => {
+    const link = await writeLink(scene);
+    if (timer !== addressTimer) return;
+    history.replaceState({ key }, "", `#${isEmbedded ? "embed&" : ""}${link}`);
+  }, 300));
+}
+
+function remember(changes: Settings): void {
+  scene.settings = { ...scene.settings, ...changes };
+  updateAddress();
+}
+
+function change(changes: Settings): void {
+  remember(changes);
+  results.update();
+}
+
+function edit(changes: Partial<Program>): void {
+  scene.program = { ...scene.program, ...changes };
+  scene.example = undefined;
+  const isNew = key === undefined;
+  key ??= newKey();
+  if (!storeProgram(key, scene.program))
+    notify("This browser does not keep your program. Save it as a file before you leave.");
+  // A reload within the next moment must already find the program.
+  if (isNew) history.replaceState({ key }, "");
+  if (isNew || changes.name) showMenu();
+  change({});
+}
+
+function open(opened: Scene, ownKey?: string): void {
+  scene = opened;
+  key = ownKey;
+  source.open(scene.program.text);
+  drawing.open(scene.program.drawing);
+  for (const field of ["name", "input", "args"] as const) boxes[field].value = scene.program[field];
+  if (scene.program.input || scene.program.args) byId<HTMLDetailsElement>("feed").open = true;
+  history.replaceState({ key }, "");
+  notify("");
+  showMenu();
+  results.clear();
+  change({});
+}
+
+function openOwn(ownKey: string, settings: Settings): void {
+  const { name, text, input, args, drawing } = ownPrograms().get(ownKey)!;
+  open({ program: { name, text, input, args, drawing }, settings }, ownKey);
+}
+
+function openLatest(): void {
+  const [latest] = ownPrograms().keys();
+  if (latest) openOwn(latest, {});
+  else open(welcome());
+}
+
+function openNew(program: Program): void {
+  open({ program, settings: { view: scene.settings.view } });
+  edit({});
+}
+
+/** After a reload, the browser's history still knows which stored program the address stood for. */
+async function openAddress(): Promise<void> {
+  clearTimeout(addressTimer);
+  addressTimer = undefined;
+  const fragment = location.hash.slice(1);
+  const ownKey = history.state?.key;
+  isEmbedded = new URLSearchParams(fragment).has("embed");
+  document.body.classList.toggle("embedded", isEmbedded);
+  try {
+    const linked = await readLink(fragment);
+    if (ownPrograms().has(ownKey)) openOwn(ownKey, linked.settings);
+    else if (fragment) open(linked);
+    else openLatest();
+  } catch (error) {
+    openLatest();
+    notify(`This link cannot be opened: ${(error as Error).message}.`);
+  }
+}
+
+// ---- The menu, files and links ----
+
+function showMenu(): void {
+  const groups = new Map<string, HTMLOptGroupElement>();
+  const add = (label: string, text: string, value: string) => {
+    if (!groups.has(label)) groups.set(label, make("optgroup", { label }));
+    groups.get(label)!.append(new Option(text, value));
+  };
+  const time = new Intl.DateTimeFormat(undefined, { dateStyle: "short", timeStyle: "short" });
+  for (const [ownKey, { name, savedAt }] of ownPrograms())
+    add("My programs", `${name}, ${time.format(savedAt)}`, ownKey);
+  for (const { topic, title, path } of catalog.examples) add(topic, title, path);
+  const heading = make("option", { value: "", disabled: true }, "Examples and my programs");
+  menu.replaceChildren(heading, ...groups.values());
+  menu.value = key ?? scene.example ?? "";
+  byId("whose").textContent = key ? "kept in this browser" : "an edit makes your own copy";
+  byId("delete").hidden = key === undefined;
+  document.title = `${scene.program.name} · Ite playground`;
+}
+
+async function openFile(file: File): Promise<void> {
+  if (file.size > LARGEST_TEXT) return notify(`${file.name} is larger than 1 MB.`);
+  let text: string;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer());
+  } catch {
+    return notify(`${file.name} is not UTF-8 text. Save it as UTF-8, and open it again.`);
+  }
+  if (!/\.(dot|gv)$/i.test(file.name))
+    return openNew({ ...BLANK, name: fileName(file.name), text });
+  // It goes into a copy, since the student may want the earlier drawing too.
+  openNew({ ...scene.program, drawing: text });
+  change({ view: "compare" });
+}
+
+function save(): void {
+  download(scene.program.name, scene.program.text);
+}
+
+async function share(): Promise<void> {
+  const address = location.href.split("#")[0];
+  const link = await writeLink(scene);
+  const frame = make("iframe", { src: `${address}#embed&${link}`, title: "Ite playground" });
+  frame.setAttribute("style", "width: 100%; height: 600px; border: 0");
+  byId<HTMLInputElement>("link").value = `${address}#${link}`;
+  byId<HTMLInputElement>("embedding").value = frame.outerHTML;
+  byId<HTMLDialogElement>("sharing").showModal();
+}
+
+menu.onchange = () => {
+  if (ownPrograms().has(menu.value)) openOwn(menu.value, { view: scene.settings.view });
+  else open(exampleScene(menu.value));
+};
+boxes.input.oninput = () => edit({ input: boxes.input.value });
+boxes.args.oninput = () => edit({ args: boxes.args.value });
+boxes.name.onchange = () => edit({ name: (boxes.name.value = fileName(boxes.name.value)) });
+byId("new").onclick = () => openNew(BLANK);
+byId("open").onclick = () => byId("file").click();
+byId("file").onchange = async () => {
+  const chooser = byId<HTMLInputElement>("file");
+  if (chooser.files?.[0]) await openFile(chooser.files[0]);
+  chooser.value = "";
+};
+byId("save").onclick = save;
+byId("delete").onclick = () => {
+  if (!confirm(`Delete ${scene.program.name} from this browser?`)) return;
+  localStorage.removeItem(key!);
+  openLatest();
+};
+byId("share").onclick = share;
+byId("help").onclick = () => byId<HTMLDialogElement>("keys").showModal();
+byId("dismiss").onclick = () => notify("");
+byId("whole").onclick = async () => window.open(`#${await writeLink(scene)}`, "_blank", "noopener");
+for (const box of [byId<HTMLInputElement>("link"), byId<HTMLInputElement>("embedding")]) {
+  box.onfocus = () => box.select();
+  box.after(copyButton(() => box.value));
+}
+
+addEventListener("hashchange", openAddress);
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
+  event.preventDefault();
+  save();
+});
+// Another tab has changed the store. Following it keeps this tab from saving an older text over it.
+addEventListener("storage", (event) => {
+  if (event.key === key && event.newValue) openOwn(key, scene.settings);
+  else showMenu();
+});
+
+startTheme();
+startDivider();
+// The choices that mean the same in every view go along to the next.
+makeTabs((view) => {
+  const { function: chosen, order, gc, analysis } = scene.settings;
+  scene.settings = { function: chosen, order, gc, analysis };
+  change({ view });
+});
+openAddress();

@@ -1,0 +1,202 @@
+// One panel on the screen: what its command printed, its messages, and the command itself.
+import type { Text } from "@codemirror/state";
+import { commandLine, type Line, runsProgram, shellText } from "./command.ts";
+import { type Display, DISPLAYS, type Memory } from "./displays.ts";
+import { button, copyButton, download, make } from "./dom.ts";
+import type { Request, Result } from "./engine.ts";
+import { findLinks, type Link, linksAt, type Span } from "./places.ts";
+import { DRAWING, type Program } from "./program.ts";
+import { pngFile, svgFile } from "./svg.ts";
+import { DOT, type Panel, type Settings } from "./views.ts";
+
+/** One update of the screen, for one state of the program. */
+export interface Job {
+  program: Program;
+  settings: Settings;
+  doc: Text;
+
+  /** The same request twice is run once. */
+  ask(request: Request): Promise<Result>;
+}
+
+export function checkProgram({ ask, program }: Job): Promise<Result> {
+  return ask({ args: ["check", program.name, "--diagnostics", "json"] });
+}
+
+export interface Owner extends Memory {
+  /** The user points at a part that stands for this span, or at none. */
+  pointed(span: Span | undefined, pane: Pane): void;
+  runApart(args: string[]): Promise<Result>;
+  complain(error: Error): void;
+}
+
+const FORMATS = { graph: "svg", page: "html", text: undefined, rounds: undefined };
+const LARGEST_PICTURE = 2_000_000;
+const TOO_LARGE = "This graph is too large to show. Choose one function, or download it.";
+const HAS_ERRORS = "This view waits until the program has no errors.";
+const REFUSED = 3;
+const LIMIT = 4;
+
+export class Pane {
+  readonly element: HTMLElement;
+  private readonly display: Display;
+  private readonly message = make("pre", { className: "message", tabIndex: 0, hidden: true });
+  private readonly command = make("code");
+  private links: Link[] = [];
+  private lit: Link[] = [];
+  private line: Line = { words: [], limits: [], tail: [] };
+  private output = "";
+  private name = "";
+  private drawing = "";
+
+  constructor(
+    private readonly panel: Panel,
+    private readonly owner: Owner,
+  ) {
+    this.display = DISPLAYS[panel.display](panel, owner);
+    const tools = make("div", { className: "tools" }, ...(this.display.buttons ?? []));
+    const files = make("div", { className: "files" }, ...this.downloadButtons());
+    const copy = copyButton(() => this.command.textContent ?? "");
+    this.element = make(
+      "section",
+      { className: `pane shows-${panel.display}${panel.isBanner ? " banner" : ""}` },
+      ...(panel.title ? [make("h2", {}, panel.title)] : []),
+      make("div", { className: "body" }, this.display.element, tools),
+      this.message,
+      make("footer", {}, make("div", { className: "command" }, this.command, copy), files),
+    );
+    this.listen(this.display.element);
+  }
+
+  runsProgram({ settings, program }: Job): boolean {
+    return runsProgram(commandLine(this.panel, settings, program).words);
+  }
+
+  async update(job: Job): Promise<void> {
+    const { program, settings } = job;
+    const line = commandLine(this.panel, settings, program);
+    const format = FORMATS[this.panel.display];
+    const isDot = this.panel.words === DOT;
+    const request = this.panel.waitsFor?.(program, settings);
+    if (request) {
+      this.element.classList.add("stale");
+      delete this.element.dataset.status;
+      return this.say(request, "note");
+    }
+    const result = await job.ask(
+      isDot ? { dot: program.drawing } : { args: argumentsOf(line, format) },
+    );
+
+    const isAnother = shellText(line.words) !== shellText(this.line.words);
+    this.line = line;
+    this.drawing = program.drawing;
+    this.name = isDot ? "drawing" : line.words[0];
+    const limits = result.status === LIMIT ? line.limits : [];
+    const target = format ? ["-o", `${this.name}.${format}`] : [];
+    this.command.textContent = isDot
+      ? `dot -Tsvg ${DRAWING} -o drawing.svg`
+      : shellText(["ite", ...line.words, ...limits, ...target, ...line.tail]);
+    this.element.dataset.status = String(result.status);
+
+    // While the program is half typed, the last good picture stays, and is dimmed.
+    const isStale =
+      !result.stdout && result.status !== 0 && (!!format || result.status === REFUSED);
+    const isTooLarge = format === "svg" && result.stdout.length > LARGEST_PICTURE;
+    this.element.classList.toggle("stale", isStale || isTooLarge);
+    if (isTooLarge) this.say(TOO_LARGE, "note");
+    else if (isStale && !isDot && (await checkProgram(job)).status !== 0)
+      this.say(HAS_ERRORS, "note");
+    else if (!result.stdout && !result.stderr) this.say("It printed nothing.", "note");
+    else this.say(result.stderr, result.status === 0 ? "plain" : "failure");
+    if (!isStale) this.output = result.stdout;
+    if (isStale || isTooLarge) return;
+    this.display.show(result.stdout, isAnother);
+    await this.link(job);
+  }
+
+  fail(reason: string): void {
+    this.element.classList.add("stale");
+    this.say(reason, "failure");
+  }
+
+  /** After an edit the spans are wrong, until the next update. */
+  unlink(): void {
+    this.light(undefined);
+    this.links = [];
+  }
+
+  /** Gives the span of what it lit. */
+  light(span: Span | undefined, mayScroll = false): Span | undefined {
+    for (const { element } of this.lit) element.classList.remove("lit");
+    this.lit = span ? linksAt(this.links, span) : [];
+    for (const { element } of this.lit) element.classList.add("lit");
+    this.display.light?.(this.lit.map((link) => link.element));
+    if (mayScroll && this.lit.length > 0) this.display.reveal?.(this.lit[0].element);
+    return this.lit[0];
+  }
+
+  private say(text: string, kind: "plain" | "failure" | "note"): void {
+    this.message.textContent = text.slice(0, 20_000).trimEnd();
+    this.message.hidden = text === "";
+    this.message.className = `message ${kind}`;
+  }
+
+  private async link({ ask, doc, program }: Job): Promise<void> {
+    // These options change which operations there are, and so how the picture counts them.
+    const { words } = this.line;
+    const orders = words.flatMap((word, i) => (word === "--order" ? [word, words[i + 1]] : []));
+    const json = async (command: string) => {
+      const form = command === "cfg" && words.includes("--ssa") ? ["--ssa"] : [];
+      const args = [command, program.name, "--format", "json", ...orders, ...form];
+      const { status, stdout } = await ask({ args });
+      return status === 0 ? JSON.parse(stdout) : undefined;
+    };
+    this.links = await findLinks(this.panel, doc, { root: this.display.element, json });
+    for (const { element } of this.links) element.classList.add("linked");
+  }
+
+  private listen(element: HTMLElement): void {
+    element.addEventListener("pointerover", ({ target }) => {
+      const part = (target as Element).closest(".linked");
+      this.owner.pointed(
+        this.links.find((link) => link.element === part),
+        this,
+      );
+    });
+    element.addEventListener("pointerleave", ({ pointerType }) => {
+      if (pointerType === "mouse") this.owner.pointed(undefined, this);
+    });
+    // Without a mouse, N and P point at the next and the previous part.
+    let chosen = -1;
+    element.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      if (ctrlKey || metaKey || !["n", "p"].includes(key) || this.links.length === 0) return;
+      chosen = Math.max(0, Math.min(chosen + (key === "n" ? 1 : -1), this.links.length - 1));
+      this.owner.pointed(this.links[chosen], this);
+      this.display.reveal?.(this.links[chosen].element);
+    });
+  }
+
+  private downloadButtons(): HTMLElement[] {
+    const offer = (label: string, extension: string, contents: () => Promise<Blob | string>) =>
+      button(label, `Download as ${label}`, () => {
+        if (!this.output) return;
+        contents().then((file) => download(`${this.name}.${extension}`, file), this.owner.complain);
+      });
+    if (this.panel.display === "page") return [offer("HTML", "html", async () => this.output)];
+    if (this.panel.display !== "graph") return [offer("text", "txt", async () => this.output)];
+    return [
+      offer("dot", "dot", async () => {
+        if (this.panel.words === DOT) return this.drawing;
+        const { stdout, stderr } = await this.owner.runApart(argumentsOf(this.line, "dot"));
+        if (!stdout) throw new Error(stderr);
+        return stdout;
+      }),
+      offer("SVG", "svg", async () => svgFile(this.output)),
+      offer("PNG", "png", () => pngFile(this.output)),
+    ];
+  }
+}
+
+function argumentsOf({ words, limits, tail }: Line, format?: string): string[] {
+  return [...words, ...limits, ...(format ? ["--format", format] : []), ...tail];
+}
