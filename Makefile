@@ -95,7 +95,7 @@ endif
 GRAMMARS := $(wildcard lexer/*.l parser/*.y)
 GENERATED := $(patsubst %,$(BUILD)/generated/%.c,$(basename $(GRAMMARS)))
 EMBEDDED := $(patsubst %,$(BUILD)/generated/%.inc, \
-              $(filter-out %/,$(call files,web/stepper tools/grader/package,%)))
+              $(filter-out %/,$(call files,web/stepper web/passes tools/grader/package,%)))
 INCLUDED := $(GENERATED) $(EMBEDDED) $(BUILD)/generated/command_list.h
 objects = $(patsubst %.c,$(BUILD)/%.o,$(call files,$(1),%.c))
 LIBRARY := $(call objects,$(PHASES)) $(GENERATED:.c=.o)

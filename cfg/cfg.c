@@ -44,6 +44,42 @@ Operation *block_last_operation(const Block *block)
     return block->operations.count ? VECTOR_LAST(&block->operations) : NULL;
 }
 
+// While the optimiser edits a block, an operation may be NULL.
+bool block_has_phi_at(const Block *block, uint32_t index)
+{
+    const Operation *operation =
+        index < block->operations.count ? block->operations.items[index] : NULL;
+    return operation && operation->kind == OP_PHI;
+}
+
+uint32_t block_phi_count(const Block *block)
+{
+    uint32_t count = 0;
+    while (block_has_phi_at(block, count))
+        count++;
+    return count;
+}
+
+// The blocks are mostly in ascending order, so a binary search mostly finds the one.
+Operand *phi_operand(const Operation *phi, uint32_t from)
+{
+    uint32_t low = 0;
+    for (uint32_t high = phi->operand_count; low + 1 < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (phi->from[middle] <= from)
+            low = middle;
+        else
+            high = middle;
+    }
+    if (low < phi->operand_count && phi->from[low] == from)
+        return &phi->operands[low];
+    for (uint32_t i = phi->operand_count; i-- > 0;) {
+        if (phi->from[i] == from)
+            return &phi->operands[i];
+    }
+    return NULL;
+}
+
 const char *edge_kind_name(EdgeKind kind)
 {
     static const char *const names[] = {

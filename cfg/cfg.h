@@ -27,6 +27,7 @@ typedef struct {
     bool is_boxed;      // a closure or a reference can reach it, so it lives in the heap
     bool is_file_level; // a local of the top level that is live at its exit
     bool is_read;       // by the source, even if no operation needs the value: `seq(x, 1)`
+    bool is_ssa;        // the optimiser has seen to it that one store dominates all its uses
     Range range;        // of its declaration
 } Variable;
 
@@ -81,7 +82,8 @@ typedef struct {
     X(IF, "if", 1, 2, false)                           /* if a, or if a < b */                     \
     X(SWITCH, "switch", 1, 1, false)                   /* switch a */                              \
     X(NEXT, "next", 1, 1, true)                        /* for x in a; stores on `item` only */     \
-    X(RETURN, "return", 0, 1, false)                   /* return a */
+    X(RETURN, "return", 0, 1, false)                   /* return a */                              \
+    X(PHI, "phi", 1, ANY_NUMBER, true)                 /* x := phi(B0: a, B2: b) */
 
 typedef enum {
 #define X(kind, name, fewest, most, has_result) OP_##kind,
@@ -108,6 +110,9 @@ typedef struct Label {
 } Label;
 
 // One step of a run. It reads its operands, acts, and stores its result.
+//
+// Only a phi is no step. It gives the operand of the block that control came from. The phis of a
+// block stand first, and all read before any stores.
 typedef struct {
     OperationKind kind;
     Operator op;      // of OP_UNARY, OP_BINARY, and an OP_IF with two operands
@@ -117,6 +122,7 @@ typedef struct {
     // In the order in which they are written. Those of OP_CLOSURE and OP_REF_VARIABLE are places,
     // not values: boxed variables, or for the latter also a global.
     Operand *operands;
+    uint32_t *from; // of OP_PHI: the block that each operand belongs to
     Operand result; // a variable, a global or none; its range is that of the place
     // The result is a new variable, so a boxed one gets a new box. An OP_CLOSURE makes the box
     // first, which is how a nested function captures itself.
@@ -220,6 +226,12 @@ bool operation_may_run_code(const Operation *operation);
 
 // NULL in a block without operations.
 Operation *block_last_operation(const Block *block);
+
+bool block_has_phi_at(const Block *block, uint32_t index);
+uint32_t block_phi_count(const Block *block);
+
+// NULL where the phi has no operand for that block.
+Operand *phi_operand(const Operation *phi, uint32_t from);
 
 const char *edge_kind_name(EdgeKind kind);
 const char *variable_kind_name(VariableKind kind);

@@ -105,6 +105,25 @@ static const char *unless(bool holds, const char *fault)
     return holds ? NULL : fault;
 }
 
+static bool is_in_memory(const Checker *checker, Operand operand)
+{
+    const Variable *variable = variable_of(checker, operand);
+    return variable ? variable->is_boxed : operand.kind == OPERAND_GLOBAL;
+}
+
+static const char *phi_fault(const Checker *checker, const Operation *phi)
+{
+    bool touches_memory = is_in_memory(checker, phi->result);
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        if (phi->from[i] >= checker->function->blocks.count)
+            return "a phi names no block";
+        touches_memory |= is_in_memory(checker, phi->operands[i]);
+    }
+    if (touches_memory)
+        return "globals and boxed variables stay in memory, so no phi may mention them";
+    return unless(phi->result.kind == OPERAND_VARIABLE, "a phi needs a result");
+}
+
 static const char *kind_fault(const Checker *checker, const Operation *operation)
 {
     const Function *function = checker->function;
@@ -124,6 +143,7 @@ static const char *kind_fault(const Checker *checker, const Operation *operation
     case OP_SET_FIELD:
     case OP_REF_FIELD:
     case OP_CALL_METHOD: return unless(operation->name, "it needs the name of a field or method");
+    case OP_PHI: return phi_fault(checker, operation);
     case OP_CLOSURE: return closure_fault(checker, operation);
     case OP_NEW: return new_fault(checker, operation);
     case OP_YIELD: return unless(function->is_generator, "only a generator can yield");
@@ -296,6 +316,81 @@ static void check_blocks(const Checker *checker, Range file, Diagnostics *diagno
     }
 }
 
+// What the phis of a function are checked with. Each mark is the number of the last phi or block
+// that set it.
+typedef struct {
+    const Indexes *predecessors;
+    uint32_t *leads_here, *is_named; // of each block
+    uint32_t *is_stored;             // of each variable
+    uint32_t phi_number;
+} PhiMarks;
+
+// An operand for a block that never runs does no harm.
+static const char *phi_blocks_fault(const Checker *checker, uint32_t block, const Operation *phi,
+                                    PhiMarks *marks)
+{
+    const Block *blocks = checker->function->blocks.items;
+    const Indexes *predecessors = &marks->predecessors[block];
+    uint32_t number = ++marks->phi_number;
+    for (uint32_t i = 0; i < predecessors->count; i++)
+        marks->leads_here[predecessors->items[i]] = number;
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        uint32_t from = phi->from[i];
+        if (marks->is_named[from] == number)
+            return arena_format(checker->arena, "the phi names %s twice", blocks[from].id);
+        if (blocks[from].is_reachable && marks->leads_here[from] != number)
+            return arena_format(checker->arena, "the phi names %s, which has no edge to this block",
+                                blocks[from].id);
+        marks->is_named[from] = number;
+    }
+    for (uint32_t i = 0; i < predecessors->count; i++) {
+        if (marks->is_named[predecessors->items[i]] != number)
+            return arena_format(checker->arena, "the phi has no operand for the edge from %s",
+                                blocks[predecessors->items[i]].id);
+    }
+    return NULL;
+}
+
+static const char *phi_place_fault(const Checker *checker, uint32_t block, uint32_t index,
+                                   PhiMarks *marks)
+{
+    const Block *owner = &checker->function->blocks.items[block];
+    const Operation *phi = owner->operations.items[index];
+    if (index > 0 && !block_has_phi_at(owner, index - 1))
+        return "the phis of a block stand before its other operations";
+    if (block == 0)
+        return "the entry can have no phi, since a call comes from no block; put a block before it";
+    if (marks->is_stored[phi->result.index] == block)
+        return "two phis of one block store to the same variable";
+    marks->is_stored[phi->result.index] = block;
+    return owner->is_reachable ? phi_blocks_fault(checker, block, phi, marks) : NULL;
+}
+
+static void check_phis(const Checker *checker, Range file, Diagnostics *diagnostics)
+{
+    const Function *function = checker->function;
+    Arena scratch = {0};
+    PhiMarks marks = {0};
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const Block *block = &function->blocks.items[b];
+        for (uint32_t i = 0; i < block->operations.count; i++) {
+            if (!block_has_phi_at(block, i))
+                continue;
+            if (!marks.predecessors)
+                marks = (PhiMarks){function_predecessors(&scratch, function),
+                                   ARENA_ARRAY(&scratch, uint32_t, function->blocks.count),
+                                   ARENA_ARRAY(&scratch, uint32_t, function->blocks.count),
+                                   ARENA_ARRAY(&scratch, uint32_t, function->variables.count), 0};
+            const char *fault = phi_place_fault(checker, b, i, &marks);
+            if (fault)
+                report_error(diagnostics, file,
+                             "function `%s`, block %s, operation %" PRIu32 ": %s", function->name,
+                             block->id, i, fault);
+        }
+    }
+    arena_free(&scratch);
+}
+
 static void check_methods(const Cfg *cfg, Range file, Diagnostics *diagnostics)
 {
     for (uint32_t c = 0; c < cfg->classes.count; c++) {
@@ -332,8 +427,12 @@ bool cfg_check(const Cfg *cfg, uint32_t file, Diagnostics *diagnostics)
     check_methods(cfg, whole_file, diagnostics);
     if (diagnostics->error_count > errors)
         return false;
-    for (uint32_t i = 0; i < cfg->functions.count; i++)
-        check_blocks(&(Checker){cfg, cfg->functions.items[i], diagnostics->arena}, whole_file,
-                     diagnostics);
+    for (uint32_t i = 0; i < cfg->functions.count; i++) {
+        Checker checker = {cfg, cfg->functions.items[i], diagnostics->arena};
+        uint32_t earlier = diagnostics->error_count;
+        check_blocks(&checker, whole_file, diagnostics);
+        if (diagnostics->error_count == earlier)
+            check_phis(&checker, whole_file, diagnostics);
+    }
     return diagnostics->error_count == errors;
 }

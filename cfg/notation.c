@@ -44,6 +44,7 @@ static const char *pattern_of(const Operation *operation)
         [OP_SWITCH] = "switch 0",
         [OP_NEXT] = "for R in 0",
         [OP_RETURN] = "return 0",
+        [OP_PHI] = "phi(0…)",
     };
     if (operation->kind == OP_IF && operation->operand_count == 1)
         return "if 0";
@@ -61,6 +62,8 @@ static void write_operands(Buffer *buffer, const Cfg *cfg, const Function *funct
 {
     for (uint32_t i = from; i < to; i++) {
         buffer_add_string(buffer, i > from ? ", " : "");
+        if (operation->kind == OP_PHI)
+            buffer_format(buffer, "%s: ", function->blocks.items[operation->from[i]].id);
         // `--1` would read as an operator that Ite does not have.
         bool needs_parentheses = operation->kind == OP_UNARY && operation->op == OPERATOR_NEG &&
                                  operation->operands[i].kind == OPERAND_CONSTANT;

@@ -12,6 +12,7 @@
 #include "codegen/bytecode/assemble.h"
 #include "codegen/bytecode/itb.h"
 #include "codegen/bytecode/itb/format.h"
+#include "driver/optimise.h"
 #include "parser/recovery.h"
 
 // The JSON of a CFG is many times the size of its source.
@@ -165,7 +166,18 @@ Status load_program(Invocation *invocation, const char *path, Stage first, Stage
         return status;
     if (!enter(invocation, shown_path(path), kind, text, program))
         return STATUS_REFUSED;
+    if (option_given(invocation, "optimise"))
+        schedule_optimisation(program, default_opt_passes(invocation->arena), (OptSettings){0});
     return compile(program, last);
+}
+
+Status load_graph(Invocation *invocation, const char *path, Compilation *program)
+{
+    Status status = load_program(invocation, path, STAGE_CFG, STAGE_CFG, program);
+    if (status != STATUS_FINE || !option_given(invocation, "ssa"))
+        return status;
+    schedule_optimisation(program, (OptPasses){0}, (OptSettings){.stays_in_ssa = true});
+    return compile(program, STAGE_CFG);
 }
 
 Status chosen_function(Invocation *invocation, const Cfg *cfg, uint32_t *function)

@@ -12,6 +12,9 @@ Status load_program(Invocation *invocation, const char *path, Stage first, Stage
 // The stage at which the file joins, by `--as` or else by its name.
 Stage stage_of_file(const Invocation *invocation, const char *path);
 
+// As far as the CFG, which `--ssa` puts into SSA form.
+Status load_graph(Invocation *invocation, const char *path, Compilation *program);
+
 // Reads a whole file, or standard input for `-`.
 Status load_text(Invocation *invocation, const char *path, Text *text);
 

@@ -1,6 +1,7 @@
 // The first half of parsing a command line: which word is what.
 //
-//   word := operand | --name | --name value | --name=value | -o value | -ovalue | -h | -- word...
+//   word := operand | --name | --name value | --name=value | -o value | -ovalue | -h | -O | --
+//   word...
 #include <string.h>
 
 #include "base/suggest.h"
@@ -75,7 +76,7 @@ static void take_long_option(Scanner *scanner, const char *short_form)
                         option->value ? ": " : "", option->value ? option->value : "");
 }
 
-// The two short options are rewritten as their long forms.
+// The three short options are rewritten as their long forms.
 static void take_short_option(Scanner *scanner)
 {
     Arena *arena = scanner->invocation->arena;
@@ -84,6 +85,9 @@ static void take_short_option(Scanner *scanner)
     if (strcmp(word, "-h") == 0) {
         *place = "--help";
         take_long_option(scanner, "-h");
+    } else if (strcmp(word, "-O") == 0) {
+        *place = "--optimise";
+        take_long_option(scanner, "-O");
     } else if (word[1] == 'o' && !find_option(scanner->known, name)) { // `-order` lacks a dash
         *place =
             arena_format(arena, "--output%s%s", word[2] && word[2] != '=' ? "=" : "", word + 2);

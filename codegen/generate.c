@@ -86,6 +86,7 @@ typedef struct {
     const bool *is_dead_after; // the current operation's flags from find_last_uses()
     uint32_t depth;            // of the operand stack
     bool starts_step;          // whether the next instruction does
+    const uint32_t *phi_slots; // of each block: the slot through which its first phi gets its value
 } Emitter;
 
 static void emit(Emitter *emitter, Opcode opcode, uint32_t a, uint32_t b)
@@ -262,6 +263,7 @@ static void emit_action(Emitter *emitter, const Block *block, const Operation *o
             emit_nil(emitter);
         emit(emitter, BC_RETURN, 0, 0);
         break;
+    case OP_PHI: // see below
     case OP_COPY:
     case OP_REF_VARIABLE: // loading the operand was all
     case OPERATION_KIND_COUNT: break;
@@ -310,6 +312,48 @@ static void emit_edges(Emitter *emitter, const Block *block, uint32_t following)
     }
     if (onward != following)
         emit(emitter, BC_JUMP, onward, 0);
+}
+
+// ---- Phis ---------------------------------------------------------------------------------------
+//
+// Each phi has a slot of its own. A block puts the right operand there before it leaves, and the
+// phi takes it out. So the phis of a block act together, and neither half starts a step.
+
+static const uint32_t *add_phi_slots(Arena *arena, Arena *scratch, const Function *function,
+                                     Code *code)
+{
+    uint32_t *firsts = ARENA_ARRAY(scratch, uint32_t, function->blocks.count);
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const Block *block = &function->blocks.items[b];
+        firsts[b] = code->slots.count;
+        for (uint32_t i = 0; block->is_reachable && block_has_phi_at(block, i); i++) {
+            const char *name =
+                function->variables.items[block->operations.items[i]->result.index].name;
+            VECTOR_PUSH(
+                arena, &code->slots,
+                (Slot){arena_format(arena, "%s@%s", name, block->id), SLOT_TEMPORARY, 0, false});
+        }
+    }
+    return firsts;
+}
+
+static void emit_phi_operands(Emitter *emitter, uint32_t from, uint32_t to)
+{
+    const Block *target = &emitter->function->blocks.items[to];
+    for (uint32_t i = 0; block_has_phi_at(target, i); i++) {
+        emit_load(emitter, phi_operand(target->operations.items[i], from), false);
+        emit(emitter, BC_STORE, emitter->phi_slots[to] + i, 0);
+    }
+}
+
+static void emit_phi(Emitter *emitter, uint32_t block, uint32_t index)
+{
+    const Block *owner = &emitter->function->blocks.items[block];
+    const Operation *phi = owner->operations.items[index];
+    emitter->starts_step = index + 1 == owner->operations.count; // every block takes a step
+    emit(emitter, BC_TAKE, emitter->phi_slots[block] + index, 0);
+    emit(emitter, BC_STORE, slot_of(emitter, &phi->result), 0);
+    emitter->is_dead_after += phi->operand_count + 1;
 }
 
 // ---- Functions ----------------------------------------------------------------------------------
@@ -378,8 +422,17 @@ static void emit_steps(Emitter *emitter, uint32_t index)
                                    .scope = operation->scope,
                                    .range = operation->range,
                                    .at = operation->at});
-        emit_operation(emitter, block, operation);
+        for (uint32_t e = 0; operation_ends_block(operation) && e < block->edges.count; e++)
+            emit_phi_operands(emitter, index, block->edges.items[e].to);
+        if (operation->kind == OP_PHI)
+            emit_phi(emitter, index, i);
+        else
+            emit_operation(emitter, block, operation);
     }
+    // Along these two kinds of edge, the last operation may have stored an operand.
+    const Edge *first = block->edges.items;
+    if (block->edges.count > 0 && (first->kind == EDGE_NEXT || first->kind == EDGE_ITEM))
+        emit_phi_operands(emitter, index, first->to);
 }
 
 // A vector that grows leaves its old copies in the arena, and compiling is bound by memory. The
@@ -410,6 +463,7 @@ static void emit_function(Pools *pools, const Cfg *cfg, const Function *function
 
     Emitter emitter = {
         .pools = pools, .cfg = cfg, .function = function, .storage = storage, .code = code};
+    emitter.phi_slots = add_phi_slots(pools->arena, &scratch, function, code);
     uint32_t *offsets = ARENA_ARRAY(&scratch, uint32_t, function->blocks.count);
     for (uint32_t i = 0; i < order.count; i++) {
         uint32_t block = order.items[i];

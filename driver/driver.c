@@ -70,19 +70,35 @@ static Stage latest_stage(const Compilation *compilation)
     return compilation->ast ? STAGE_AST : STAGE_TEXT;
 }
 
+static Status run_pass(Compilation *compilation, const Pass *pass)
+{
+    Status status = pass->run(compilation);
+    if (status == STATUS_FINE && compilation->after_pass &&
+        !compilation->after_pass(compilation, pass))
+        return STATUS_REFUSED;
+    return status;
+}
+
+static Status run_cfg_passes(Compilation *compilation)
+{
+    Status status = STATUS_FINE;
+    for (uint32_t i = 0; status == STATUS_FINE && i < compilation->cfg_passes.count; i++)
+        status = run_pass(compilation, &compilation->cfg_passes.items[i]);
+    compilation->cfg_passes.count = 0;
+    return status;
+}
+
 Status compile(Compilation *compilation, Stage last)
 {
     Stage first = latest_stage(compilation);
+    Status status = STATUS_FINE;
     for (const Pass *pass = passes; pass < passes + COUNT_OF(passes); pass++) {
-        if (pass->stage <= first || pass->stage > last)
-            continue;
-        Status status = pass->run(compilation);
-        if (status != STATUS_FINE)
-            return status;
-        if (compilation->after_pass && !compilation->after_pass(compilation, pass))
-            return STATUS_REFUSED;
+        if (status == STATUS_FINE && latest_stage(compilation) == STAGE_CFG)
+            status = run_cfg_passes(compilation);
+        if (status == STATUS_FINE && pass->stage > first && pass->stage <= last)
+            status = run_pass(compilation, pass);
     }
-    return STATUS_FINE;
+    return status;
 }
 
 Compilation compile_tree(Arena *arena, const Ast *ast, const Order *order, Stage last)

@@ -13,6 +13,7 @@
 typedef enum { STAGE_TEXT, STAGE_AST, STAGE_CFG, STAGE_BYTECODE } Stage;
 
 typedef struct Compilation Compilation;
+typedef struct Optimising Optimising;
 
 typedef struct {
     const char *name;
@@ -31,6 +32,9 @@ struct Compilation {
     bool warns_of_unreachable_code;
     // Is called after each pass, to dump or check its result (inspect.h). False ends the list.
     bool (*after_pass)(const Compilation *compilation, const Pass *pass);
+    // These run once, between lowering and code generation. optimise.h fills in both.
+    VECTOR(Pass) cfg_passes;
+    Optimising *optimising;
 
     // The forms of the program. One that has not been made is empty or NULL.
     Indexes files;  // among the diagnostics' sources, each in a scope inside the one before

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cfg/analysis/loops.h"
+#include "cfg/analysis/phis.h"
 #include "cfg/analysis/points_to.h"
 #include "cfg/analysis/problems.h"
 
@@ -78,6 +79,8 @@ static const Analysis analyses[] = {
     {"busy", "Very busy expressions", NULL, &busy_expressions},
     {"intervals", "Intervals", NULL, &integer_intervals},
     {"points-to", "Points-to sets", tabulate_points_to, NULL},
+    {"types", "Types", tabulate_types, NULL},
+    {"phis", "Phis", tabulate_phis, NULL},
 };
 
 const Analysis *analysis_at(size_t index)
@@ -94,13 +97,15 @@ const Analysis *analysis_find(const char *name)
     return NULL;
 }
 
-static void solve(Analyzer *analyzer, AnalysisTable *table, uint32_t function, bool with_rounds)
+void analysis_solve(Analyzer *analyzer, AnalysisTable *table, const DataflowProblem *problem,
+                    void *context, bool with_rounds)
 {
     Arena *arena = analyzer->arena;
     if (!analyzer->sharing)
         analyzer->sharing = find_sharing(arena, analyzer->cfg);
-    Effects *effects = effects_of(arena, analyzer->sharing, function);
-    Dataflow *flow = table->flow = dataflow_new(arena, table->analysis->problem, effects);
+    Effects *effects = effects_of(arena, analyzer->sharing, table->function_index);
+    Dataflow *flow = table->flow = dataflow_new(arena, problem, effects);
+    flow->context = context;
     if (flow->problem->solve)
         flow->problem->solve(flow, with_rounds);
     else
@@ -125,7 +130,7 @@ AnalysisTable *analyze(Analyzer *analyzer, const Analysis *analysis, uint32_t fu
         VECTOR_PUSH(arena, list, i);
     }
     if (analysis->problem && (with_rounds || !analysis->tabulate))
-        solve(analyzer, table, function, with_rounds);
+        analysis_solve(analyzer, table, analysis->problem, NULL, with_rounds);
     if (analysis->tabulate) {
         analysis->tabulate(analyzer, table);
     } else {

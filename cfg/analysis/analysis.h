@@ -24,6 +24,7 @@ typedef struct Analysis Analysis;
 typedef struct Dataflow Dataflow;
 typedef struct DataflowProblem DataflowProblem;
 typedef struct DominatorTree DominatorTree;
+typedef struct FunctionTypes FunctionTypes;
 typedef struct Loops Loops;
 typedef struct PointsTo PointsTo;
 typedef struct Sharing Sharing;
@@ -49,6 +50,8 @@ typedef struct {
     // Each is found once for the whole program, when it is first needed.
     Sharing *sharing;
     PointsTo *points_to;
+    const Cfg *ssa;
+    const FunctionTypes *types, *ssa_types;
 } Analyzer;
 
 struct Analysis {
@@ -66,6 +69,10 @@ const Analysis *analysis_at(size_t index);
 // `with_rounds` keeps each round of the solver in the table's `flow`.
 AnalysisTable *analyze(Analyzer *analyzer, const Analysis *analysis, uint32_t function,
                        bool with_rounds);
+
+// Sets the table's `flow`, with the context for the problem's functions, and its `fact_names`.
+void analysis_solve(Analyzer *analyzer, AnalysisTable *table, const DataflowProblem *problem,
+                    void *context, bool with_rounds);
 
 // A column of sets of the facts of the table's `flow`.
 Column fact_column(const AnalysisTable *table, const char *title, const Indexes *cells);

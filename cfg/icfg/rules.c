@@ -101,6 +101,10 @@ void add_rules(Use *use)
     switch (operation->kind) {
     case OP_COPY:
     case OP_REF_REF: solver_flow(solver, use_cell(use, operands[0]), use->result); break;
+    case OP_PHI:
+        for (uint32_t i = 0; i < operation->operand_count; i++)
+            solver_flow(solver, use_cell(use, operands[i]), use->result);
+        break;
     case OP_BINARY:
         if (operation->op == OPERATOR_ADD)
             add_sum_rules(use);

@@ -167,6 +167,28 @@ static void read_edges(Reader *reader, json_t *object, Block *block)
     reader->block = NULL;
 }
 
+// Like an edge, a phi may name a block that comes later.
+static void read_phi_blocks(Reader *reader, json_t *object, const Block *block)
+{
+    reader->block = block->id;
+    for (uint32_t i = 0; i < block->operations.count; i++) {
+        Operation *phi = block->operations.items[i];
+        if (phi->kind != OP_PHI)
+            continue;
+        reader->operation = i;
+        Field from = field_required(reader, field_item(field_of(object, "ops"), i).value, "from");
+        size_t count = field_length(reader, from);
+        if (json_is_array(from.value) && count != phi->operand_count)
+            reader_fault(reader, "a phi needs one block in \"from\" for each of its \"args\"");
+        phi->from = ARENA_ARRAY(reader->arena, uint32_t, count);
+        for (size_t k = 0; k < count; k++)
+            phi->from[k] = field_reference(reader, (Field){"from", json_array_get(from.value, k)},
+                                           &reader->blocks, "block");
+    }
+    reader->block = NULL;
+    reader->operation = NO_INDEX;
+}
+
 static void read_blocks(Reader *reader, json_t *object)
 {
     Field list = field_required(reader, object, "blocks");
@@ -175,8 +197,10 @@ static void read_blocks(Reader *reader, json_t *object)
         reader_fault(reader, "\"blocks\" is empty; the first block is the entry");
     for (uint32_t i = 0; i < count; i++)
         read_block(reader, item_object(reader, list, i), i);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         read_edges(reader, field_item(list, i).value, &reader->function->blocks.items[i]);
+        read_phi_blocks(reader, field_item(list, i).value, &reader->function->blocks.items[i]);
+    }
 }
 
 // Without a kind it stays a file-level function until derive_functions() knows better.

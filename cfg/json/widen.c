@@ -73,6 +73,11 @@ static uint32_t done_block(const Block *block, const Operation *operation)
 static void add_mentions(Widening *widening, const Operation *operation, Mention where)
 {
     Operand result = operation->result;
+    // A phi reads in other blocks than its own. The outermost scope is sure to hold those.
+    for (uint32_t i = 0; operation->kind == OP_PHI && i < operation->operand_count; i++) {
+        if (operation->operands[i].kind == OPERAND_VARIABLE)
+            widening->function->variables.items[operation->operands[i].index].scope = 0;
+    }
     bool is_boxed = result.kind == OPERAND_VARIABLE &&
                     widening->function->variables.items[result.index].is_boxed;
     bool is_stored_first = is_boxed && operation->declares && operation->kind == OP_CLOSURE;
@@ -194,6 +199,10 @@ static void put_in_front(Arena *arena, Function *function, Block entry)
         blocks[i] = blocks[i - 1];
         for (uint32_t j = 0; j < blocks[i].edges.count; j++)
             blocks[i].edges.items[j].to++;
+        for (uint32_t j = 0; block_has_phi_at(&blocks[i], j); j++) {
+            for (uint32_t k = 0; k < blocks[i].operations.items[j]->operand_count; k++)
+                blocks[i].operations.items[j]->from[k]++;
+        }
     }
     blocks[0] = entry;
 }

@@ -113,6 +113,12 @@ void operation_write_json_members(JsonWriter *json, const Cfg *cfg, const Functi
         write_operand(json, NULL, cfg, function, operation->operands[i]);
     json_end_array(json);
 
+    if (operation->kind == OP_PHI) {
+        json_begin_array(json, "from");
+        for (uint32_t i = 0; i < operation->operand_count; i++)
+            json_put_string(json, NULL, function->blocks.items[operation->from[i]].id);
+        json_end_array(json);
+    }
     if (operation->op != OPERATOR_NONE)
         json_put_string(json, "operator", operator_spelling(operation->op));
     if (operation->name)
@@ -354,24 +360,40 @@ static void write_declarations(JsonWriter *json, const Cfg *cfg)
     json_end_array(json);
 }
 
+uint32_t cfg_json_version(const Cfg *cfg)
+{
+    for (uint32_t f = 0; cfg && f < cfg->functions.count; f++) {
+        for (uint32_t b = 0; b < cfg->functions.items[f]->blocks.count; b++) {
+            if (block_has_phi_at(&cfg->functions.items[f]->blocks.items[b], 0))
+                return 2;
+        }
+    }
+    return 1;
+}
+
 void cfg_write_json(FILE *out, const Cfg *cfg, uint32_t only_function, const CfgJsonExtras *extras)
+{
+    cfg_put_json(&(JsonWriter){.out = out}, NULL, cfg, only_function, extras);
+}
+
+void cfg_put_json(JsonWriter *out, const char *key, const Cfg *cfg, uint32_t only_function,
+                  const CfgJsonExtras *extras)
 {
     enum { LINE_FOR_EACH_DECLARATION = 2, LINE_FOR_EACH_OPERATION = 6 };
     static const CfgJsonExtras no_extras = {0};
-    Writer writer = {.json = {.out = out, .broken_depth = LINE_FOR_EACH_DECLARATION},
-                     .cfg = cfg,
-                     .extras = extras ? extras : &no_extras};
+    Writer writer = {.json = *out, .cfg = cfg, .extras = extras ? extras : &no_extras};
     JsonWriter *json = &writer.json;
-    json_begin_object(json, NULL);
+    json->broken_depth = out->depth + LINE_FOR_EACH_DECLARATION;
+    json_begin_object(json, key);
     json_put_string(json, "format", "ite-cfg");
-    json_put_int(json, "version", CFG_JSON_VERSION);
+    json_put_int(json, "version", cfg_json_version(cfg));
     uint32_t file = cfg->functions.items[0]->range.file;
     if (cfg->sources && file < cfg->sources->count)
         json_put_string(json, "file", cfg->sources->items[file]->path);
     if (writer.extras->program)
         writer.extras->program(writer.extras->context, json);
     write_declarations(json, cfg);
-    json->broken_depth = LINE_FOR_EACH_OPERATION;
+    json->broken_depth = out->depth + LINE_FOR_EACH_OPERATION;
     json_begin_array(json, "functions");
     for (uint32_t i = 0; i < cfg->functions.count; i++) {
         if (only_function == NO_INDEX || only_function == i)
@@ -379,5 +401,6 @@ void cfg_write_json(FILE *out, const Cfg *cfg, uint32_t only_function, const Cfg
     }
     json_end_array(json);
     json_end_object(json);
+    out->needs_comma = true;
     arena_free(&writer.arena);
 }

@@ -5,7 +5,11 @@
 #include "base/json.h"
 #include "cfg/cfg.h"
 
-enum { CFG_JSON_VERSION = 1 };
+// The latest. A file says that it is version 1 unless it has a phi, so older passes can read it.
+enum { CFG_JSON_VERSION = 2 };
+
+// `cfg` may be NULL.
+uint32_t cfg_json_version(const Cfg *cfg);
 
 // A view of a CFG can add members of its own; a reader skips them. Any function may be NULL.
 typedef struct {
@@ -18,6 +22,10 @@ typedef struct {
 
 // Writes every function where `only_function` is NO_INDEX. `extras` may be NULL.
 void cfg_write_json(FILE *out, const Cfg *cfg, uint32_t only_function, const CfgJsonExtras *extras);
+
+// The same as a value inside other JSON.
+void cfg_put_json(JsonWriter *out, const char *key, const Cfg *cfg, uint32_t only_function,
+                  const CfgJsonExtras *extras);
 
 // Both write the members of an object that the caller begins and ends.
 void operation_write_json_members(JsonWriter *json, const Cfg *cfg, const Function *function,

@@ -92,8 +92,7 @@ static Status run_analyze(Invocation *invocation)
     uint32_t function;
     Status status = check_options(invocation, analysis);
     if (status == STATUS_FINE)
-        status =
-            load_program(invocation, invocation->operands.items[1], STAGE_CFG, STAGE_CFG, &program);
+        status = load_graph(invocation, invocation->operands.items[1], &program);
     if (status == STATUS_FINE)
         status = chosen_function(invocation, program.cfg, &function);
     return status == STATUS_FINE ? report(invocation, analysis, program.cfg, function) : status;
@@ -102,6 +101,7 @@ static Status run_analyze(Invocation *invocation)
 static const Option options[] = {
     {.name = "function", .value = "NAME", .help = "only this function"},
     {.name = "blocks", .value = "maximal|minimal", .help = "minimal gives each operation a row"},
+    {.name = "ssa", .help = "analyse the program in SSA form"},
     {.name = "rounds", .help = "show gen, kill and each round of the solver"},
     {.name = "tree", .help = "show dominators or post-dominators as a tree"},
     {0},
@@ -112,10 +112,11 @@ const Command analyze_command = {
     .rank = 70,
     .operands = "WHAT FILE",
     .first_operands = "dominators|postdominators|frontiers|loops|live|reaching|available|constants|"
-                      "busy|intervals|points-to",
+                      "busy|intervals|points-to|types|phis",
     .summary = "compute dominators, loops or dataflow facts",
     .details = "WHAT is dominators, postdominators, frontiers, loops, live, reaching, available, "
-               "constants, busy, intervals or points-to. The result is a table for each function, "
+               "constants, busy, intervals, points-to, types or phis. The result is a table for "
+               "each function, "
                "with a row for each reachable "
                "block; a picture puts it beside the blocks.",
     .examples = "ite analyze live program.ite\n"

@@ -31,9 +31,10 @@ static void print_cuts(FILE *out, const Bytecode *bytecode, uint32_t function)
 
 static Status show_recovered(Invocation *invocation)
 {
-    if (option_is(invocation, "blocks", "minimal"))
-        return usage_error(invocation, "`--blocks minimal` needs a CFG's operations, and bytecode "
-                                       "has only instructions");
+    if (option_is(invocation, "blocks", "minimal") || option_given(invocation, "ssa"))
+        return usage_error(invocation,
+                           "`%s` needs a CFG's operations, and bytecode has only instructions",
+                           option_given(invocation, "ssa") ? "--ssa" : "--blocks minimal");
     Compilation program;
     uint32_t function = NO_INDEX;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,

@@ -33,7 +33,8 @@ static Status run(Invocation *invocation)
     invocation->omits_warnings = true;
     Compilation program;
     Host host;
-    Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
+    Status status = load_program(invocation, invocation->operands.items[0],
+                                 option_given(invocation, "optimise") ? STAGE_CFG : STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
     if (status == STATUS_FINE)
         status =
@@ -67,6 +68,7 @@ const Command run_command = {
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =
         (const Option[]){
+            {.name = "optimise", .help = "first optimise the program, as `ite opt` does"},
             {.name = "stats",
              .help = "report steps, calls, collections and peak heap on standard error"},
             {0},

@@ -8,6 +8,7 @@
 #define GRAPH_OPTIONS \
     {.name = "blocks", .value = "maximal|minimal", \
      .help = "minimal blocks hold one operation each, and show what they merge into"}, \
+    {.name = "ssa", .help = "in SSA form: each store has a variable of its own"}, \
     {.name = "counts", .help = "run the program, and show how often each block and edge ran"}, \
     {.name = "path", .value = "BLOCKS", \
      .help = "mark a path such as B0,B2,B1, and say whether the graph allows it and which runs " \

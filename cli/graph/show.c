@@ -140,8 +140,7 @@ Status show_graph(Invocation *invocation, ViewMaker *make_view)
 {
     Compilation program;
     uint32_t function = NO_INDEX;
-    Status status =
-        load_program(invocation, invocation->operands.items[0], STAGE_CFG, STAGE_CFG, &program);
+    Status status = load_graph(invocation, invocation->operands.items[0], &program);
     if (status == STATUS_FINE)
         status = chosen_function(invocation, program.cfg, &function);
     if (status != STATUS_FINE)

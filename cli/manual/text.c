@@ -7,7 +7,9 @@ enum { WIDTH = 80, HELP_COLUMN = 24 };
 
 const char *option_form(Arena *arena, const Option *option)
 {
-    const char *letter = strcmp(option->name, "output") == 0 ? "-o, " : "";
+    const char *letter = strcmp(option->name, "output") == 0     ? "-o, "
+                         : strcmp(option->name, "optimise") == 0 ? "-O, "
+                                                                 : "";
     if (!option->value)
         return arena_format(arena, "%s--%s", letter, option->name);
     return arena_format(arena, "%s--%s %s", letter, option->name, option->value);

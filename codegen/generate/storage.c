@@ -53,8 +53,21 @@ static void give_slot(Planner *planner, const Operand *operand)
         planner->storage[operand->index] = STORAGE_TEMPORARY_SLOT;
 }
 
+// A phi reads in other blocks than its own, where no last use is looked for.
+static void give_lasting_slot(Planner *planner, const Operand *operand)
+{
+    if (operand->kind == OPERAND_VARIABLE) {
+        planner->storage[operand->index] = STORAGE_SLOT;
+        planner->usages[operand->index].reads++;
+    }
+}
+
 static void count_mentions(Planner *planner, const Operation *operation, uint32_t block)
 {
+    for (uint32_t i = 0; operation->kind == OP_PHI && i < operation->operand_count; i++)
+        give_lasting_slot(planner, &operation->operands[i]);
+    if (operation->kind == OP_PHI)
+        give_lasting_slot(planner, &operation->result);
     for (uint32_t i = 0; i < operation->operand_count; i++) {
         const Operand *operand = &operation->operands[i];
         if (operand->kind != OPERAND_VARIABLE)

@@ -23,6 +23,8 @@ ANALYSES = [
     "reaching",
     "available",
     "constants",
+    "types",
+    "phis",
     "busy",
     "intervals",
     "points-to",

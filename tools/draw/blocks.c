@@ -1,5 +1,6 @@
 // The views of a CFG and of an ICFG. Both show runs of a block's operations, with the labels and
 // jumps that the source wrote among them, so that a reader finds the way back to the program.
+#include "cfg/minimal.h"
 #include "cfg/notation.h"
 #include "tools/draw/view.h"
 
@@ -219,7 +220,7 @@ void view_group_by_maximal(View *view, const Cfg *maximal)
         ViewNode *node = &view->nodes.items[cluster->first_node];
         for (uint32_t b = 0; b < function->blocks.count; b++) {
             const Block *block = &function->blocks.items[b];
-            for (uint32_t i = 0; i == 0 || i < block->operations.count; i++)
+            for (uint32_t i = minimal_piece_count(block); i > 0; i--)
                 (node++)->group = block->id;
         }
     }

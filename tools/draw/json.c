@@ -223,7 +223,8 @@ static void write_drawing(FILE *out, const View *view)
     JsonWriter json = {.out = out, .broken_depth = view->kind == VIEW_CFG ? 6 : 4};
     json_begin_object(&json, NULL);
     json_put_string(&json, "format", formats[view->kind]);
-    json_put_int(&json, "version", view->kind == VIEW_CFG ? CFG_JSON_VERSION : GRAPH_JSON_VERSION);
+    json_put_int(&json, "version",
+                 view->kind == VIEW_CFG ? cfg_json_version(view->cfg) : GRAPH_JSON_VERSION);
     if (view->is_overlay || view->shows_instructions)
         json_put_string(&json, "from", view->is_overlay ? "run" : "bytecode");
     write_reports(&json, view);

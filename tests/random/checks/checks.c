@@ -92,6 +92,7 @@ static const struct {
     {"analyses", check_analyses},
     {"liveness", check_liveness},
     {"order explorer", check_explorer},
+    {"optimiser", check_optimiser},
 };
 
 static const char *only_check;

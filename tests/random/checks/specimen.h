@@ -66,6 +66,9 @@ void check_tiers(Specimen *specimen);
 void check_evaluator(Specimen *specimen);
 void check_explorer(Specimen *specimen);
 
+// optimiser.c
+void check_optimiser(Specimen *specimen);
+
 // analyses.c, liveness.c
 void check_analyses(Specimen *specimen);
 void check_liveness(Specimen *specimen);
