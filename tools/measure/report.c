@@ -127,7 +127,7 @@ static void write_csv_row(FILE *out, const Survey *survey, const MeasuredProgram
     if (program && program->after)
         fprintf(out, "%" PRIu64, program->before.steps);
     fputc(',', out);
-    if (program && !isnan(ratio))
+    if (program && program->after && !isnan(ratio))
         fprintf(out, "%" PRIu64, program->after[treatment].steps);
     if (isnan(ratio))
         fputs(",,failed\n", out);
