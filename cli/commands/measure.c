@@ -18,12 +18,17 @@ static Status read_treatments(Invocation *invocation, Survey *survey)
         Treatment treatment = {.label = given->value};
         if (strcmp(given->option->name, "pass") == 0)
             treatment.command = given->value;
-        else
+        else if (strcmp(given->option->name, "passes") != 0)
             continue;
+        else if (!parse_opt_passes(invocation->arena, given->value, &treatment.passes,
+                                   &invocation->diagnostics))
+            return STATUS_USAGE;
         VECTOR_PUSH(invocation->arena, &survey->treatments, treatment);
     }
     if (survey->treatments.count == 0)
-        return usage_error(invocation, "name a pass with --pass");
+        VECTOR_PUSH(
+            invocation->arena, &survey->treatments,
+            (Treatment){.label = "ite opt", .passes = default_opt_passes(invocation->arena)});
     return STATUS_FINE;
 }
 
@@ -66,6 +71,10 @@ static Status run_measure(Invocation *invocation)
 }
 
 static const Option options[] = {
+    {.name = "passes",
+     .value = "LIST",
+     .help = "measure these passes of `ite opt`, with commas between them",
+     .is_repeatable = true},
     {.name = "pass",
      .value = "COMMAND",
      .help = "measure a shell command that reads and writes a CFG as JSON",
@@ -83,12 +92,13 @@ const Command measure_command = {
     .summary = "count the steps that passes save",
     .details = "A PATH is a program, or a folder that is searched for .ite files. Each takes its "
                "input and options from its comments, as in `ite test`. It runs as it stands, and "
-               "then once for each `--pass`. The ratio is the steps after, divided by the steps "
-               "before. If "
+               "then once for each `--passes` and `--pass`; without either, after the default "
+               "passes of `ite opt`. The ratio is the steps after, divided by the steps before. If "
                "a pass changes what any program prints or how it ends, it gets no geometric mean, "
                "and the status is 1.",
-    .examples = "ite measure examples/measure --pass 'python3 fold.py'\n"
-                "ite measure programs --pass ./old --pass ./new -o steps.csv",
+    .examples = "ite measure examples/measure\n"
+                "ite measure examples/measure --pass 'python3 fold.py'\n"
+                "ite measure programs --passes values,dead-code --pass ./mine -o steps.csv",
     .formats = "text|csv|json",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options = options,

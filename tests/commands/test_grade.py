@@ -23,6 +23,7 @@ class Examples(GradingTest):
             "blocks": {"skips-the-step": [4.29, 0]},
             "collector": {"recursive": [3, 0, 0, 0]},
             "dominators": {"first-predecessor": [0, 1]},
+            "loops": {"hoists-everything": [2, 4, 0], "only-squares": [2, 0.81, 1]},
             "machine": {"ignores-jumps": [0, 0, 2, 0]},
             "lowering": {"echoes-the-tree": [0] * 5, "only-returns": [0] * 5},
             "order": {"eager": [0, 2, 2, 0]},
@@ -30,6 +31,7 @@ class Examples(GradingTest):
             "pass": {"changes-nothing": [0, 1], "drops-operations": [0, 0]},
             "run": {"one-line": [1, 0, 2], "subtracts": [1, 0, 0], "typo": [0, 0, 0]},
             "shape": {"keeps-the-loop": [0], "tests-last": [0]},
+            "ssa": {"changes-nothing": [0, 0, 0], "no-phis": [0, 0, 0]},
             "with": {"eager": [0, 0, 0], "renames-max": [1, 0, 0]},
         }
         for folder in sorted(path for path in ASSIGNMENTS.iterdir() if path.is_dir()):

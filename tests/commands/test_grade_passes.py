@@ -60,6 +60,21 @@ class Passes(GradingTest):
             self.set_tests(f"// points: 6 by steps\n{test}\n{program}")
             self.assertIn(problem, self.ite("grade", "hw", "sub", status=3).stderr)
 
+    def test_a_pass_is_given_ssa_and_must_give_it(self):
+        boxes = """sed 's/"kind": "parameter"/&, "boxed": true/'"""
+        self.passes(
+            "cat\n// given: cfg --ssa\n// match: ssa",
+            "cat\n// match: ssa",
+            f"{boxes}\n// match: ssa",
+            """sed 's/"int": "1"/"int": "0"/g'\n// given: cfg --ssa\n// match: ssa""",
+            "cat\n// match: ssa\n// visibility: hidden",
+        )
+        right, plain, boxed, wrong, hidden = self.grade({"notes": ""})
+        self.assertEqual([test["score"] for test in (right, plain, boxed, wrong)], [1, 0, 0, 0])
+        self.assertIn("`n` is a parameter, and is stored to", plain["output"])
+        self.assertIn("the boxed variable `n` of `f` is not in the graph", boxed["output"])
+        self.assertEqual(hidden["output"], "what the pass wrote is not in SSA form\n")
+
     def test_a_tool_that_the_machine_lacks_gives_no_marks(self):
         self.lay_out("sub", {"fold.hs": ""})
         for commands in ("no-such-tool fold.hs", "cat\n// build: no-such-tool fold.hs"):

@@ -61,6 +61,19 @@ class Measure(CommandTest):
             result = self.ite("measure", "set", "--pass=cat", "--max-steps=1000", status=1)
             self.assertRegex(result.stdout, f"(?s)FAIL set/c.ite before any pass\n.*{problem}")
 
+    def test_our_own_passes_take_the_steps_of_their_graphs(self):
+        program = PROGRAMS / "tac_collatz.ite"
+        lists = ("--passes", "dead-code", "--pass", "cat", "--passes", "constants,copies,dead-code")
+        results = self.ite_json("measure", program, *lists)["results"]
+        self.assertEqual([result["pass"] for result in results], list(lists[1::2]))
+        graph = self.ite("opt", program, "--passes", lists[-1], "--format", "json").stdout
+        self.assertEqual(
+            results[2]["programs"][0]["after"], self.steps("-", "--as=cfg", stdin=graph)
+        )
+        (default,) = self.ite_json("measure", program)["results"]
+        self.assertEqual(default["programs"][0]["after"], self.steps(program, "-O"))
+        self.assertIn("dead-code", self.ite("measure", program, "--passes=dead", status=2).stderr)
+
     def test_no_program_is_overwritten(self):
         self.ite("measure", "set", "--pass=cat", "-o", "set/a.ite", status=2)
 

@@ -77,6 +77,18 @@ static const Cfg *apply_command(const Subject *subject, const char *command)
     return NULL;
 }
 
+static const Cfg *apply_passes(const Subject *subject, OptPasses passes)
+{
+    Compilation compilation = {.arena = subject->arena,
+                               .diagnostics = subject->original.diagnostics,
+                               .cfg = cfg_copy(subject->arena, subject->original.cfg)};
+    schedule_optimisation(&compilation, passes, (OptSettings){0});
+    if (compile(&compilation, STAGE_CFG) == STATUS_FINE)
+        return compilation.cfg;
+    print_errors(subject->problem, compilation.diagnostics);
+    return NULL;
+}
+
 // A pass may leave out positions, so a run-time error must be the same but may stand anywhere.
 static void compare_runs(const Subject *subject, const Execution *run)
 {
@@ -96,7 +108,8 @@ static void compare_runs(const Subject *subject, const Execution *run)
 
 static uint64_t measure_after(const Subject *subject, const Treatment *treatment)
 {
-    const Cfg *cfg = apply_command(subject, treatment->command);
+    const Cfg *cfg = treatment->command ? apply_command(subject, treatment->command)
+                                        : apply_passes(subject, treatment->passes);
     if (!cfg)
         return 0;
     RunOptions options = subject->test->options.run;

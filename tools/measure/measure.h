@@ -2,12 +2,14 @@
 // Steps count only if the new graph prints the same and ends the same way.
 #pragma once
 
+#include "driver/optimise.h"
 #include "tools/grader/test_file.h"
 
-// A shell command that reads and writes a CFG as JSON.
+// Either a list of Ite's own passes, or a shell command that reads and writes a CFG as JSON.
 typedef struct {
     const char *label; // as the user asked for it
-    const char *command;
+    OptPasses passes;
+    const char *command; // or NULL
 } Treatment;
 
 typedef struct {

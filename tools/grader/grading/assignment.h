@@ -7,7 +7,7 @@
 #include "tools/grader/grading/answers/table.h"
 #include "tools/grader/grading/rules/rules.h"
 
-typedef enum { GIVEN_CFG, GIVEN_MINIMAL_CFG, GIVEN_AST, GIVEN_BYTECODE } Given;
+typedef enum { GIVEN_CFG, GIVEN_MINIMAL_CFG, GIVEN_SSA, GIVEN_AST, GIVEN_BYTECODE } Given;
 
 // What an `answer` gives, or what a pass writes.
 typedef enum {
@@ -31,6 +31,7 @@ typedef struct {
 
     const char *command, *build; // of a pass; `build` may be NULL
     Given given;
+    bool must_give_ssa;
     bool is_paid_by_steps; // a graph that misses the limit on steps earns a part of the points
     uint64_t given_steps;  // then, what the graph takes that the pass is given
 
@@ -63,6 +64,9 @@ Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
 
 // Compiles the test's own program, and works out the right answer from it.
 void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics);
+
+// The test's own graph, in the form that a pass is given. It needs a prepared question.
+const Cfg *question_given_cfg(Arena *arena, const Question *question);
 
 // Describes a plainly wrong answer that the question cannot tell from the right one; or NULL. The
 // words go before "passes the test".

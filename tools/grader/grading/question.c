@@ -88,6 +88,7 @@ static void read_given(const Reading *reading)
         {"cfg --blocks=maximal", GIVEN_CFG},
         {"cfg --blocks minimal", GIVEN_MINIMAL_CFG},
         {"cfg --blocks=minimal", GIVEN_MINIMAL_CFG},
+        {"cfg --ssa", GIVEN_SSA},
     };
     const char *text = directive_string(reading->arena, reading->directive);
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
@@ -96,7 +97,7 @@ static void read_given(const Reading *reading)
             return;
         }
     }
-    refuse(reading, "`given` is `ast`, `bytecode`, `cfg` or `cfg --blocks minimal`");
+    refuse(reading, "`given` is `ast`, `bytecode`, `cfg`, `cfg --blocks minimal` or `cfg --ssa`");
 }
 
 // WHAT [--function NAME] [--blocks minimal]
@@ -137,8 +138,10 @@ static void read_match(const Reading *reading)
         read_graph_options(reading, words_after_first(words));
         question->comparing.icfg |= is_icfg;
         question->topic = question->comparing.icfg ? TOPIC_ICFG : TOPIC_CFG;
+    } else if (words.count == 1 && starts_with_word(words, "ssa")) {
+        question->must_give_ssa = true;
     } else {
-        refuse(reading, "`match` is `cfg`, `icfg` or `analyze WHAT`");
+        refuse(reading, "`match` is `cfg`, `icfg`, `ssa` or `analyze WHAT`");
     }
 }
 

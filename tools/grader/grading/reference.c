@@ -4,6 +4,8 @@
 
 #include "base/file.h"
 #include "cfg/minimal.h"
+#include "cfg/opt/opt.h"
+#include "codegen/generate.h"
 #include "driver/front_end.h"
 #include "tools/grader/grading/answers/outcomes.h"
 #include "tools/grader/grading/assignment.h"
@@ -18,8 +20,16 @@ static uint64_t larger(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+const Cfg *question_given_cfg(Arena *arena, const Question *question)
+{
+    const Cfg *cfg = question->reference.cfg;
+    if (question->given == GIVEN_SSA)
+        return cfg_in_ssa(arena, cfg);
+    return question->given == GIVEN_MINIMAL_CFG ? cfg_make_minimal(arena, cfg) : cfg;
+}
+
 // A pass may have to bring the program under the test's limits, so those do not bind the original.
-static Execution run_reference(Arena *arena, const Question *question)
+static Execution run_roomily(Arena *arena, const Question *question, const Bytecode *bytecode)
 {
     RunOptions options = question->test->options.run, usual = grading_limits();
     options.max_steps = larger(options.max_steps, usual.max_steps);
@@ -27,8 +37,12 @@ static Execution run_reference(Arena *arena, const Question *question)
     options.max_heap = larger(options.max_heap, usual.max_heap);
     if (question->test->collectors.count)
         options.collector = question->test->collectors.items[0];
-    return run_with_input(arena, question->reference.bytecode, &options, question->test->input,
-                          NULL);
+    return run_with_input(arena, bytecode, &options, question->test->input, NULL);
+}
+
+static Execution run_reference(Arena *arena, const Question *question)
+{
+    return run_roomily(arena, question, question->reference.bytecode);
 }
 
 static void check_own_expectations(Arena *arena, const Question *question, Diagnostics *diagnostics)
@@ -48,7 +62,8 @@ static void check_own_expectations(Arena *arena, const Question *question, Diagn
 // Credit by steps runs from what the program takes as it stands down to the test's limit.
 static const char *find_given_steps(Arena *arena, Question *question)
 {
-    Execution outcome = run_reference(arena, question);
+    Execution outcome =
+        run_roomily(arena, question, generate_bytecode(arena, question_given_cfg(arena, question)));
     question->given_steps = outcome.stats.steps;
     if (run_end_status(outcome.end) == STATUS_LIMIT)
         return outcome.problem->message;
@@ -63,10 +78,8 @@ static const char *find_given_steps(Arena *arena, Question *question)
 // Gives NULL, or what is wrong.
 static const char *solve(Arena *arena, Question *question)
 {
-    const Cfg *cfg = question->reference.cfg;
-    bool is_minimal =
-        question->given == GIVEN_MINIMAL_CFG || question->comparing.blocks == COMPARE_MINIMAL;
-    if (is_minimal && question->topic == TOPIC_ANALYSIS)
+    const Cfg *cfg = question_given_cfg(arena, question);
+    if (question->comparing.blocks == COMPARE_MINIMAL && question->topic == TOPIC_ANALYSIS)
         cfg = cfg_make_minimal(arena, cfg);
     const char *name = question->comparing.function;
     uint32_t function = name ? cfg_find_function(cfg, name) : NO_INDEX;

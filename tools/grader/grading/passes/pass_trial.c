@@ -10,11 +10,12 @@
 #include "base/file.h"
 #include "cfg/json/read.h"
 #include "cfg/json/write.h"
-#include "cfg/minimal.h"
 #include "codegen/bytecode/listing.h"
 #include "codegen/generate.h"
 #include "tools/grader/difference.h"
+#include "tools/grader/grading/passes/ssa_form.h"
 #include "tools/grader/grading/trial.h"
+#include "tools/grader/markup.h"
 #include "tools/os/graphviz.h"
 
 #define OUTPUT_NAME "output.json"
@@ -28,10 +29,8 @@ static Text given_json(Arena *arena, const Question *question)
         ast_write_json(out, program->ast);
     else if (question->given == GIVEN_BYTECODE)
         listing_print_json(out, program->bytecode, NULL);
-    else if (question->given == GIVEN_MINIMAL_CFG)
-        cfg_write_json(out, cfg_make_minimal(arena, program->cfg), NO_INDEX, NULL);
     else
-        cfg_write_json(out, program->cfg, NO_INDEX, NULL);
+        cfg_write_json(out, question_given_cfg(arena, question), NO_INDEX, NULL);
     return capture_close(&capture, arena);
 }
 
@@ -180,6 +179,14 @@ static double credit_graph(QuestionTrial *trial, Text json)
     if (!cfg) {
         fputs("what the pass wrote is no valid CFG\n", trial->feedback);
         print_errors(trial->details, diagnostics);
+        return 0;
+    }
+    const char *fault = trial->question->must_give_ssa
+                            ? ssa_form_fault(trial->arena, trial->question->reference.cfg, cfg)
+                            : NULL;
+    if (fault) {
+        fputs("what the pass wrote is not in SSA form\n", trial->feedback);
+        print_indented(trial->details, "", text_of(fault));
         return 0;
     }
     const Bytecode *bytecode = generate_bytecode(trial->arena, cfg);

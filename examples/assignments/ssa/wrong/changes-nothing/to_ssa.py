@@ -1,0 +1,5 @@
+"""Its graph runs, but stores to a variable many times."""
+
+import sys
+
+sys.stdout.write(sys.stdin.read())
