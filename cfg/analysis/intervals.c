@@ -5,6 +5,8 @@
 // is at most 9.
 #include "cfg/analysis/problems.h"
 
+#include <stdlib.h>
+
 #include "cfg/analysis/fold.h"
 #include "cfg/analysis/widening.h"
 
@@ -135,6 +137,8 @@ static bool evaluate_range(const Dataflow *flow, const Operation *operation, Int
 static void transfer(Dataflow *flow, const Effect *effect)
 {
     const Operation *operation = effect->operation;
+    if (operation && operation->kind == OP_PHI)
+        return; // it has acted on the edge
     Interval interval;
     bool gives_int = operation && evaluate_int(flow, operation, &interval);
     bool gives_range = operation && !gives_int && evaluate_range(flow, operation, &interval);
@@ -169,10 +173,9 @@ static void follow_next(Dataflow *flow, const Operation *next, const Edge *edge)
         dataflow_kill(flow, effects_place(flow->effects, next->operands[0]));
     else if (source && source->is_range)
         assume(flow, next->result, source->interval, false);
-    dataflow_kill_all(flow, &flow->effects->by_finalizers.places[ACCESS_STORE]);
 }
 
-bool intervals_follow_edge(Dataflow *flow, const Block *block, const Edge *edge)
+static bool follow_test(Dataflow *flow, const Block *block, const Edge *edge)
 {
     const Operation *last = block_last_operation(block);
     if (edge->kind == EDGE_ITEM || edge->kind == EDGE_DONE)
@@ -184,6 +187,36 @@ bool intervals_follow_edge(Dataflow *flow, const Block *block, const Edge *edge)
         return true;
     unsigned outcomes = true_outcomes(last->op) ^ (edge->kind == EDGE_FALSE ? ALL_OUTCOMES : 0);
     return follow_comparison(flow, last->operands[0], outcomes, last->operands[1]);
+}
+
+// The phis of a block act together, so all their operands are read before any result is stored.
+static void follow_phis(Dataflow *flow, uint32_t from, const Block *target)
+{
+    uint32_t count = block_phi_count(target);
+    uint32_t *facts = memory_allocate(count, sizeof *facts);
+    for (uint32_t i = 0; i < count; i++) {
+        const Operation *phi = target->operations.items[i];
+        uint32_t place = effects_place(flow->effects, phi->result);
+        Interval interval;
+        bool is_known = place != NO_INDEX && is_int(flow, *phi_operand(phi, from), &interval);
+        facts[i] = is_known ? interval_fact(flow, place, interval, false) : NO_INDEX;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        dataflow_kill(flow, effects_place(flow->effects, target->operations.items[i]->result));
+        if (facts[i] != NO_INDEX)
+            dataflow_gen(flow, facts[i]);
+    }
+    free(facts);
+}
+
+bool intervals_follow_edge(Dataflow *flow, uint32_t from, const Edge *edge)
+{
+    const Block *blocks = flow->function->blocks.items;
+    if (!follow_test(flow, &blocks[from], edge))
+        return false;
+    follow_phis(flow, from, &blocks[edge->to]);
+    dataflow_kill_all(flow, &flow->effects->by_finalizers.places[ACCESS_STORE]);
+    return true;
 }
 
 const DataflowProblem integer_intervals = {

@@ -73,7 +73,7 @@ static void join_edges(Widener *widener, uint32_t from, uint32_t to, Indexes *se
         if (block->edges.items[i].to != to || !is_reached(widener, &flow->result.out[from]))
             continue;
         dataflow_load(flow, &flow->result.out[from]);
-        if (intervals_follow_edge(flow, block, &block->edges.items[i]))
+        if (intervals_follow_edge(flow, from, &block->edges.items[i]))
             combine(widener, set, interval_join);
     }
 }

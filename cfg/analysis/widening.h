@@ -8,8 +8,8 @@
 // loop over one, and all the items are such ints.
 uint32_t interval_fact(Dataflow *flow, uint32_t place, Interval interval, bool is_range);
 
-// The working set holds what flows out of the block, and gains what its edge tells. False if no run
+// The working set holds what flows out of a block, and gains what its edge tells. False if no run
 // can take that edge.
-bool intervals_follow_edge(Dataflow *flow, const Block *block, const Edge *edge);
+bool intervals_follow_edge(Dataflow *flow, uint32_t from, const Edge *edge);
 
 void solve_by_widening(Dataflow *flow, bool keep_rounds);

@@ -88,6 +88,14 @@ class Analyze(CommandTest):
                 facts = self.rows("intervals", f"func f(n) {{ var x := 0; {body} }}")[-1]["out"]
                 self.assertEqual(next((f for f in facts if f.startswith("x ")), None), fact)
 
+    def test_intervals_pass_through_phis_that_act_together(self):
+        source = "var a := 1, b := 2, i := 0; while i < 9 { b := a; a := 2; i += 1; }"
+        self.write("p.ite", source + "print(a, b, i);")
+        graph = self.ite("opt", "p.ite", "--passes=copies", "--ssa", "--format=json").stdout
+        table = self.ite_json("analyze", "intervals", "-", "--as=cfg", stdin=graph)
+        facts = {re.sub(r"\.\d+", "", fact) for fact in table["functions"][0]["blocks"][-1]["in"]}
+        self.assertEqual(facts, {"a = [1, 2]", "b = [1, 2]", "i = [9, 9]"})
+
     def test_points_to_follows_calls_fields_and_references(self):
         source = """class Box { var item; }
             func same(x) { return x; }
