@@ -106,7 +106,7 @@ class Typist:
         text = self.pick((", ", ",")).join(map(self.fact, self.shuffled(facts)))
         if not facts:
             return self.pick(("{}", "-", "∅", "[]", "–", "" if is_divided else "{ }"))
-        may_be_bare = not re.search(r"[|[]", text) and (is_divided or " " not in text)
+        may_be_bare = not re.search(r"[|[]|out:", text) and (is_divided or " " not in text)
         return self.pick(("{%s}", "[%s]", "{ %s }", "%s" if may_be_bare else "{%s}")) % text
 
     def line(self, style, fields):
