@@ -9,9 +9,12 @@ const WAY_COST = {
   bendAtTip: 14, // it leaves no room for the arrowhead
   leftwards: 6,
   belowTitle: 10, // an arrow is clearest where it ends at the title
-  crossing: 50,
-  sharing: 800,
 };
+
+// What it costs to meet another arrow. In a crowd there are too few lines for all, and the search for a
+// free one would be slow, so there the arrows run in bundles.
+const MEETING_COST = { usual: { crossing: 50, sharing: 800 }, crowd: { crossing: 2, sharing: 0 } };
+const MOST_ARROWS_APART = 60;
 
 /**
  * @typedef {object} Arrow
@@ -37,8 +40,10 @@ function isCorner(way, index) {
 }
 
 class ArrowGrid {
-  /** @param {number} width @param {number} height */
-  constructor(width, height) {
+  /** @param {number} width @param {number} height @param {number} arrowCount */
+  constructor(width, height, arrowCount) {
+    this.isCrowded = arrowCount > MOST_ARROWS_APART;
+    this.meeting = this.isCrowded ? MEETING_COST.crowd : MEETING_COST.usual;
     this.columns = width + 1;
     this.rows = height + 1;
     const size = this.columns * this.rows;
@@ -81,8 +86,8 @@ class ArrowGrid {
 
   /** @param {number} point @param {number} direction */
   costOfEntering(point, direction) {
-    const sharing = this.taken[2 * point + (direction % 2)] * WAY_COST.sharing;
-    const crossing = this.taken[2 * point + 1 - (direction % 2)] * WAY_COST.crossing;
+    const sharing = this.taken[2 * point + (direction % 2)] * this.meeting.sharing;
+    const crossing = this.taken[2 * point + 1 - (direction % 2)] * this.meeting.crossing;
     return WAY_COST.step + this.toll[point] + sharing + crossing;
   }
 
@@ -134,7 +139,7 @@ class ArrowGrid {
           if (x < 0 || y < 0 || x >= columns || y >= this.rows || door === undefined) continue;
           // Turning early leaves the outer lanes to the arrows that come later.
           const lateness = Math.min(8, Math.abs(x - clamp(x, from.x, from.x + from.width)));
-          const sharing = this.taken[2 * point + (direction % 2)] * WAY_COST.sharing;
+          const sharing = this.taken[2 * point + (direction % 2)] * this.meeting.sharing;
           const bend =
             turn && WAY_COST.bend + lateness + sharing + this.isInBox[next] * WAY_COST.bendAtTip;
           const cost = costs[state] + this.costOfEntering(next, direction) + bend + door;
@@ -156,12 +161,13 @@ class ArrowGrid {
   /** Where two arrows meet, leads them again in either order, and keeps the better. @param {Arrow[]} arrows */
   untangle(arrows) {
     const points = (/** @type {Arrow} */ { way }) => way.map((state) => state >> 2);
-    let triesLeft = MOST_UNTANGLED;
+    let triesLeft = this.isCrowded ? 0 : MOST_UNTANGLED;
     for (const [index, one] of arrows.entries())
       for (const other of arrows.slice(index + 1)) {
+        if (triesLeft === 0) return;
         const own = points(one);
         if (!points(other).some((point) => own.includes(point))) continue;
-        if (triesLeft-- <= 0) return;
+        triesLeft--;
         const leadBoth = (/** @type {Arrow[]} */ pair) => {
           for (const arrow of pair) this.take(arrow, -1);
           return this.lead(pair[0]) + this.lead(pair[1]);

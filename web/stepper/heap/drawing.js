@@ -62,9 +62,7 @@ function drawArrow(corners, style, name) {
  * @param {(HeapBox & Rectangle)[]} boxes @param {Plan} plan
  */
 function leadArrows(boxes, plan) {
-  const grid = new ArrowGrid(plan.width, plan.height);
   const byKey = new Map(boxes.map((box) => [box.key, box]));
-  for (const box of boxes) grid.addBox(box);
   const arrows = boxes.flatMap((from) =>
     from.rows.flatMap((row, index) => {
       const to = byKey.get(row.target ?? "");
@@ -87,11 +85,13 @@ function leadArrows(boxes, plan) {
       };
     }),
   );
+  const grid = new ArrowGrid(plan.width, plan.height, arrows.length);
+  for (const box of boxes) grid.addBox(box);
   arrows.sort((a, b) => a.length - b.length);
   for (const isLasting of [true, false]) {
     const group = arrows.filter((arrow) => arrow.isLasting === isLasting);
     for (const arrow of group) grid.lead(arrow);
-    if (arrows.length <= MOST_ANNEALED) grid.untangle(group);
+    grid.untangle(group);
   }
   return arrows.map((arrow) => ({ ...arrow, corners: grid.cornersOf(arrow) }));
 }

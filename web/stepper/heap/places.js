@@ -216,7 +216,8 @@ class Plan {
 
     // Boxes of one width stand in straight columns, but a few wide ones do not widen the rest.
     const widths = all.flatMap((lot) => (lot.isRoot ? [] : lot.width)).sort((a, b) => a - b);
-    const usualWidth = widths[Math.floor(0.7 * (widths.length - 1))];
+    const typical = widths[Math.floor(0.7 * (widths.length - 1))];
+    const usualWidth = widths.findLast((width) => width <= typical + 2) ?? 0;
     for (const [key, lot] of this.lots) {
       if (lot.isRoot) continue;
       const known = neighbour?.lots.get(key);
@@ -248,16 +249,15 @@ class Plan {
 
   /** Where a box lines up with another. @param {Lot} lot */
   placesFor(lot) {
-    const others = lot.beside.filter((other) => other.isPlaced);
-    const objects = others.filter((other) => other.x >= this.left);
+    const objects = lot.beside.filter((other) => other.isPlaced && !other.isRoot);
     const xs = [
       this.left,
       GRID.margin,
       ...objects.flatMap((o) => [o.x, o.x + o.width + GRID.gapX]),
     ];
     const ys = [GRID.margin, ...objects.flatMap((o) => [o.y, o.y + o.height + GRID.gapY])];
-    ys.push(Math.max(0, ...others.map((o) => (o.x < this.left ? o.y + o.height : 0))) + GRID.gapY);
-    return { xs: [...new Set(xs)], ys: [...new Set(ys)] };
+    const inColumn = (/** @type {number} */ x) => x === GRID.margin || x >= this.left;
+    return { xs: [...new Set(xs.filter(inColumn))], ys: [...new Set(ys)] };
   }
 
   /** A pane may scroll down, but sideways only if one column is too wide. @param {Lot} lot */

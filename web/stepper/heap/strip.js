@@ -12,7 +12,7 @@ function pieceStyle(state, piece) {
 /** A cell is as wide as its size, up to a point. @param {string} style @param {number} size @param {string} first @param {string} second */
 function makeStripCell(style, size, first, second = "") {
   const cell = make("span", `cell ${style}`, make("b", "", first), make("small", "", second));
-  cell.style.width = `${Math.min(size, 100) / 18}em`;
+  cell.style.width = `${clamp(size / 18, 3.8, 5.5)}em`;
   return cell;
 }
 

@@ -26,7 +26,7 @@ class HeapPane {
     this.phase = make("p", "phase");
     this.action = make("p", "collector-action");
     this.picture = make("div", "picture");
-    this.strips = make("div", "strips");
+    this.strips = make("div", `strips ${run.heap.collector}`);
     this.drawing = new HeapDrawing(
       this.picture,
       (first, last) => this.scenes(first, last),
