@@ -74,7 +74,8 @@ class ArrowGrid {
   doors({ x, y, width, height }, drop) {
     /** @type {Map<number, number>} */
     const doors = new Map();
-    for (let down = 1; down < height; down++)
+    // In a crowd, an arrow that ended beside a row could hide under the one that starts there.
+    for (let down = 1; down < (this.isCrowded && drop === undefined ? 2 : height); down++)
       for (const side of drop === undefined || down === drop ? [x, x + width] : [])
         doors.set(this.point(side, y + down), down === 1 ? 0 : WAY_COST.belowTitle);
     for (let across = 2; drop === undefined && across < width - 1; across++) {

@@ -128,8 +128,9 @@ class HeapDrawing {
     if (this.arrows.size >= MOST_REMEMBERED) this.arrows.clear();
     this.arrows.set(name, arrows);
     const styles = new Map(boxes.map(({ key, style }) => [key, style]));
+    const bundled = arrows.length > MOST_ARROWS_APART ? "bundled" : "";
     return arrows.map(({ from, to, row, corners, name }) => {
-      const style = `from-${styles.get(from.key)} to-${styles.get(to.key)}`;
+      const style = `from-${styles.get(from.key)} to-${styles.get(to.key)} ${bundled}`;
       return drawArrow(corners, row.isWeak ? `${style} weak` : style, name);
     });
   }
