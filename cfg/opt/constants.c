@@ -175,9 +175,12 @@ static void fold_operation(Propagation *propagation, uint32_t block, uint32_t in
     Estimate estimate = evaluate(propagation, block, operation);
     Operand value = {OPERAND_CONSTANT, .constant = estimate.constant};
     if (estimate.level == ONE_CONSTANT) {
-        explain_change(editor, block, operation, "`%s` always gives %s%s",
-                       operation_text(editor, operation), operand_text(editor, value),
-                       is_ssa_variable(editor, operation->result) ? ", which takes its place" : "");
+        explain_change(editor, block, operation, "`%s` %s: it always gives %s",
+                       operation_text(editor, operation),
+                       is_ssa_variable(editor, operation->result)
+                           ? "is removed, and its uses read the constant"
+                           : "is folded",
+                       operand_text(editor, value));
         edit_give_result(editor, block, index, value);
     } else if (operation->op != OPERATOR_NONE && behaviour_of(editor, operation).can_fail &&
                estimate_of(propagation, operation->operands[0]).level == ONE_CONSTANT &&

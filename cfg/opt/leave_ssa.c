@@ -117,6 +117,9 @@ static void share_variables(Editor *editor, const uint32_t *shares)
 {
     Function *function = editor->function;
     for (uint32_t i = 0; i < function->variables.count; i++) {
+        // Scopes only serve to free objects, and the outermost never needs widening.
+        if (types_within(editor->facts.items[i].types, TYPE_NIL | TYPE_BOOL | TYPE_NUMBER))
+            function->variables.items[i].scope = 0;
         function->variables.items[i].is_ssa = false;
         if (shares[i] != i)
             edit_replace(editor, i, as_operand(shares[i]));

@@ -176,7 +176,7 @@ class Refusing(CfgTest):
             (json.dumps(valid).encode("utf-16"), "p.json:1:1: error: this file is not UTF-8"),
             ("[]", 'expected an object with "format": "ite-cfg"'),
             ({**valid, "format": "ite-icfg"}, 'not "ite-icfg"'),
-            ({**valid, "version": 2, "functions": 0}, "this is version 2 of ite-cfg"),
+            ({**valid, "version": 3, "functions": 0}, "this is version 3 of ite-cfg"),
             (program(), "there is no function `<top>`"),
             (program(top(), top()), "the function `<top>` is listed twice"),
             (program(top()), 'function `<top>`: "blocks" is empty'),

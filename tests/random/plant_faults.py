@@ -25,6 +25,60 @@ class Fault(NamedTuple):
 
 FAULTS = [
     Fault(
+        "optimiser: what can fail is dead code",
+        "cfg/opt/dead_code.c",
+        "if (!behaviour.acts && !behaviour.can_fail)",
+        "if (!behaviour.acts)",
+    ),
+    Fault(
+        "optimiser: a new list is an old value",
+        "cfg/opt/values.c",
+        "if (behaviour.makes_object)",
+        "if (false)",
+    ),
+    Fault(
+        "optimiser: a value is reused where it does not dominate",
+        "cfg/opt/values.c",
+        "dominates(numbering->tree, earlier->block, now.block)",
+        "true",
+    ),
+    Fault(
+        "optimiser: a phi takes the first of two constants",
+        "cfg/opt/constants.c",
+        "!constant_identical(a.constant, b.constant))",
+        "a.constant.kind != b.constant.kind)",
+    ),
+    Fault(
+        "optimiser: what can fail leaves its loop",
+        "cfg/opt/licm.c",
+        "if (behaviour.can_fail && !is_first)",
+        "if (behaviour.can_fail && !is_first && false)",
+    ),
+    Fault(
+        "optimiser: a function that can fail is inlined",
+        "cfg/opt/inline.c",
+        "if (behaviour.can_fail)",
+        "if (false)",
+    ),
+    Fault(
+        "optimiser: a jump is threaded the wrong way",
+        "cfg/opt/simplify.c",
+        "from, b), !outcome);",
+        "from, b), outcome);",
+    ),
+    Fault(
+        "optimiser: variables that interfere share a place",
+        "cfg/opt/coalesce.c",
+        "== (a_has_fewer ? b : a))",
+        "== NO_INDEX)",
+    ),
+    Fault(
+        "optimiser: an object's variable gets versions",
+        "cfg/opt/ssa.c",
+        "(facts->types & TYPE_OBJECT)",
+        "false",
+    ),
+    Fault(
         "intervals: a bound that falls is not widened",
         "cfg/analysis/interval.c",
         "next.low < old.low ? INT64_MIN : old.low",

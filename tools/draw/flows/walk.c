@@ -108,6 +108,19 @@ static uint32_t find_edge(Walk *walk, Crossing crossing)
     return add_wrong_edge(walk, crossing);
 }
 
+static bool shows_phi(const ViewNode *node, uint32_t line)
+{
+    const Operation *operation =
+        line < node->lines.count ? node->lines.items[line].operation : NULL;
+    return operation && operation->kind == OP_PHI;
+}
+
+// The phis at the start of a node are no steps.
+static bool is_first_of_node(const View *view, const Spot *spot)
+{
+    return spot->position == 0 || shows_phi(&view->nodes.items[spot->node], spot->position - 1);
+}
+
 static bool is_last_of_node(const View *view, const Spot *spot)
 {
     return spot->position + 1 >= view->nodes.items[spot->node].length;
@@ -124,7 +137,7 @@ static void count_crossing(Walk *walk, const Spot *from, const Spot *to, Crossin
         *index = find_edge(walk, crossing);
     ViewEdge *edge = &walk->view->nodes.items[from->node].edges.items[*index];
     edge->count++;
-    if (!is_last_of_node(walk->view, from) || to->position > 0)
+    if (!is_last_of_node(walk->view, from) || !is_first_of_node(walk->view, to))
         edge->marks |= MARK_WRONG;
 }
 
@@ -168,7 +181,10 @@ static void match_path(Walk *walk, Activation *activation, uint32_t node)
 
 static void enter_node(Walk *walk, Activation *activation, uint32_t node)
 {
-    walk->view->nodes.items[node].count++;
+    ViewNode *entered = &walk->view->nodes.items[node];
+    entered->count++;
+    for (uint32_t i = 0; shows_phi(entered, i); i++)
+        entered->lines.items[i].count++;
     if (walk->run.length++ < LONGEST_SEQUENCE)
         VECTOR_PUSH(walk->view->arena, &walk->run.sequence, node);
     if (walk->positions)
@@ -185,7 +201,7 @@ static void step_in_view(Walk *walk, Activation *activation, const Spot *spot)
         count_own_crossing(walk, activation, spot);
     if (kind != VIEW_CFG && arrival != LINK_LOCAL && is_in_view(activation->sender.spot))
         count_crossing(walk, activation->sender.spot, spot, (Crossing){.link = arrival});
-    if (spot->position == 0)
+    if (is_first_of_node(walk->view, spot))
         enter_node(walk, activation, spot->node);
     if (spot->line)
         spot->line->count++;

@@ -115,6 +115,12 @@ void before_instruction(Follower *follower)
     if (opcode == BC_SWITCH)
         choose_case(follower, activation, frame_peek(frame, 0));
 
+    // A phi stores after the step before it has ended, and is no part of that step.
+    if (is_operation(debuggee_plan(follower->given.debuggee, frame->function, frame->offset),
+                     OP_PHI)) {
+        activation->place = (Text){0};
+        return;
+    }
     activation->place =
         step_place_stored(&follower->step, follower->given.debuggee, follower->vm, frame);
     if (!activation->place.bytes)

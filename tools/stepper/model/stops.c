@@ -167,7 +167,7 @@ static Range range_of_step(const StepPlan *plan)
 void stop_before_step(Follower *follower, const StepPlan *plan)
 {
     FollowedFrame *activation = &VECTOR_LAST(&follower->active);
-    if (plan->block && plan->site->operation == 0)
+    if (plan->block && plan->site->operation <= block_phi_count(plan->block))
         enter_block(follower, plan);
     if (plan->operation)
         stop_at_jumps(follower, plan, plan->operation->jumps);

@@ -50,7 +50,7 @@ static void offer_plan(LineSearch *search, const StepPlan *plan)
         offer_line(search, plan->site->range);
     if (plan->operation)
         offer_jumps(search, plan->operation->jumps);
-    bool starts_block = plan->block && plan->site->operation == 0;
+    bool starts_block = plan->block && plan->site->operation <= block_phi_count(plan->block);
     for (uint32_t i = 0; starts_block && i < plan->block->edges.count; i++)
         offer_jumps(search, plan->block->edges.items[i].jumps);
 }

@@ -107,7 +107,9 @@ static bool is_literal(const char *token)
     const char *digits = token + (*token == '-');
     return *token == '"' ||
            (isdigit((unsigned char)*digits) && !*skip_any(digits, "0123456789.")) ||
-           is_among(token, (const char *[]){"true", "false", "nil", "min", "max", NULL});
+           is_among(token, (const char *[]){"true", "false", "nil", "min", "max", "bool", "done",
+                                            "int", "float", "number", "string", "list", "map",
+                                            "range", "func", NULL});
 }
 
 // Only the first variable is replaced, so `b + a` is not taken for a mistake where the program has
