@@ -336,8 +336,8 @@ bench: $(BUILD)/ite
 C_FILES := $(filter %.c %.h,$(TREE))
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/%.tidy,$(call files,$(PHASES) cli tests,%.c)) \
                $(patsubst %.c,$(WASM)/%.tidy,$(call files,web/wasm/host,%.c))
-WITH_TOOLS = PATH="$$PATH:$(abspath $(BUILD))/tools/bin"
-RUFF = $(WITH_TOOLS) ruff
+WITH_LINTERS = PATH="$$PATH:$(abspath $(BUILD))/linters/bin"
+RUFF = $(WITH_LINTERS) ruff
 
 lint: lint-layout lint-includes lint-python lint-shell lint-node lint-workflows $(TIDY_STAMPS)
 	echo 'The linters have no complaint.'
@@ -362,7 +362,7 @@ lint-shell: $(BUILD)/share/ite.bash
 
 .PHONY: lint-workflows
 lint-workflows: | $(SETUP)
-	$(WITH_TOOLS) actionlint .github/workflows/*.yml
+	$(WITH_LINTERS) actionlint .github/workflows/*.yml
 
 lint-node: | $(SETUP)
 	for folder in $(dir $(filter %/package.json,$(TREE))); do \
