@@ -197,8 +197,42 @@ class Warnings(CommandTest):
             expected = [(column, "`x` is read before any store, so it is nil")]
             self.assertEqual(self.warnings(source), expected)
 
+    def test_an_assignment_to_itself(self):
+        expected = "`a` is assigned to itself, which changes nothing"
+        for source, column, names_the_field in (
+            ("class P { var a; func init(a) { a := a; } }", "33", True),
+            ("class P { var a; } class Q : P { func set(a) { a := a; } }", "48", True),
+            ("class P { var a; func init(a) { this.a := this.a; } }", "33", False),
+            ("func f(a) { a := (a); }", "13", False),
+        ):
+            with self.subTest(source):
+                self.assertEqual(self.warnings(source), [(column, expected)])
+                messages = self.ite("check", "p.ite").stderr
+                self.assertEqual("write `this.a := a`" in messages, names_the_field)
+
+    def test_a_comparison_with_a_new_object(self):
+        for test, expected in (
+            ("x == []", "`==` is always false here: a new list equals only itself"),
+            ("[1] != x", "`!=` is always true here: a new list equals only itself"),
+            ("x == x + []", "`==` is always false here: a new list equals only itself"),
+            ('x == split("")', "`==` is always false here: a new list equals only itself"),
+            ("x == map()", "`==` is always false here: a new map equals only itself"),
+        ):
+            with self.subTest(test):
+                self.assertEqual(self.warnings(f"var x := []; print({test});"), [("20", expected)])
+                self.assertIn(self.ite("run", "p.ite").stdout.strip(), expected)
+
+    def test_a_main_that_is_never_called(self):
+        for source in ("func main() { print(1); }", "func main() { main(); }"):
+            self.assertEqual(self.warnings(source), [("6", "`main` is never called")])
+
     def test_no_false_alarm(self):
         for source in (
+            "func main() {} main();",
+            "func main() {} func start(f) { f(); } start(main);",
+            "func f(a, b) { a.x := b.x; a.x := a.y; a += a; }",
+            "func f(a) { var b := a; print(b == a, len([a]) == 1, slice(a, 0, 1) == a); }",
+            "func map() { return 1; } print(map() == 1);",
             "func f(unused) { var _spare := 1; for round in range(3) {} }",
             "var x := nil; print(x);",
             "var best; for x in [1] { if best == nil { best := x; } }",
@@ -214,7 +248,7 @@ class Warnings(CommandTest):
 
     def test_none_in_the_examples(self):
         messages = self.ite("check", *programs("examples")).stderr
-        self.assertNotRegex(messages, "never read|before any store")
+        self.assertNotRegex(messages, "never read|before any store|never called|to itself")
 
     def test_a_read_whose_value_is_dropped_is_a_read(self):
         for use in ("switch x { default: print(1); }", "print(seq(x, 2));", "func f() { x; } f();"):
