@@ -137,6 +137,21 @@ class Passes(GradingTest):
         result = self.ite("grade", "hw", self.lay_out("sub", {}), status=2, env=environment)
         self.assertIn("no marks were given", result.stderr)
 
+    def test_a_shortage_of_memory_is_unread_and_stops_no_classmate(self):
+        counters = self.folder / self.write("vmstat", "\noom_kill 0\n")
+        greedy = f"printf '\\noom_kill %s\\n' $$ >{counters}; kill -9 $$"
+        self.lay_out("class", {"ada/fold.sh": greedy, "bob/fold.sh": "cat"})
+        mock = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", counters, "/proc/vmstat"]
+        grade = [ITE, "grade", "hw", "class/ada", "class/bob", "--no-sandbox", "--format=json"]
+        for commands in ("sh fold.sh", "cat\n// build: sh fold.sh </dev/null"):
+            self.write("vmstat", "\noom_kill 0\n")
+            self.passes(commands)
+            result = subprocess.run(
+                [*mock, *grade], cwd=self.folder, capture_output=True, check=False
+            )
+            submissions = json.loads(result.stdout)["submissions"]
+            self.assertEqual([s["tests"][0]["verdict"] for s in submissions], ["unread", "right"])
+
     @unittest.skipUnless(os.geteuid() == 0, "only root can change the user")
     def test_a_link_in_place_of_the_copy_lends_no_rights(self):
         build = f"cd .. && rm -r built && ln -s {self.folder}/hw built"

@@ -51,7 +51,8 @@ static bool run_command(QuestionTrial *trial, Text input, Text *output)
 {
     const Scratch *scratch = trial->scratch;
     PassResult result = {.failure = scratch->failure,
-                         .is_machine_fault = scratch->is_machine_fault};
+                         .is_machine_fault = scratch->is_machine_fault,
+                         .is_undecided = scratch->is_undecided};
     if (!result.failure)
         result = scratch_run(trial->arena, scratch, trial->question->command, input);
     *output = result.output;
@@ -61,7 +62,10 @@ static bool run_command(QuestionTrial *trial, Text input, Text *output)
     fputs(result.failure, result.summary ? trial->details : trial->feedback);
     if (result.summary)
         trial_summarize(trial, arena_format(trial->arena, "the pass %s", result.summary));
-    if (!result.is_machine_fault)
+    if (result.is_undecided)
+        trial_leave_unread(trial,
+                           "the test is not marked as right or wrong; grade it again, alone");
+    else if (!result.is_machine_fault)
         explain_files(trial);
     return false;
 }

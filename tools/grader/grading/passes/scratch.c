@@ -100,6 +100,17 @@ static bool is_full(const char *folder)
            (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES;
 }
 
+// The command itself may have caused a shortage, or a classmate's that ran beside it. So nobody is
+// marked wrong for one, and nobody can stop the grading of a class with one. Gives a line, or NULL.
+static const char *shortage(Arena *arena, const char *command, const ProcessResult *result)
+{
+    if (result->was_starved)
+        return arena_format(arena, "the machine was too busy to finish `%s`\n", command);
+    if (result->lacked_memory)
+        return arena_format(arena, "the machine ran out of memory during `%s`\n", command);
+    return NULL;
+}
+
 // Gives a line that says how the machine made a command fail, or NULL if it did not.
 static const char *machine_fault(Arena *arena, const Scratch *scratch, const char *command,
                                  const ProcessResult *result)
@@ -110,12 +121,6 @@ static const char *machine_fault(Arena *arena, const Scratch *scratch, const cha
         return NULL;
     if (result->end == PROCESS_NOT_STARTED && (is_sandboxed || is_machine_error(result->code)))
         return arena_format(arena, "`%s` %s\n", command, describe_end(arena, result, 0));
-    if (result->was_starved)
-        return arena_format(arena, "the machine is too busy: `%s` did not get its processor time\n",
-                            command);
-    if (result->lacked_memory)
-        return arena_format(
-            arena, "the machine ran out of memory during `%s`; try a lower --jobs\n", command);
     if (!is_sandboxed && is_full(scratch->folder))
         return "the disk with the scratch folders is full\n";
     if (result->end == PROCESS_EXITED && result->code == NOT_FOUND)
@@ -177,6 +182,10 @@ static void run_build(Arena *arena, Scratch *scratch, const char *build)
     const char *end = describe_end(arena, &result, request.seconds);
     scratch->failure = machine_fault(arena, scratch, build, &result);
     scratch->is_machine_fault = scratch->failure != NULL;
+    if (!scratch->failure) {
+        scratch->failure = shortage(arena, build, &result);
+        scratch->is_undecided = scratch->failure != NULL;
+    }
     if (end && !scratch->failure)
         scratch->failure =
             arena_format(arena, "the build failed: %s",
@@ -217,6 +226,9 @@ static PassResult judge_pass(Arena *arena, const Scratch *scratch, const char *c
     const char *fault = machine_fault(arena, scratch, command, result);
     if (fault)
         return (PassResult){.failure = fault, .is_machine_fault = true};
+    const char *lack = shortage(arena, command, result);
+    if (lack)
+        return (PassResult){.failure = lack, .is_undecided = true};
     const char *end = describe_end(arena, result, scratch->confinement.pass_seconds);
     // An exit status or a signal could carry a byte of a hidden input.
     bool chose_its_end = result->end == PROCESS_EXITED || result->end == PROCESS_SIGNALLED;

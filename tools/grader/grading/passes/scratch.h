@@ -11,6 +11,7 @@ typedef struct {
     const char *built;   // in it: a folder, or the tar file that a build in the sandbox left
     const char *failure; // whole lines on why no pass can run; or NULL
     bool is_machine_fault;
+    bool is_undecided;     // the machine ran short of memory or time, and it is not known why
     bool lacks_named_file; // no word of the commands is a file of the submission
     const char *main_file; // as the commands name it; or NULL
 } Scratch;
@@ -23,7 +24,7 @@ typedef struct {
     Text output;
     const char *failure; // whole lines on how it failed; or NULL
     const char *summary; // the same without anything that the command wrote
-    bool is_machine_fault;
+    bool is_machine_fault, is_undecided;
 } PassResult;
 
 // Runs a shell command in a fresh copy.
