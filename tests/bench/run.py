@@ -17,6 +17,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ITE = os.environ.get("ITE", str(HERE.parent.parent / "build" / "ite"))
 RIVALS = ("lua5.4", "luajit -joff", "luajit")
+INTERPRETED = "--jit off"
+COLUMNS = (INTERPRETED, *RIVALS)
+WEIGHED = ("ite", INTERPRETED, "lua5.4")
 LIMITED = "ite with a step limit"
 START_UP_RUNS = 300
 
@@ -48,6 +51,7 @@ def measure(program: Path, runs: int) -> dict[str, Cost]:
     expected = program.with_suffix(".out").read_text()
     commands = {
         "ite": [ITE, "run", str(program)],
+        INTERPRETED: [ITE, "run", "--jit", "off", str(program)],
         LIMITED: [ITE, "run", "--max-steps", str(10**12), str(program)],
     } | {rival: [*rival.split(), str(program.with_suffix(".lua"))] for rival in RIVALS}
     rounds = [
@@ -71,8 +75,13 @@ def print_row(*cells: str) -> None:
 
 
 def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
-    print_row("workload", "ite, ms", *(f"÷ {rival}" for rival in RIVALS), "ite, MB", "lua5.4, MB")
-    print_row("-" * 14, *["-" * 13 + ":"] * (len(RIVALS) + 3))
+    print_row(
+        "workload",
+        "ite, ms",
+        *(f"÷ {name}" for name in COLUMNS),
+        *(f"{name}, MB" for name in WEIGHED),
+    )
+    print_row("-" * 14, *["-" * 13 + ":"] * (1 + len(COLUMNS) + len(WEIGHED)))
     table = []
     for program in programs:
         costs = measure(program, runs)
@@ -80,11 +89,11 @@ def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
         print_row(
             program.stem,
             f"{costs['ite'].seconds * 1000:.0f}",
-            *(f"{ratio(costs, rival):.2f}" for rival in RIVALS),
-            *(f"{costs[name].megabytes:.1f}" for name in ("ite", "lua5.4")),
+            *(f"{ratio(costs, name):.2f}" for name in COLUMNS),
+            *(f"{costs[name].megabytes:.1f}" for name in WEIGHED),
         )
-    means = (f"{mean_ratio(table, rival):.2f}" for rival in RIVALS)
-    print_row("geometric mean", "", *means, "", "")
+    means = (f"{mean_ratio(table, name):.2f}" for name in COLUMNS)
+    print_row("geometric mean", "", *means, *[""] * len(WEIGHED))
     return table
 
 
@@ -115,7 +124,8 @@ def main() -> None:
     start_up = measure_start_up()
     print(
         f"A one-line program takes {start_up['ite'].seconds * 1000:.2f} ms, "
-        f"{ratio(start_up, 'lua5.4'):.2f} of its time in lua5.4."
+        f"{ratio(start_up, 'lua5.4'):.2f} of its time in lua5.4 and "
+        f"{ratio(start_up, INTERPRETED):.2f} of that with {INTERPRETED}."
     )
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 ITE = Path(os.environ.get("ITE", ROOT / "build" / "ite")).resolve()
+HAS_JIT = (platform.system(), platform.machine()) == ("Linux", "x86_64")
 
 
 def programs(*folders):

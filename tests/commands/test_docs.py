@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import textwrap
 
-from support import ITE, ROOT, CommandTest
+from support import HAS_JIT, ITE, ROOT, CommandTest
 
 PAGES = [
     *ROOT.glob("README.md"),
@@ -82,6 +82,7 @@ class Docs(CommandTest):
     def test_every_session_prints_what_its_page_shows(self):
         self.maxDiff = None
         pages = [page for page in PAGES if BLOCK.search(page.read_text())]
+        pages = [page for page in pages if HAS_JIT or page.name != "jit.md"]
         self.assertTrue(pages)
         for page in pages:
             self.check_page(page)
