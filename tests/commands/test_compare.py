@@ -45,6 +45,9 @@ WRONG = [
     ("gcd --lines", GCD + 'r [label="return b"]; t -> b -> t -> r', "label", "`return b`, which"),
     ("gcd", GCD + 'b [label="r := a * b"]; t -> b -> t -> r', "label", "not in the program"),
     ("gcd", GCD + "t -> b [label=T, taillabel=F]; t -> r; b -> t", "extra-edge", "`t`"),
+    ("gcd", GCD + 't [label="b < 0"]; t -> b -> t -> r', "label", "not in the program"),
+    ("gcd", GCD + 'r [label="write(a)"]; t -> b -> t -> r', "label", "not in the program"),
+    ("gcd", GCD + 'b [label="a := b; a := b"]; t -> b -> t -> r', "label", "more often"),
     ("gcd --blocks minimal", GCD + "t -> b -> t -> r", "split", "a minimal block"),
     ("sum_odd", SUM + "o -> t", "misdirected-edge", "line 24: the edge `o` -> `t` should lead to"),
     (
@@ -161,6 +164,7 @@ class Files(CompareTest):
             ("\ufeff" + drawing.replace("\n", "\r\n")).encode(),
             drawing.replace("\n", "\r").encode(),
             drawing.replace(" ", "\u00a0").encode(),
+            drawing.replace("é", "e").encode("latin-1"),
         ):
             self.assert_correct(PROGRAMS, saved, "--function", "gcd", "--lines")
 
@@ -172,6 +176,7 @@ class Files(CompareTest):
             ("g.dot", "digraph { a }".encode("utf-16"), "not UTF-8"),
             ("g.dot", "digraph { é }".encode("latin-1"), "not UTF-8"),
             ("g.dot", "digraph {\n1a -> b;\nb -> }", "syntax error in line 3"),
+            ("g.dot", "graph TD\nA[x] --> B", "as in `digraph {"),
             ("g.json", "{", "not JSON"),
             ("g.json", '{"format": "ite-icfg", "version": 1}', "--icfg"),
             ("g.json", json.dumps(dangling), "`b`, which is no block"),
@@ -225,7 +230,11 @@ class LargeAndSymmetric(CompareTest):
         chance = random.Random(4)
         chains = "".join(f"func g{i}() {{ {'yield 1;' * (1 + i % 3)} }}\n" for i in range(24))
         graph = whole_graph(self.ite_json("icfg", self.write("p.ite", chains)), chance)
-        graph.edges += [["x", "y", ""], ["y", "x", ""]]
+        looped = graph.copy()
+        looped.edges += [["x", "y", ""], ["y", "x", ""]]
+        self.assertEqual(self.compare(chains, dot_of(looped, chance), "--icfg")["verdict"], "wrong")
+        # Each of these chains could be any of the functions, but there are too many.
+        graph.edges += [[f"x{i}", f"x{i + 1}", ""] for i in range(240) if i % 4 < 3]
         report = self.compare(chains, dot_of(graph, chance), "--icfg")
         self.assertEqual((report["verdict"], report["certain"]), ("unread", False))
         self.assertIn("too many nodes are alike", report["notes"][0])
@@ -239,3 +248,5 @@ class LargeAndSymmetric(CompareTest):
         report = self.ite_json("cfg", self.write("p.ite", program), "--function", "f")
         graph = graph_of(report["functions"][0]["blocks"], chance)
         self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")
+        del graph.edges[len(graph.edges) // 2]
+        self.the_mistake(program, dot_of(graph, chance, branches=False), "--function=f")

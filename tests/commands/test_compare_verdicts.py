@@ -4,6 +4,7 @@ ITE_DRAWINGS=10000 tries that many random drawings, and prints the counts.
 """
 
 import collections
+import concurrent.futures
 import os
 import random
 import re
@@ -33,6 +34,14 @@ UNREAD = [
         GCD + 't [shape=record, label="2|<x>ist so|<y>ist nicht"]; t:x -> r; t:y -> b',
         "`ist so`",
     ),
+    ("", GCD + 'b [label="a % b"]; t -> {b r}', "`a % b`"),
+    ("", GCD + 't [label="b != 0"]; r [label=return]; t -> {b r}', "`return`"),
+    ("", GCD + 'r [label="foo(bar)"]; t -> {b r}', "`foo(bar)`"),
+    ("", GCD + 't [label="if b != 0 goto B9"]; r [label="B9: 7"]; t -> {b r}', "goto B9"),
+    ("", GCD + "t -> b [color=red]; t -> r [color=green]", "colours"),
+    ("", GCD + "t -> {b r}; n [shape=note]; n -> t [dir=none]", "ties on a note"),
+    ("", GCD + "t -> {b r}; subgraph cluster_k { label=Key; k -> l }", "cluster_legend"),
+    ("", GCD + "t -> {b r} } digraph { t -> b", "which of the file's graphs"),
     ("", "4 -> 5 -> 4 -> 6", "`line 4`"),
     ("--lines", GCD + 'r [label="700"]; t -> {b r}', "`700`"),
     ("--lines", GCD + 'r [label="give it back"]; t -> {b r}', "`give it back`"),
@@ -71,6 +80,14 @@ class Verdicts(CompareTest):
         ):
             drawing = f"digraph {{ {nodes}; t -> b -> t -> r }}"
             self.assert_correct(DATA / "programs.ite", drawing, "--function=gcd")
+
+    def test_code_is_read_however_it_is_spelled(self):
+        for drawing in (
+            'b [label="r <- a % b; a <- (b); b <- r"]; r [label="RETURN a"]; t -> b -> t -> r',
+            't [label="not (b != 0)"]; t -> r [label=T]; t -> b [label=F]; b -> t',
+            '"b != 0" -> "r = a % b\\na = b\\nb = r" -> "b != 0" -> "return a"',
+        ):
+            self.assert_correct(DATA / "programs.ite", f"digraph {{ {drawing} }}", "--function=gcd")
 
     def test_prose_is_reported_as_not_checked(self):
         drawing = f'digraph {{ {GCD} r [label="give it back"]; t -> {{b r}} }}'
@@ -241,14 +258,22 @@ def random_drawing(chance, source, blocks):
 class RandomDrawings(CompareTest):
     def test_no_verdict_is_false(self):
         chance, counts = random.Random(13), collections.Counter()
+        cases = []
         for number in range(int(os.environ.get("ITE_DRAWINGS", "80"))):
-            if number % 10 == 0:
+            if number % 20 == 0:
                 source = random_program(chance)
-                program = self.write("p.ite", "\n".join(source))
+                program = self.folder / self.write(f"{number}.ite", "\n".join(source))
                 blocks = self.ite_json("cfg", program, "--function=f")["functions"][0]["blocks"]
-            drawing, options, is_right, is_documented = random_drawing(chance, source, blocks)
+            cases.append((number, program, source, *random_drawing(chance, source, blocks)))
+
+        def compare(case):
+            number, program, _, drawing, options, *_ = case
+            return self.compare(program, drawing, *options, name=f"{number}.dot")
+
+        with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+            reports = list(pool.map(compare, cases))
+        for (number, _, source, drawing, _, is_right, is_documented), report in zip(cases, reports):
             truth = "right" if is_right else "wrong"
-            report = self.compare(self.folder / "p.ite", drawing, *options)
             counts[truth, "documented" if is_documented else "other", report["verdict"]] += 1
             with self.subTest(number):
                 allowed = [truth] + ["unread"] * (not is_documented)

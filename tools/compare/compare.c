@@ -1,22 +1,22 @@
 // Builds the model of the program, reads the other graph, and gives one of three verdicts.
 //
 // Some labels can mean two things, so a drawing has a strict reading and a lenient one. It is right
-// only under the strict reading, and wrong only if it is wrong under both. In between it is unread.
+// if the exact search matches the strict reading, and wrong only if it can match neither. Anything
+// in between is unread. For a wrong drawing, a second search finds the simplest explanation.
 #include "tools/compare/compare.h"
 
 #include <string.h>
 
-#include "base/encoding.h"
 #include "base/file.h"
 #include "base/suggest.h"
 #include "tools/compare/match/match.h"
 
+enum { MOST_DOUBTS = 10 };
+
 static Comparison refusal(Arena *arena, ComparisonEnd end, const char *reason)
 {
     Comparison comparison = {.end = end};
-    Buffer text = {0};
-    buffer_add_visible(&text, text_of(reason));
-    VECTOR_PUSH(arena, &comparison.messages, buffer_finish(&text, arena).bytes);
+    VECTOR_PUSH(arena, &comparison.messages, made_visible(arena, reason));
     return comparison;
 }
 
@@ -58,48 +58,68 @@ static double credit_of(const Model *model, const Judgement *judgement)
     return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
 }
 
-static Judgement judge_best_reading(Arena *arena, const Drawing *given, const Drawing **reading)
+static bool has_invented_code(const Drawing *drawing)
 {
-    *reading = drawing_interpret(given, READING_STRICT);
-    Judgement strict = match_drawing(arena, *reading);
-    if (strict.weight == 0 || !(*reading)->is_ambiguous)
-        return strict;
-    const Drawing *other = drawing_interpret(given, READING_LENIENT);
-    Judgement lenient = match_drawing(arena, other);
-    lenient.is_undecided |= strict.is_undecided;
-    strict.is_undecided = lenient.is_undecided;
-    if (lenient.weight >= strict.weight)
-        return strict;
-    *reading = other;
-    if (other->doubt)
-        VECTOR_PUSH(arena, &lenient.doubts, other->doubt);
-    // Only a strict search that gave up can have missed a placement that raises no doubt.
-    lenient.is_undecided |= lenient.weight == 0 && lenient.doubts.count == 0;
-    return lenient;
+    for (uint32_t i = 0; i < drawing->nodes.count; i++) {
+        if (drawing->nodes.items[i].invented && !drawing->nodes.items[i].is_aside)
+            return true;
+    }
+    return false;
+}
+
+static Judgement judge_drawing(Arena *arena, const Drawing *given)
+{
+    Judgement judgement = {0};
+    if (given->confusion) {
+        VECTOR_PUSH(arena, &judgement.doubts, given->confusion);
+        return judgement;
+    }
+    StepPlacement placement = placement_new(arena, given->model);
+    const Drawing *strict = drawing_interpret(given, READING_STRICT);
+    MatchEnd strictly = match_exactly(strict, placement);
+    if (strictly == MATCH_FOUND)
+        return judge(arena, strict, placement);
+    const Drawing *lenient = drawing_interpret(given, READING_LENIENT);
+    MatchEnd leniently = match_exactly(lenient, placement);
+    if (leniently == MATCH_FOUND) {
+        judgement = judge(arena, lenient, placement);
+        for (uint32_t i = 0; i < lenient->doubts.count; i++)
+            VECTOR_PUSH(arena, &judgement.doubts, lenient->doubts.items[i]);
+    } else if (leniently == MATCH_IMPOSSIBLE || has_invented_code(lenient)) {
+        judgement = explain_mistakes(arena, strict);
+        bool may_be_simpler = judgement.weight > 1 && lenient->doubts.count > 0;
+        Judgement other = may_be_simpler ? explain_mistakes(arena, lenient) : judgement;
+        return other.weight < judgement.weight ? other : judgement;
+    }
+    if (judgement.doubts.count == 0)
+        VECTOR_PUSH(arena, &judgement.doubts,
+                    "too many nodes are alike to try every way of matching them; list each node's "
+                    "lines, as in `label=\"lines 3-5\"`, and put each function in a cluster of its "
+                    "name");
+    return judgement;
 }
 
 static Comparison verdict_of(Arena *arena, const Model *model, const Judgement *judgement)
 {
-    if (judgement->is_undecided)
-        return refusal(arena, COMPARISON_UNREAD,
-                       "too many nodes are alike to try every way of matching them; list each "
-                       "node's lines, as in `label=\"lines 3-5\"`, and put each function in a "
-                       "cluster of its name");
-    if (judgement->mistakes.count == 0 && judgement->doubts.count > 0)
-        return (Comparison){COMPARISON_UNREAD, .messages = judgement->doubts};
+    if (judgement->mistakes.count == 0 && judgement->doubts.count > 0) {
+        Comparison unread = {.end = COMPARISON_UNREAD};
+        for (uint32_t i = 0; i < judgement->doubts.count && i < MOST_DOUBTS; i++)
+            VECTOR_PUSH(arena, &unread.messages, made_visible(arena, judgement->doubts.items[i]));
+        return unread;
+    }
     Comparison comparison = {judgement->mistakes.count ? COMPARISON_WRONG : COMPARISON_RIGHT,
                              .credit = credit_of(model, judgement), .details = judgement->mistakes};
     for (uint32_t i = 0; i < judgement->mistakes.count; i++)
         VECTOR_PUSH(arena, &comparison.messages, judgement->mistakes.items[i].message);
-    comparison.note = judgement->note;
+    comparison.note = judgement->note ? made_visible(arena, judgement->note) : NULL;
     return comparison;
 }
 
-static Comparison conclude(Arena *arena, const Drawing *given)
+static Comparison conclude(Arena *arena, const Drawing *drawing)
 {
-    const Drawing *drawing;
-    Judgement judgement = judge_best_reading(arena, given, &drawing);
-    if (drawing->nodes.count == 0 || judgement.functions.count + judgement.mistakes.count == 0) {
+    Judgement judgement = judge_drawing(arena, drawing);
+    if (drawing->nodes.count == 0 ||
+        judgement.functions.count + judgement.mistakes.count + judgement.doubts.count == 0) {
         judgement = (Judgement){0};
         VECTOR_PUSH(
             arena, &judgement.mistakes,
@@ -123,9 +143,6 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
         empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
     if (!drawing)
         return unknown_function(arena, reference.cfg, options->function);
-    const char *fault = decode_text(arena, path, &graph);
-    if (fault)
-        return refusal(arena, COMPARISON_INVALID, fault);
     if (is_json)
         drawing_read_json(drawing, graph);
     else

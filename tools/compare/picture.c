@@ -90,8 +90,10 @@ View *view_of_comparison(Arena *arena, const Comparison *comparison)
     if (mistakes->count > MOST_CAPTIONS)
         VECTOR_PUSH(arena, &view->captions,
                     arena_format(arena, "and %u more", mistakes->count - MOST_CAPTIONS));
-    if (mistakes->count == 0)
+    for (uint32_t i = 0; mistakes->count == 0 && i < comparison->messages.count; i++)
         VECTOR_PUSH(arena, &view->captions,
-                    comparison->messages.count ? comparison->messages.items[0] : "no mistakes");
+                    arena_format(arena, "unread: %s", comparison->messages.items[i]));
+    if (comparison->messages.count == 0)
+        VECTOR_PUSH(arena, &view->captions, "no mistakes");
     return view;
 }

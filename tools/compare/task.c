@@ -39,11 +39,12 @@ static bool passes_swapped(Arena *arena, const Model *model, const Function *fun
         for (uint32_t i = 0; i < block->edges.count; i++) {
             const Edge *edge = &block->edges.items[i];
             unsigned ways = (WAY(edge->kind) & WAYS_OF_IF) ^ (b == swapped ? WAYS_OF_IF : 0);
-            drawing_add_arrow(&drawing,
-                              (Arrow){b, edge->to, .label = ways ? "" : NULL, .ways = ways});
+            drawing_add_arrow(&drawing, (Arrow){b, edge->to, .label = ways ? "" : NULL,
+                                                .ways = ways, .guard = NO_INDEX});
         }
     }
-    return match_drawing(arena, drawing_interpret(&drawing, READING_STRICT)).weight == 0;
+    return match_exactly(drawing_interpret(&drawing, READING_STRICT),
+                         placement_new(arena, model)) == MATCH_FOUND;
 }
 
 const char *compare_task_warning(Arena *arena, Reference reference, const CompareOptions *options)

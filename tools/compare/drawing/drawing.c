@@ -1,4 +1,4 @@
-#include "tools/compare/drawing/drawing.h"
+#include "tools/compare/labels/labels.h"
 
 uint32_t drawing_add_node(Drawing *drawing, Node node)
 {
@@ -22,28 +22,6 @@ void drawing_imply_entry(Drawing *drawing, uint32_t first)
     drawing_add_arrow(drawing, (Arrow){.from = drawing_add_node(drawing, entry), .to = first});
 }
 
-uint32_t drawing_find_claim(const Drawing *drawing, uint32_t node, uint32_t key)
-{
-    uint32_t pair[] = {node, key};
-    return table_get(&drawing->claim_indexes, (Text){(const char *)pair, sizeof pair});
-}
-
-static void index_claims(Drawing *drawing, uint32_t node)
-{
-    Claims *claims = &drawing->nodes.items[node].claims;
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < claims->count; i++) {
-        uint32_t pair[] = {node, claims->items[i].key};
-        uint32_t *index = table_at(drawing->arena, &drawing->claim_indexes,
-                                   (Text){(const char *)pair, sizeof pair});
-        if (*index == NO_INDEX) {
-            *index = kept;
-            claims->items[kept++] = claims->items[i];
-        }
-    }
-    claims->count = kept;
-}
-
 static void link_neighbours(Drawing *drawing)
 {
     for (uint32_t from = 0; from < drawing->nodes.count; from++) {
@@ -59,31 +37,57 @@ static void link_neighbours(Drawing *drawing)
     }
 }
 
-bool arrow_has_special_label(const Arrow *arrow)
-{
-    return arrow->label && !arrow->is_exact && !(arrow->ways & (WAYS_OF_IF | WAYS_OF_LINKS));
-}
-
 const Drawing *drawing_interpret(const Drawing *given, Reading reading)
 {
     Drawing *drawing = ARENA_NEW(given->arena, Drawing);
-    *drawing = (Drawing){given->arena, given->model, .arrows = given->arrows, .reading = reading,
-                         .is_ambiguous =
-                             given->model->has_negated_test && given->model->form != FORM_SHAPE};
+    *drawing = (Drawing){given->arena, given->model, .reading = reading};
     for (uint32_t i = 0; i < given->nodes.count; i++)
         drawing_add_node(drawing, given->nodes.items[i]);
+    for (uint32_t i = 0; i < given->arrows.count; i++)
+        VECTOR_PUSH(drawing->arena, &drawing->arrows, given->arrows.items[i]);
     link_neighbours(drawing);
-    drawing_read_labels(drawing);
-    drawing_read_truth_digits(drawing);
-    for (uint32_t i = 0; i < drawing->arrows.count; i++)
-        drawing->is_ambiguous |= arrow_has_special_label(&drawing->arrows.items[i]);
-    for (uint32_t n = 0; n < drawing->nodes.count; n++) {
-        const Node *node = &drawing->nodes.items[n];
-        index_claims(drawing, n);
-        for (uint32_t i = 0; i < node->successors.count; i++)
-            drawing->nodes.items[node->successors.items[i]].follows_hollow |= node->is_hollow;
+    read_truth_digits(drawing);
+    read_node_labels(drawing);
+    for (uint32_t i = 0; i < drawing->nodes.count; i++) {
+        const Node *node = &drawing->nodes.items[i];
+        drawing->end_count += node->out.count == 0 && (node->is_exit || node->is_hollow);
     }
     return drawing;
+}
+
+bool node_may_start(const Drawing *drawing, uint32_t node, uint32_t step)
+{
+    const Node *drawn = &drawing->nodes.items[node];
+    const ModelStep *held = &drawing->model->steps.items[step];
+    if (drawing->model->functions.items[held->function].is_excluded ||
+        (drawn->function != NO_INDEX && drawn->function != held->function))
+        return false;
+    if (drawn->is_implied)
+        return held->kind == STEP_ENTRY;
+    // An exit node that something leads to is no piece of dead code.
+    if (!step_is_border(held))
+        return !(held->is_dead && drawn->is_exit && !drawn->claims.count &&
+                 drawn->predecessors.count);
+    // A single exit node is the shared one, so every `return` must lead to it.
+    if (held->kind == STEP_END && (drawing->end_count < 2 || !(drawn->is_exit || drawn->is_hollow)))
+        return false;
+    return !drawn->is_block && (drawn->is_exit || drawn->out.count || drawn->predecessors.count);
+}
+
+bool node_is_ignored(const Drawing *drawing, uint32_t node, const uint32_t *sizes)
+{
+    const Node *drawn = &drawing->nodes.items[node];
+    if (drawn->function < UNKNOWN_FUNCTION &&
+        drawing->model->functions.items[drawn->function].is_excluded)
+        return true;
+    bool is_loose = drawn->successors.count + drawn->predecessors.count == 0;
+    bool is_aside = drawn->is_aside;
+    for (uint32_t i = 0; is_aside && i < drawn->successors.count; i++)
+        is_aside = !sizes[drawn->successors.items[i]];
+    for (uint32_t i = 0; is_aside && i < drawn->predecessors.count; i++)
+        is_aside = !sizes[drawn->predecessors.items[i]];
+    return is_aside ||
+           (is_loose && (drawn->is_hollow || (drawn->is_caption && !drawn->claims.count)));
 }
 
 static void read_cluster(Drawing *drawing, const View *view, const ViewCluster *cluster,

@@ -6,7 +6,7 @@
 #include "tools/draw/view.h"
 
 typedef struct {
-    uint32_t key;
+    uint32_t keys[2]; // they differ only for code such as `x = 0`, which may store or compare
     const char *text; // for messages
     bool is_code;
     bool is_in_range; // a line of `5-9`, which may well span a jump or a whole function
@@ -29,16 +29,16 @@ typedef struct {
     uint32_t code_rows;   // how many rows hold code that is required
     Position test_at;     // in JSON, where its test stands
 
-    bool has_own_label; // else dot shows its name
-    bool is_ours;       // Ite drew it, so each row is a line number and an operation
-    bool is_blank;
-    bool is_caption;  // its shape is that of a note
-    bool is_exit;     // it says so
-    bool is_hollow;   // it may stand for nothing, as a join does
-    bool is_block;    // it cannot be an entry or exit node
-    bool is_implied;  // an entry node that we add where the format fixes the entry
-    bool may_be_join; // it is hollow only if its prose means "join"
-    bool follows_hollow;
+    bool has_own_label;     // else dot shows its name
+    bool is_ours;           // Ite drew it, so each row is a line number and an operation
+    bool is_caption;        // its shape is that of a note
+    bool is_in_frame;       // of a cluster that names no function
+    bool is_entry, is_exit; // it says so
+    bool is_hollow;         // it may stand for nothing, as a join does
+    bool is_aside;          // it may be no part of the graph, as a title or a key is
+    bool is_block;          // it cannot be an entry or exit node
+    bool is_implied;        // an entry node that we add where the format fixes the entry
+    bool has_open_polarity; // `T` on its edges may mean the opposite of the source's condition
 
     Indexes out;                      // edges
     Indexes successors, predecessors; // each once
@@ -50,13 +50,14 @@ typedef struct {
     unsigned ways;     // every reading of the label
     const char *value; // with WAY(EDGE_CASE)
     bool is_exact;     // a kind from JSON, which cannot be a mere remark
-    bool has_guard;    // it quotes code, which may be the condition that holds on it
-    uint32_t guard;    // the key of that code
+    uint32_t guard;    // the key of the label as code, which may be the condition that holds here
+    uint64_t look;     // a hash of its colour and style
+    bool has_hint;     // text in a node, such as `else` or `goto B3`, says which branch this is
+    unsigned hinted_ways;
 } Arrow;
 
-// The strict reading takes a label to mean what the manual says. The lenient one gives it the
-// benefit of the doubt: numbers may be names, prose may mark a join, an edge's label may be a
-// remark, and `T` may mean the opposite.
+// The strict reading takes each label at face value. The lenient one gives the benefit of the
+// doubt: numbers may be names, prose may mark a join, and `T` may mean the opposite.
 typedef enum { READING_STRICT, READING_LENIENT } Reading;
 
 struct Drawing {
@@ -64,13 +65,13 @@ struct Drawing {
     const Model *model;
     VECTOR(Node) nodes;
     VECTOR(Arrow) arrows;
-    Table claim_indexes; // by node and key
-    const char *problem; // why it could not be read, or NULL
+    const char *problem;   // why it could not be read at all, or NULL
+    const char *confusion; // why we cannot tell which nodes and edges are meant, or NULL
     bool lacks_graphviz;
 
     Reading reading;
-    bool is_ambiguous; // the two readings may differ
-    const char *doubt; // a message, if they differ on what the nodes' numbers are; else NULL
+    Names doubts;       // a message for each kind of label that the two readings differ on
+    uint32_t end_count; // of the nodes that may be an exit
 };
 
 // Each fills a drawing that has only its arena and model, or sets `problem`.
@@ -81,11 +82,11 @@ void drawing_read_view(Drawing *drawing, const View *view);
 // A copy in which the labels have been read, and the neighbours filled in.
 const Drawing *drawing_interpret(const Drawing *given, Reading reading);
 
-// Whether its label, such as `done` or `i < n`, makes sense only after some tests, or after none.
-bool arrow_has_special_label(const Arrow *arrow);
+// Whether the node may be the first of a node's steps, as far as its kind and function go.
+bool node_may_start(const Drawing *drawing, uint32_t node, uint32_t step);
 
-// The index of the node's claim to a key, or NO_INDEX.
-uint32_t drawing_find_claim(const Drawing *drawing, uint32_t node, uint32_t key);
+// Whether a node that holds no step does no harm. `sizes` is nonzero for the nodes that hold one.
+bool node_is_ignored(const Drawing *drawing, uint32_t node, const uint32_t *sizes);
 
 // The rest serves the readers.
 
@@ -94,10 +95,3 @@ void drawing_add_arrow(Drawing *drawing, Arrow arrow);
 
 // Gives a function an entry node that leads to `first`.
 void drawing_imply_entry(Drawing *drawing, uint32_t first);
-
-// Adds an arrow for each branch that the label names, as in `T/F` or `case 1, 2`.
-void drawing_add_labelled(Drawing *drawing, uint32_t from, uint32_t to, const char *label);
-bool names_a_branch(Words words);
-
-void drawing_read_labels(Drawing *drawing);
-void drawing_read_truth_digits(Drawing *drawing);

@@ -1,16 +1,19 @@
 // Graphviz parses the dot, and tells us the nodes, edges and subgraphs as JSON. What counts is what
 // its picture would show: invisible edges and legends do not, and `dir=back` turns an edge round.
+// Where the picture leaves open which nodes and edges are meant, the drawing is unread.
 #include <jansson.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/encoding.h"
 #include "tools/compare/drawing/dot_label.h"
-#include "tools/compare/drawing/drawing.h"
+#include "tools/compare/labels/labels.h"
 
 // By Graphviz's number for a node.
 typedef struct {
     uint32_t index, function;
-    bool is_legend;
+    bool is_legend, is_in_frame;
+    const char *shape;
     LabelRows rows;
     Table tail_ports;
 } DotNode;
@@ -19,6 +22,7 @@ typedef struct {
     Drawing *drawing;
     const json_t *objects;
     DotNode *nodes;
+    bool is_directed;
 } DotGraph;
 
 static const char *attribute(const json_t *object, const char *name)
@@ -77,6 +81,7 @@ static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t 
         node->is_legend |= function == NO_INDEX && (says_legend(name) || says_legend(title));
         if (function != NO_INDEX && text_starts_with(text_of(name), "cluster"))
             node->function = function;
+        node->is_in_frame |= function == NO_INDEX && *title;
     }
 }
 
@@ -91,7 +96,7 @@ static bool labels_edges(Arena *arena, const DotNode *node, LabelRow row)
 {
     if (!row.port)
         return false;
-    Words words = words_of_label(arena, text_of(row.text));
+    Words words = words_of_label(arena, row.text);
     return names_a_branch(words) || (node->tail_ports.count > 1 && words.count == 1 &&
                                      table_get(&node->tail_ports, text_of(row.port)) != NO_INDEX);
 }
@@ -100,7 +105,7 @@ static void read_rows(Arena *arena, const json_t *object, DotNode *dot, Node *no
 {
     const char *shape = attribute(object, "shape");
     LabelKind kind = strstr(shape, "record") ? LABEL_RECORD : LABEL_PLAIN;
-    const char *label = attribute(object, "label");
+    const char *label = node->has_own_label ? attribute(object, "label") : node->name;
     bool is_bare_point = strcmp(shape, "point") == 0 && !node->has_own_label;
     if (!is_bare_point && !is_invisible(object))
         dot->rows = dot_label_rows(arena, label, node->name, node->is_ours ? LABEL_OURS : kind);
@@ -121,9 +126,9 @@ static void read_node(Drawing *drawing, const json_t *object, DotNode *dot)
     node.is_ours = text_starts_with(text_of(attribute(object, "class")), "block");
     node.has_own_label = strcmp(attribute(object, "label"), "\\N") != 0;
     read_rows(drawing->arena, object, dot, &node);
-    node.is_blank = node.rows.count == 0 && !node.is_ours;
+    node.is_in_frame = dot->is_in_frame;
     node.is_hollow = is_invisible(object);
-    const char *shape = attribute(object, "shape");
+    const char *shape = dot->shape = attribute(object, "shape");
     node.is_exit = strcmp(shape, "doublecircle") == 0 || strcmp(shape, "Msquare") == 0;
     node.is_caption =
         !node.is_ours && (strcmp(shape, "note") == 0 || strcmp(shape, "plaintext") == 0);
@@ -151,38 +156,70 @@ static const char *edge_label(const Drawing *drawing, const json_t *edge, const 
             return row.text;
     }
     // The port `n` is the north side.
-    bool is_branch = names_a_branch(words_of_label(drawing->arena, text_of(port)));
+    bool is_branch = names_a_branch(words_of_label(drawing->arena, port));
     return is_branch && strcmp(port, "n") != 0 ? port : NULL;
+}
+
+static void confuse(Drawing *drawing, const char *message)
+{
+    drawing->confusion = drawing->confusion ? drawing->confusion : message;
+}
+
+// A line without a tip, or one that ties on a note, may be no edge of the graph. Lines to a point
+// often have no tip, since they go on from there.
+static bool may_be_a_tie(const DotGraph *graph, const json_t *edge, const DotNode *tail,
+                         const DotNode *head)
+{
+    const Node *from = &graph->drawing->nodes.items[tail->index];
+    const Node *to = &graph->drawing->nodes.items[head->index];
+    const char *dir = attribute(edge, "dir"), *style = attribute(edge, "style");
+    bool has_no_tip =
+        strcmp(dir, "none") == 0 || (strcmp(attribute(edge, "arrowhead"), "none") == 0 &&
+                                     strcmp(dir, "back") != 0 && strcmp(dir, "both") != 0);
+    bool is_faint = strstr(style, "dotted") || strstr(style, "dashed");
+    bool has_note = strcmp(tail->shape, "note") == 0 || strcmp(head->shape, "note") == 0;
+    return (graph->is_directed && has_no_tip && to->rows.count > 0) ||
+           (from->is_caption != to->is_caption && (is_faint || has_note));
 }
 
 static void read_edge(const DotGraph *graph, const json_t *edge)
 {
+    Drawing *drawing = graph->drawing;
     const DotNode *tail = node_at(graph, json_object_get(edge, "tail"));
     const DotNode *head = node_at(graph, json_object_get(edge, "head"));
     if (tail->index == NO_INDEX || head->index == NO_INDEX || is_invisible(edge))
         return;
-    const char *label = edge_label(graph->drawing, edge, tail), *dir = attribute(edge, "dir");
-    bool is_both = strcmp(dir, "both") == 0;
-    bool tail_has_tip = is_both && strcmp(attribute(edge, "arrowtail"), "none") != 0;
+    if (may_be_a_tie(graph, edge, tail, head))
+        confuse(drawing, arena_format(drawing->arena,
+                                      "cannot tell whether the line between `%s` and `%s` is an "
+                                      "edge or ties on a note; draw an edge as `a -> b`, and leave "
+                                      "a note unconnected, as in `n [shape=note, label=\"...\"]`",
+                                      drawing->nodes.items[tail->index].name,
+                                      drawing->nodes.items[head->index].name));
+    const char *label = edge_label(drawing, edge, tail), *dir = attribute(edge, "dir");
+    uint64_t look = hash_pair(text_hash(text_of(attribute(edge, "color"))),
+                              text_hash(text_of(attribute(edge, "style"))));
+    bool tail_has_tip =
+        strcmp(dir, "both") == 0 && strcmp(attribute(edge, "arrowtail"), "none") != 0;
     bool is_back = strcmp(dir, "back") == 0 ||
                    (tail_has_tip && strcmp(attribute(edge, "arrowhead"), "none") == 0);
     if (!is_back)
-        drawing_add_labelled(graph->drawing, tail->index, head->index, label);
+        add_labelled_arrow(drawing, (Arrow){tail->index, head->index, label, .look = look});
     if (is_back || tail_has_tip)
-        drawing_add_labelled(graph->drawing, head->index, tail->index, is_back ? label : NULL);
+        add_labelled_arrow(drawing,
+                           (Arrow){head->index, tail->index, is_back ? label : NULL, .look = look});
 }
 
 // The subgraphs come first among the objects.
-static void read_graph(Drawing *drawing, const json_t *root, bool is_one_of_several)
+static void read_graph(Drawing *drawing, const json_t *root, uint32_t function)
 {
     Arena *arena = drawing->arena;
     const json_t *objects = json_object_get(root, "objects");
     const json_t *edges = json_object_get(root, "edges");
     size_t count = json_array_size(objects);
     size_t subgraphs = (size_t)json_integer_value(json_object_get(root, "_subgraph_cnt"));
-    DotGraph graph = {drawing, objects, ARENA_ARRAY(arena, DotNode, count + 1)};
-    uint32_t function =
-        is_one_of_several ? function_named(drawing, attribute(root, "name")) : NO_INDEX;
+    DotGraph graph = {drawing, objects, ARENA_ARRAY(arena, DotNode, count + 1),
+                      json_is_true(json_object_get(root, "directed"))};
     for (size_t i = 0; i <= count; i++)
         graph.nodes[i] = (DotNode){.index = NO_INDEX, .function = function};
     for (size_t i = 0; i < json_array_size(edges); i++) {
@@ -201,6 +238,29 @@ static void read_graph(Drawing *drawing, const json_t *root, bool is_one_of_seve
         read_edge(&graph, json_array_get(edges, i));
 }
 
+// A comment is never decoded, so it may be in any encoding. Its line breaks stay.
+static Text without_comments(Arena *arena, Text dot)
+{
+    char *bytes = arena_copy(arena, dot.bytes, dot.length);
+    bool is_in_string = false;
+    uint32_t brackets = 0; // that are open in an HTML-like label
+    for (size_t i = 0; i < dot.length; i++) {
+        Text rest = text_slice(dot, i, dot.length);
+        size_t length = is_in_string || brackets ? 0 : comment_length(rest, true);
+        for (size_t c = i; c < i + length; c++)
+            bytes[c] = strchr("\r\n", bytes[c]) ? bytes[c] : ' ';
+        if (length > 0)
+            i += length - 1;
+        else if (is_in_string && bytes[i] == '\\')
+            i++;
+        else if (!brackets && bytes[i] == '"')
+            is_in_string = !is_in_string;
+        else if (!is_in_string)
+            brackets += (bytes[i] == '<') - (brackets && bytes[i] == '>');
+    }
+    return (Text){bytes, dot.length};
+}
+
 // Graphviz knows neither a no-break space nor a lone CR, and copies control characters into its
 // JSON.
 static Text with_plain_spaces(Arena *arena, Text dot)
@@ -216,9 +276,11 @@ static Text with_plain_spaces(Arena *arena, Text dot)
     return buffer_finish(&clean, arena);
 }
 
-// One file may hold several graphs.
+// Several graphs in one file must each be named after a function of its own. Otherwise one of them
+// may be a draft.
 static void read_graphs(Drawing *drawing, Text json)
 {
+    bool *has_graph = ARENA_ARRAY(drawing->arena, bool, drawing->model->functions.count);
     for (bool is_first = true; json.length > 0 && !drawing->problem; is_first = false) {
         json_error_t error;
         json_t *root = json_loadb(json.bytes, json.length, JSON_DISABLE_EOF_CHECK, &error);
@@ -228,23 +290,36 @@ static void read_graphs(Drawing *drawing, Text json)
             return;
         }
         json = text_trim(text_slice(json, (size_t)error.position, json.length));
-        read_graph(drawing, root, !is_first || json.length > 0);
+        bool is_alone = is_first && json.length == 0;
+        uint32_t function = is_alone ? NO_INDEX : function_named(drawing, attribute(root, "name"));
+        if (function != NO_INDEX && !has_graph[function])
+            has_graph[function] = true;
+        else if (!is_alone)
+            confuse(drawing, "cannot tell which of the file's graphs counts; hand in one "
+                             "`digraph { ... }`, or name each after its function");
+        read_graph(drawing, root, function);
         json_decref(root);
     }
 }
 
 static const char *with_advice(Arena *arena, const char *problem)
 {
-    if (!strstr(problem, "bad label format"))
-        return problem;
-    return arena_format(
-        arena,
-        "%s; in a record's label, write `\\` before each `<`, `>`, `{`, `}` and `|` of the code",
-        problem);
+    const char *advice = "";
+    if (strstr(problem, "bad label format"))
+        advice =
+            "; in a record's label, write `\\` before each `<`, `>`, `{`, `}` and `|` of the code";
+    else if (strstr(problem, "syntax error"))
+        advice = "; the file must hold only dot, with straight quotation marks, as in "
+                 "`digraph { a [label=\"x := 1\"]; a -> b [label=T]; }`";
+    return arena_format(arena, "%s%s", problem, advice);
 }
 
 void drawing_read_dot(Drawing *drawing, Text dot, Graphviz graphviz)
 {
+    dot = without_comments(drawing->arena, dot);
+    drawing->problem = decode_text(drawing->arena, "it", &dot);
+    if (drawing->problem)
+        return;
     GraphvizResult result =
         graphviz(drawing->arena, with_plain_spaces(drawing->arena, dot), "osage", "dot_json");
     drawing->lacks_graphviz = result.end == GRAPHVIZ_MISSING;

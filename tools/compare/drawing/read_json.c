@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "tools/compare/drawing/drawing.h"
 
 static const char *string_at(const json_t *object, const char *name)
@@ -84,7 +85,7 @@ static void read_value(Arena *arena, json_t *constant, Arrow *arrow)
         buffer_add(&literal, text);
     text = buffer_finish(&literal, arena);
     arrow->label = arena_format(arena, "case %s", text.bytes);
-    arrow->value = words_as_value(arena, words_of_label(arena, text));
+    arrow->value = words_as_value(arena, words_of_label(arena, text.bytes));
 }
 
 static void read_edge(Drawing *drawing, const json_t *edge, uint32_t from, const Table *ids)
@@ -146,6 +147,9 @@ static void read_root(Drawing *drawing, const json_t *root)
 
 void drawing_read_json(Drawing *drawing, Text json)
 {
+    drawing->problem = decode_text(drawing->arena, "it", &json);
+    if (drawing->problem)
+        return;
     json_error_t error;
     json_t *root = json_loadb(json.bytes, json.length, JSON_ALLOW_NUL, &error);
     if (root)

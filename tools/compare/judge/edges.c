@@ -1,222 +1,321 @@
-// Holds each node's arrows against its routes. An arrow without a label serves every route to its
-// target, so two edges to one node may be drawn as one.
-#include "tools/compare/judge/edges.h"
+// Holds each node's arrows against its routes. That leaves routes which no arrow shows, and arrows
+// which stand for no route. Most slips leave one of each, so they are paired off, the likeliest
+// first, before any is reported.
+#include "tools/compare/judge/judge.h"
+
+// A route or an arrow, between the nodes that hold its ends.
+typedef struct {
+    uint32_t from,
+        to; // `to` is NO_INDEX for a route into missing code, or an arrow to an extra node
+    Route route;
+    uint32_t arrow;
+    bool is_paired;
+} Tally;
+
+typedef VECTOR(Tally) Tallies;
 
 typedef struct {
     Judge *judge;
-    Routes routes;
-    Lacks expected, lacks; // of one node, and what is left of all
-    Surpluses drawn, surpluses;
-} Tally;
+    Tallies lacks, surpluses; // of routes, and of arrows
+} Pairing;
 
-// Follows nodes that hold nothing and have one successor. Gives NO_INDEX if it ends in such a node.
-static uint32_t pass_empty_nodes(Judge *judge, uint32_t start, bool *passes_stray)
+typedef enum { SLIP_LABEL, SLIP_HEAD, SLIP_REVERSED, SLIP_TAIL, SLIP_COUNT } Slip;
+
+static const Arrow *arrow_of(const Judge *judge, const Tally *surplus)
+{
+    return &judge->drawing->arrows.items[surplus->arrow];
+}
+
+static bool fits(const Judge *judge, const Tally *surplus, const Tally *lack)
+{
+    return label_fits(judge->drawing, arrow_of(judge, surplus), &lack->route);
+}
+
+// ---- One node -----------------------------------------------------------------------------------
+
+// Where an arrow to the node comes out. An arrow into an extra node is part of that mistake.
+static uint32_t pass_empty_nodes(Judge *judge, uint32_t start)
 {
     const Node *nodes = judge->drawing->nodes.items;
     uint32_t end = start;
-    for (uint32_t length = 0; judge->steps[end].count == 0; length++) {
+    for (uint32_t length = 0; !judge->sizes[end]; length++) {
         if (nodes[end].successors.count != 1 || length == judge->drawing->nodes.count)
             return NO_INDEX;
         end = nodes[end].successors.items[0];
     }
+    bool passes_extra = false;
     for (; start != end; start = nodes[start].successors.items[0]) {
-        if (!judge->is_passed[start] && nodes[start].may_be_join && nodes[start].is_hollow)
-            add_doubt(judge,
-                      "cannot tell whether `%.200s` in %s stands for code; list the node's lines, "
-                      "or label it `join` if it has none",
-                      nodes[start].prose, node_name(judge, start));
         judge->is_passed[start] = true;
-        *passes_stray |= !nodes[start].is_hollow;
+        passes_extra |= !nodes[start].is_hollow;
     }
-    return end;
-}
-
-static bool fits(const Judge *judge, const Surplus *surplus, const Lack *lack)
-{
-    return label_fits(&judge->drawing->arrows.items[surplus->arrow], &lack->route,
-                      lack->is_flipped);
-}
-
-// Where `T` could mean either, the reading under which more labels are right.
-static bool is_flipped(const Tally *tally, uint32_t node, uint32_t step, uint32_t first_lack)
-{
-    const Drawing *drawing = tally->judge->drawing;
-    Polarity polarity = polarity_of(drawing, node, step, drawing->reading);
-    int lead = 0;
-    for (uint32_t i = first_lack; polarity == POLARITY_UNKNOWN && i < tally->expected.count; i++) {
-        const Lack *lack = &tally->expected.items[i];
-        for (uint32_t d = 0; d < tally->drawn.count; d++) {
-            const Arrow *arrow = &drawing->arrows.items[tally->drawn.items[d].arrow];
-            if (tally->drawn.items[d].to == lack->to)
-                lead +=
-                    label_fits(arrow, &lack->route, true) - label_fits(arrow, &lack->route, false);
-        }
-    }
-    bool is_strictly_flipped = polarity_of(drawing, node, step, READING_STRICT) == POLARITY_FLIPPED;
-    if (lead == 0 || (lead > 0) == is_strictly_flipped)
-        return is_strictly_flipped;
-    add_doubt(tally->judge,
-              "cannot tell which condition the labels on the edges of %s refer to; copy the "
-              "condition into the node as code, as in `label=\"if !done\"`",
-              node_name(tally->judge, node));
-    return !is_strictly_flipped;
+    return passes_extra ? NO_INDEX : end;
 }
 
 // The other edge of a constant test must end one block and start another, like any edge.
-static bool is_expected(const Judge *judge, const Route *route, bool ends_node)
+static void expect_routes(Judge *judge, uint32_t node, uint32_t step, Tallies *expected)
 {
-    if (judge->placement.owners[route->to] == NO_INDEX)
-        return step_is_missing(judge, route->to);
-    uint32_t after = judge->placement.afters[route->to];
-    return after != route->from &&
-           (!route->first->is_never_taken || (ends_node && after == NO_INDEX));
-}
-
-static void expect_routes(Tally *tally, uint32_t node, uint32_t step)
-{
-    Judge *judge = tally->judge;
-    routes_from(&judge->walker, step, &tally->routes);
+    const uint32_t *owners = judge->placement.owners, *afters = judge->placement.afters;
+    routes_from(&judge->walker, step, &judge->routes);
     bool ends_node = true;
-    for (uint32_t i = 0; i < tally->routes.count; i++) {
-        uint32_t to = tally->routes.items[i].to;
-        ends_node &= judge->placement.owners[to] != node || judge->placement.afters[to] != step;
-    }
-    uint32_t first = tally->expected.count;
-    for (uint32_t i = 0; i < tally->routes.count; i++) {
-        Route route = tally->routes.items[i];
-        if (is_expected(judge, &route, ends_node))
-            VECTOR_PUSH(judge->arena, &tally->expected,
-                        (Lack){node, judge->placement.owners[route.to], .route = route});
-    }
-    bool flips = is_flipped(tally, node, step, first);
-    for (uint32_t i = first; i < tally->expected.count; i++)
-        tally->expected.items[i].is_flipped = flips;
-}
-
-// An arrow into an extra node is part of that mistake, wherever it comes out.
-static void list_arrows(Tally *tally, uint32_t node)
-{
-    Judge *judge = tally->judge;
-    const Indexes *out = &judge->drawing->nodes.items[node].out;
-    for (uint32_t i = 0; i < out->count; i++) {
-        bool passes_stray = false;
-        uint32_t to =
-            pass_empty_nodes(judge, judge->drawing->arrows.items[out->items[i]].to, &passes_stray);
-        VECTOR_PUSH(judge->arena, &tally->drawn,
-                    (Surplus){node, passes_stray ? NO_INDEX : to, .arrow = out->items[i]});
-    }
-}
-
-static void pair_fitting(Tally *tally)
-{
-    for (uint32_t e = 0; e < tally->expected.count; e++) {
-        Lack *lack = &tally->expected.items[e];
-        for (uint32_t d = 0; lack->to != NO_INDEX && d < tally->drawn.count; d++) {
-            Surplus *surplus = &tally->drawn.items[d];
-            if (surplus->to == lack->to && fits(tally->judge, surplus, lack))
-                surplus->is_paired = lack->is_paired = true;
-        }
+    for (uint32_t i = 0; i < judge->routes.count; i++)
+        ends_node &= afters[judge->routes.items[i].to] != step;
+    for (uint32_t i = 0; i < judge->routes.count; i++) {
+        Route route = judge->routes.items[i];
+        bool is_edge = !route.first->is_never_taken || (ends_node && afters[route.to] == NO_INDEX);
+        if (owners[route.to] == NO_INDEX ? step_is_missing(judge, route.to)
+                                         : is_edge && afters[route.to] != step)
+            VECTOR_PUSH(judge->arena, expected, (Tally){node, owners[route.to], .route = route});
     }
 }
 
 // Whether control could come out at the node, once it is in missing code.
-static bool may_come_out_at(Tally *tally, uint32_t step, uint32_t node)
+static bool may_come_out_at(Judge *judge, uint32_t step, uint32_t node)
 {
-    Judge *judge = tally->judge;
     for (uint32_t length = 0; node != NO_INDEX && length < judge->model->steps.count; length++) {
         if (judge->placement.owners[step] != NO_INDEX)
             return judge->placement.owners[step] == node;
-        routes_from(&judge->walker, step, &tally->routes);
-        if (tally->routes.count != 1)
+        routes_from(&judge->walker, step, &judge->routes);
+        if (judge->routes.count != 1)
             break;
-        step = tally->routes.items[0].to;
+        step = judge->routes.items[0].to;
     }
     return true;
 }
 
-// A route into missing code excuses the arrows that go on from there, and an arrow into an extra
+// An arrow without a label serves every route to its target, so two edges may be drawn as one. Then
+// a route into missing code excuses the arrows that go on from there, and an arrow into an extra
 // node the route that it should have been.
-static void pair_excused(Tally *tally)
+static void pair_fitting(Judge *judge, Tallies *expected, Tallies *drawn)
 {
-    for (uint32_t d = 0; d < tally->drawn.count; d++) {
-        Surplus *surplus = &tally->drawn.items[d];
-        for (uint32_t e = 0; e < tally->expected.count && !surplus->is_paired; e++) {
-            Lack *lack = &tally->expected.items[e];
-            bool is_excuse = lack->to == NO_INDEX
-                                 ? may_come_out_at(tally, lack->route.to, surplus->to)
-                                 : surplus->to == NO_INDEX && !lack->is_paired &&
-                                       fits(tally->judge, surplus, lack);
-            tally->judge->judgement.excuses += is_excuse;
-            if (is_excuse)
-                surplus->is_paired = lack->is_paired = true;
+    for (uint32_t d = 0; d < drawn->count; d++) {
+        Tally *surplus = &drawn->items[d];
+        for (uint32_t e = 0; surplus->to != NO_INDEX && e < expected->count; e++) {
+            if (expected->items[e].to == surplus->to && fits(judge, surplus, &expected->items[e]))
+                surplus->is_paired = expected->items[e].is_paired = true;
+        }
+    }
+    for (uint32_t d = 0; d < drawn->count; d++) {
+        Tally *surplus = &drawn->items[d];
+        for (uint32_t e = 0; e < expected->count && !surplus->is_paired; e++) {
+            Tally *lack = &expected->items[e];
+            surplus->is_paired =
+                lack->to == NO_INDEX
+                    ? may_come_out_at(judge, lack->route.to, surplus->to)
+                    : surplus->to == NO_INDEX && !lack->is_paired && fits(judge, surplus, lack);
+            lack->is_paired |= surplus->is_paired;
+            judge->judgement.excuses += surplus->is_paired;
         }
     }
 }
 
-// What is written on an empty node that only one edge leads to, or on the edge that leaves it, if
-// that may name a branch. Else NULL.
-static const char *label_further_on(const Judge *judge, uint32_t index)
+// A word that we do not know may well mean `true`, and so may a colour where there is no word.
+static void doubt_branches(Judge *judge, const Tallies *drawn, const Route *branch)
 {
-    const Node *node = &judge->drawing->nodes.items[index];
-    if (judge->steps[index].count > 0 || node->predecessors.count != 1 || node->out.count != 1)
-        return NULL;
-    if (node->rows.count > 0 &&
-        names_a_branch(words_of_label(judge->arena, text_of(node->rows.items[0]))))
-        return node->rows.items[0];
-    return judge->drawing->arrows.items[node->out.items[0]].label;
-}
-
-// A word that we do not know may well mean `true`, and stand on the false edge.
-static void doubt_unknown_labels(Tally *tally, uint32_t node)
-{
-    Judge *judge = tally->judge;
-    const Route *branch = NULL;
-    for (uint32_t i = 0; i < tally->expected.count; i++) {
-        const Route *route = &tally->expected.items[i].route;
-        if (route->first->ways & WAYS_OF_TESTS)
-            branch = route;
-    }
-    for (uint32_t i = 0; branch && i < tally->drawn.count; i++) {
-        const Arrow *arrow = &judge->drawing->arrows.items[tally->drawn.items[i].arrow];
-        bool is_link = judge->model->options.icfg && (arrow->ways & WAYS_OF_LINKS);
-        const char *further = arrow->label ? NULL : label_further_on(judge, arrow->to);
-        if (further)
-            add_doubt(judge,
-                      "cannot tell whether `%.200s` labels the edge %s -> %s; put the label on "
-                      "that edge itself",
-                      further, node_name(judge, node), node_name(judge, arrow->to));
-        if (arrow->label && !is_link && !label_speaks_of(arrow, branch))
+    bool has_label = false, looks_differ = false;
+    for (uint32_t i = 0; i < drawn->count; i++) {
+        const Arrow *arrow = arrow_of(judge, &drawn->items[i]);
+        has_label |= arrow->label != NULL;
+        looks_differ |= arrow->look != arrow_of(judge, drawn->items)->look;
+        if (is_unknown_branch(judge->drawing, arrow, branch))
             add_doubt(judge,
                       "cannot read the label `%.200s` on the edge %s -> %s; write `T` or `F`, or "
                       "after a switch `case 1` or `default`",
-                      arrow->label, node_name(judge, node), node_name(judge, arrow->to));
+                      arrow->label, node_name(judge, arrow->from), node_name(judge, arrow->to));
+    }
+    if (looks_differ && !has_label)
+        add_doubt(judge,
+                  "cannot read the colours or styles of the edges that leave %s; label them, as in "
+                  "`a -> b [label=T]`",
+                  node_name(judge, drawn->items[0].from));
+}
+
+static void keep_unpaired(Arena *arena, const Tallies *tallies, Tallies *kept)
+{
+    for (uint32_t i = 0; i < tallies->count; i++) {
+        if (!tallies->items[i].is_paired && tallies->items[i].to != NO_INDEX)
+            VECTOR_PUSH(arena, kept, tallies->items[i]);
     }
 }
 
-static void tally_node(Tally *tally, uint32_t node)
+// ---- What is left of all nodes ------------------------------------------------------------------
+
+static const char *edge_text(const Judge *judge, uint32_t from, uint32_t to)
 {
-    Judge *judge = tally->judge;
-    tally->expected.count = tally->drawn.count = 0;
-    list_arrows(tally, node);
-    for (uint32_t i = 0; i < judge->steps[node].count; i++)
-        expect_routes(tally, node, judge->steps[node].items[i]);
-    doubt_unknown_labels(tally, node);
-    pair_fitting(tally);
-    pair_excused(tally);
-    for (uint32_t i = 0; i < tally->expected.count; i++) {
-        if (!tally->expected.items[i].is_paired && tally->expected.items[i].to != NO_INDEX)
-            VECTOR_PUSH(judge->arena, &tally->lacks, tally->expected.items[i]);
+    return arena_format(judge->arena, "%s -> %s", node_name(judge, from), node_name(judge, to));
+}
+
+static const char *arrow_text(const Judge *judge, const Tally *surplus)
+{
+    return edge_text(judge, surplus->from, arrow_of(judge, surplus)->to);
+}
+
+static const char *right_label(const Judge *judge, const Tally *lack)
+{
+    const Route *route = &lack->route;
+    if ((route->first->ways & WAYS_OF_IF) &&
+        polarity_of(judge->drawing, lack->from, route->from) == POLARITY_FLIPPED)
+        return route->first->ways & WAY(EDGE_TRUE) ? "false" : "true";
+    return route->last->ways & WAYS_OF_LINKS ? route->last->name : route->first->name;
+}
+
+// The cases of one arm are one edge, and so are the branches in one label.
+static void attach(Pairing *pairing, GraphMistake *mistake, const Tally *lack, const Tally *surplus)
+{
+    Judge *judge = pairing->judge;
+    for (uint32_t i = 0; surplus && i < pairing->surpluses.count; i++) {
+        Tally *other = &pairing->surpluses.items[i];
+        if (!other->is_paired && other->from == surplus->from && other->to == surplus->to) {
+            other->is_paired = true;
+            VECTOR_PUSH(judge->arena, &mistake->wrong_arrows, other->arrow);
+            name_nodes(judge, mistake, other->from, arrow_of(judge, other)->to);
+        }
     }
-    for (uint32_t i = 0; i < tally->drawn.count; i++) {
-        if (!tally->drawn.items[i].is_paired && tally->drawn.items[i].to != NO_INDEX)
-            VECTOR_PUSH(judge->arena, &tally->surpluses, tally->drawn.items[i]);
+    for (uint32_t i = 0; lack && i < pairing->lacks.count; i++) {
+        Tally *other = &pairing->lacks.items[i];
+        other->is_paired |= other->from == lack->from && other->to == lack->to;
+    }
+    if (!lack)
+        return;
+    name_nodes(judge, mistake, lack->from, lack->to);
+    mistake->lacks_edge = !surplus || surplus->from != lack->from || surplus->to != lack->to;
+    mistake->missing_from = lack->from;
+    mistake->missing_to = lack->to;
+    mistake->missing_label = right_label(judge, lack);
+}
+
+static bool is_slip(const Judge *judge, Slip slip, const Tally *lack, const Tally *surplus)
+{
+    if (lack->is_paired || surplus->is_paired)
+        return false;
+    bool same_tail = lack->from == surplus->from, same_head = lack->to == surplus->to;
+    switch (slip) {
+    case SLIP_LABEL: return same_tail && same_head;
+    case SLIP_HEAD: return same_tail && fits(judge, surplus, lack);
+    case SLIP_REVERSED: return lack->from == surplus->to && lack->to == surplus->from;
+    default: return same_head && !lack->route.is_optional;
+    }
+}
+
+// Another arrow of the node may have a wrong label that would be right on this one.
+static void report_label(Pairing *pairing, const Tally *lack, const Tally *surplus)
+{
+    Judge *judge = pairing->judge;
+    const Tally *other = NULL, *other_lack = NULL;
+    for (uint32_t s = 0; s < pairing->surpluses.count && !other; s++) {
+        const Tally *sibling = &pairing->surpluses.items[s];
+        bool may_be_swapped = sibling->from == surplus->from && sibling->to != surplus->to &&
+                              fits(judge, sibling, lack);
+        for (uint32_t l = 0; may_be_swapped && l < pairing->lacks.count && !other; l++) {
+            other_lack = &pairing->lacks.items[l];
+            other = is_slip(judge, SLIP_LABEL, other_lack, sibling) ? sibling : NULL;
+        }
+    }
+    const Arrow *arrow = arrow_of(judge, surplus);
+    const char *rule = route_rule(judge, &lack->route), *right = right_label(judge, lack);
+    bool is_two_way = lack->route.first->ways & (WAYS_OF_IF | WAYS_OF_FOR) && !arrow->is_exact;
+    GraphMistake *mistake =
+        other || is_two_way || !arrow->label
+            ? add_mistake(judge, "swapped-branches", lack->route.from,
+                          "the branches of %s are swapped: its `%s` edge should lead to %s; %s",
+                          node_name(judge, lack->from), right ? right : "next",
+                          node_name(judge, lack->to), rule)
+            : add_mistake(judge, "edge-label", lack->route.from,
+                          "the edge %s is labelled `%s`, but %s", arrow_text(judge, surplus),
+                          arrow->label, rule);
+    attach(pairing, mistake, lack, surplus);
+    if (other)
+        attach(pairing, mistake, other_lack, other);
+}
+
+static void report_slip(Pairing *pairing, Slip slip, const Tally *lack, const Tally *surplus)
+{
+    Judge *judge = pairing->judge;
+    const char *correction = "the other way";
+    if (slip != SLIP_REVERSED)
+        correction = node_name(judge, slip == SLIP_HEAD ? lack->to : lack->from);
+    const char *verb = slip == SLIP_HEAD ? "lead to" : slip == SLIP_TAIL ? "start at" : "point";
+    attach(pairing,
+           add_mistake(judge, "misdirected-edge", route_cause(judge, &lack->route),
+                       "the edge %s should %s %s: %s", arrow_text(judge, surplus), verb, correction,
+                       route_rule(judge, &lack->route)),
+           lack, surplus);
+}
+
+static void pair_off(Pairing *pairing, Slip slip, bool takes_optional)
+{
+    for (uint32_t l = 0; l < pairing->lacks.count; l++) {
+        const Tally *lack = &pairing->lacks.items[l];
+        for (uint32_t s = 0;
+             lack->route.is_optional == takes_optional && s < pairing->surpluses.count; s++) {
+            const Tally *surplus = &pairing->surpluses.items[s];
+            if (!is_slip(pairing->judge, slip, lack, surplus))
+                continue;
+            if (slip == SLIP_LABEL)
+                report_label(pairing, lack, surplus);
+            else
+                report_slip(pairing, slip, lack, surplus);
+        }
+    }
+}
+
+static void report_extra(Pairing *pairing, const Tally *surplus)
+{
+    Judge *judge = pairing->judge;
+    uint32_t last = VECTOR_LAST(&judge->steps[surplus->from]);
+    const ModelStep *step = &judge->model->steps.items[last];
+    bool leaves = step_does(step, OP_RETURN) || step->kind == STEP_END || step->kind == STEP_EXIT;
+    bool is_test = !leaves && step->out.count > 1;
+    const char *reason = leaves    ? "leaves the function"
+                         : is_test ? "leads there"
+                                   : "is no test, so control has one way to go on";
+    attach(pairing,
+           add_mistake(judge, "extra-edge", last, "the edge %s should not be there: %s%s %s",
+                       arrow_text(judge, surplus), is_test ? "no way out of " : "",
+                       step_text(judge, last), reason),
+           NULL, surplus);
+}
+
+static void report_edges(Pairing *pairing)
+{
+    Judge *judge = pairing->judge;
+    for (Slip slip = 0; slip < SLIP_COUNT; slip++) {
+        pair_off(pairing, slip, false);
+        pair_off(pairing, slip, true);
+    }
+    for (uint32_t i = 0; i < pairing->lacks.count; i++) {
+        const Tally *lack = &pairing->lacks.items[i];
+        if (!lack->is_paired && !lack->route.is_optional)
+            attach(pairing,
+                   add_mistake(judge, "missing-edge", route_cause(judge, &lack->route),
+                               "the edge %s is missing: %s", edge_text(judge, lack->from, lack->to),
+                               route_rule(judge, &lack->route)),
+                   lack, NULL);
+    }
+    for (uint32_t i = 0; i < pairing->surpluses.count; i++) {
+        if (!pairing->surpluses.items[i].is_paired)
+            report_extra(pairing, &pairing->surpluses.items[i]);
     }
 }
 
 void judge_edges(Judge *judge)
 {
-    Tally tally = {.judge = judge};
-    for (uint32_t i = 0; i < judge->nodes.count; i++)
-        tally_node(&tally, judge->nodes.items[i]);
-    report_edges(judge, tally.lacks, tally.surpluses);
+    Pairing pairing = {.judge = judge};
+    Tallies expected = {0}, drawn = {0};
+    for (uint32_t n = 0; n < judge->nodes.count; n++) {
+        uint32_t node = judge->nodes.items[n];
+        const Indexes *out = &judge->drawing->nodes.items[node].out;
+        expected.count = drawn.count = 0;
+        for (uint32_t i = 0; i < out->count; i++) {
+            uint32_t to = pass_empty_nodes(judge, judge->drawing->arrows.items[out->items[i]].to);
+            VECTOR_PUSH(judge->arena, &drawn, (Tally){node, to, .arrow = out->items[i]});
+        }
+        for (uint32_t i = 0; i < judge->steps[node].count; i++)
+            expect_routes(judge, node, judge->steps[node].items[i], &expected);
+        if (expected.count > 0 && (expected.items[0].route.first->ways & WAYS_OF_TESTS))
+            doubt_branches(judge, &drawn, &expected.items[0].route);
+        pair_fitting(judge, &expected, &drawn);
+        keep_unpaired(judge->arena, &expected, &pairing.lacks);
+        keep_unpaired(judge->arena, &drawn, &pairing.surpluses);
+    }
+    report_edges(&pairing);
 }

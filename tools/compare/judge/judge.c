@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+StepPlacement placement_new(Arena *arena, const Model *model)
+{
+    return (StepPlacement){ARENA_ARRAY(arena, uint32_t, model->steps.count),
+                           ARENA_ARRAY(arena, uint32_t, model->steps.count)};
+}
+
 static bool may_be_left_out(const Judge *judge, uint32_t function)
 {
     const ModelFunction *model = &judge->model->functions.items[function];
@@ -24,7 +30,7 @@ static void gather_steps(Judge *judge)
         uint32_t node = judge->placement.owners[i];
         if (node == NO_INDEX)
             continue;
-        if (judge->steps[node].count == 0 && i >= judge->part.first && i < judge->part.end)
+        if (judge->sizes[node]++ == 0)
             VECTOR_PUSH(judge->arena, &judge->nodes, node);
         VECTOR_PUSH(judge->arena, &judge->steps[node], i);
         judge->is_drawn[judge->model->steps.items[i].function] = true;
@@ -126,23 +132,15 @@ static void judge_coverage(Judge *judge)
 {
     bool *is_seen = ARENA_ARRAY(judge->arena, bool, judge->model->steps.count);
     for (uint32_t i = 0; i < judge->model->functions.count; i++) {
-        uint32_t entry = judge->model->functions.items[i].entry;
-        if (entry >= judge->part.first && entry < judge->part.end && !may_be_left_out(judge, i))
+        if (!may_be_left_out(judge, i))
             judge_function(judge, i, is_seen);
     }
 }
 
 static bool is_stray(const Judge *judge, uint32_t index)
 {
-    const Node *node = &judge->drawing->nodes.items[index];
-    bool is_alone = node->successors.count + node->predecessors.count == 0;
-    bool is_elsewhere = node->function < UNKNOWN_FUNCTION &&
-                        judge->model->functions.items[node->function].is_excluded;
-    if (judge->steps[index].count > 0 || is_elsewhere)
-        return false;
-    if (is_alone)
-        return !node->is_hollow && !(node->is_caption && node->claims.count == 0);
-    return !(node->is_hollow && judge->is_passed[index]);
+    return !judge->sizes[index] && !node_is_ignored(judge->drawing, index, judge->sizes) &&
+           !(judge->drawing->nodes.items[index].is_hollow && judge->is_passed[index]);
 }
 
 // Gives the first of them that holds a step, or NO_INDEX.
@@ -191,7 +189,7 @@ static void report_strays(Judge *judge, const Indexes *group, uint32_t anchor)
     mistake->blames_nodes = true;
 }
 
-static void judge_strays(Judge *judge, bool is_final)
+static void judge_strays(Judge *judge)
 {
     const Drawing *drawing = judge->drawing;
     bool *is_seen = ARENA_ARRAY(judge->arena, bool, drawing->nodes.count);
@@ -205,9 +203,8 @@ static void judge_strays(Judge *judge, bool is_final)
             uint32_t after = spread_strays(judge, &node->successors, &group, is_seen);
             anchor = anchor != NO_INDEX ? anchor : before != NO_INDEX ? before : after;
         }
-        judge->judgement.strays += group.count;
-        uint32_t step = anchor == NO_INDEX ? NO_INDEX : judge->steps[anchor].items[0];
-        if (group.count > 0 && (is_final || (step >= judge->part.first && step < judge->part.end)))
+        judge->judgement.excuses += 2 * group.count;
+        if (group.count > 0)
             report_strays(judge, &group, anchor);
     }
 }
@@ -221,28 +218,24 @@ static int compare_mistakes(const void *first, const void *second)
     return strcmp(a->message, b->message);
 }
 
-Judgement judge(Arena *arena, const Drawing *drawing, StepPlacement whole, Part part, bool is_final)
+Judgement judge(Arena *arena, const Drawing *drawing, StepPlacement placement)
 {
     const Model *model = drawing->model;
     Judge judge = {arena,
                    model,
                    drawing,
-                   whole,
-                   part,
-                   walker_for(arena, model, 0, model->steps.count),
+                   placement,
+                   walker_for(arena, model, placement.owners),
                    .steps = ARENA_ARRAY(arena, Indexes, drawing->nodes.count),
+                   .sizes = ARENA_ARRAY(arena, uint32_t, drawing->nodes.count),
                    .is_passed = ARENA_ARRAY(arena, bool, drawing->nodes.count),
-                   .is_overfull = ARENA_ARRAY(arena, bool, drawing->nodes.count),
                    .is_drawn = ARENA_ARRAY(arena, bool, model->functions.count),
                    .gaps = ARENA_ARRAY(arena, uint32_t, model->steps.count)};
-    judge.walker.owners = whole.owners;
-    judge.walker.passes_dead_code = true;
     gather_steps(&judge);
     judge_coverage(&judge);
-    judge_blocks(&judge);
+    judge_nodes(&judge);
     judge_edges(&judge);
-    judge_labels(&judge);
-    judge_strays(&judge, is_final);
+    judge_strays(&judge);
     GraphMistakes *mistakes = &judge.judgement.mistakes;
     for (uint32_t i = 0; i < mistakes->count; i++)
         judge.judgement.weight += mistakes->items[i].weight;

@@ -3,7 +3,14 @@
 
 #include "tools/compare/judge/judge.h"
 
-enum { LONGEST_QUOTE = 40, MOST_DOUBTS = 10 };
+enum { LONGEST_QUOTE = 40 };
+
+const char *made_visible(Arena *arena, const char *text)
+{
+    Buffer visible = {0};
+    buffer_add_visible(&visible, text_of(text));
+    return buffer_finish(&visible, arena).bytes;
+}
 
 GraphMistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const char *format, ...)
 {
@@ -25,15 +32,11 @@ GraphMistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const 
 
 void add_doubt(Judge *judge, const char *format, ...)
 {
-    if (judge->judgement.doubts.count == MOST_DOUBTS)
-        return;
     va_list arguments;
     va_start(arguments, format);
-    Buffer message = {0};
-    buffer_add_visible(&message, text_of(arena_vformat(judge->arena, format, arguments)));
-    va_end(arguments);
     VECTOR_PUSH(judge->arena, &judge->judgement.doubts,
-                buffer_finish(&message, judge->arena).bytes);
+                arena_vformat(judge->arena, format, arguments));
+    va_end(arguments);
 }
 
 void name_nodes(Judge *judge, GraphMistake *mistake, uint32_t first, uint32_t second)

@@ -1,55 +1,31 @@
-// Matching has two halves. A search proposes placements, which say what node holds each step, and
-// the judge lists the mistakes of one placement. A drawing is right if the judge accepts some
-// placement, and wrong if the exact search has shown that there is none. Only then does the
-// tolerant search matter: it finds the placement that explains the drawing with the fewest
-// mistakes.
+// A placement says which node holds each step of the model. The exact search decides whether some
+// placement has no mistake, and so gives the verdict. Only for a wrong drawing does a bounded
+// search then look for the placement in which the judge finds the fewest mistakes.
 #pragma once
 
-#include "tools/compare/match/routes.h"
+#include "tools/compare/judge/judge.h"
 
-// For each step from `first` on, or for all.
-typedef struct {
-    uint32_t *owners; // its node, or NO_INDEX
-    uint32_t *afters; // the step that it follows within that node; NO_INDEX for a node's first
-} StepPlacement;
+typedef enum { MATCH_FOUND, MATCH_IMPOSSIBLE, MATCH_OUT_OF_BUDGET } MatchEnd;
 
-typedef VECTOR(StepPlacement) Placements;
+// exact.c: fills the placement if it finds one.
+MatchEnd match_exactly(const Drawing *drawing, StepPlacement placement);
 
-// The steps that are searched together: one function of a CFG, or all of an ICFG.
-typedef struct {
-    uint32_t first, end;
-} Part;
+// explain.c
+Judgement explain_mistakes(Arena *arena, const Drawing *drawing);
 
-typedef struct Guide Guide;
+// ---- surroundings.c: tells nodes apart, so that the exact search seldom has to choose -----------
 
-// What all searches in one drawing can work out beforehand.
-const Guide *guide_build(Arena *arena, const Drawing *drawing);
+typedef struct Surroundings Surroundings;
 
-typedef struct {
-    Part part;
-    const bool *is_taken; // for each node: by another part
-    uint32_t width;       // how many states with the same number of faults to keep
-    bool is_tolerant;     // else only placements without any sign of a mistake
-} Search;
+Surroundings *surroundings_build(Arena *arena, const Drawing *drawing);
 
-// The most promising first. `was_narrow` tells whether a greater width might find more.
-Placements search_placements(Arena *arena, const Guide *guide, Search search, bool *was_narrow);
+// False if what follows the node in the drawing cannot match what follows the step in the program.
+bool surroundings_may_hold(Surroundings *surroundings, uint32_t step, uint32_t node);
 
-typedef struct {
-    GraphMistakes mistakes;
-    uint32_t weight;   // of them all
-    uint32_t strays;   // nodes anywhere in the drawing that stand for nothing
-    uint32_t excuses;  // edges that were let off because they touch a missing or extra block
-    Indexes functions; // that were judged, and not left out
-    Names doubts;      // messages about what was not understood, and could hide a mistake
-    const char *note;  // about prose that was not checked; or NULL
-    bool is_undecided; // the exact search ran out of budget
-} Judgement;
+// The same for an arrow to the node, which may lead on through empty nodes and optional steps.
+bool surroundings_may_enter(Surroundings *surroundings, uint32_t step, uint32_t node);
 
-// Judges the nodes that hold steps of the part, and those that hang on to them. A final judgement
-// also counts every other node that holds no step.
-Judgement judge(Arena *arena, const Drawing *drawing, StepPlacement whole, Part part,
-                bool is_final);
-
-// The best placement that can be found for the whole model, judged.
-Judgement match_drawing(Arena *arena, const Drawing *drawing);
+// Whether the drawing stays the same if the two nodes change places, together with what hangs on
+// them, while those with a nonzero entry in `uses` stay put. If so, a search need try only one.
+bool surroundings_are_twins(Surroundings *surroundings, uint32_t first, uint32_t second,
+                            const uint32_t *uses);

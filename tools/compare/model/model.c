@@ -97,7 +97,7 @@ static void add_edge(Model *model, uint32_t from, uint32_t to, const Edge *edge)
         constant_write(&buffer, edge->value);
         Text constant = buffer_finish(&buffer, arena);
         arc.name = arena_format(arena, "case %s", constant.bytes);
-        arc.value = words_as_value(arena, words_of_label(arena, constant));
+        arc.value = words_as_value(arena, words_of_label(arena, constant.bytes));
         *table_at(arena, &model->values, text_of(arc.value)) = 1;
     }
     model_add_arc(model, arc);
@@ -206,6 +206,24 @@ static uint32_t *add_function(Model *model, const Function *marked, const Functi
     return firsts;
 }
 
+// Large functions choose their nodes first, because a small one also fits the end of a large one.
+// In an ICFG the top level starts, and its calls lead to the others.
+static void order_functions(Model *model)
+{
+    const ModelFunction *functions = model->functions.items;
+    for (uint32_t f = 0; f < model->functions.count; f++) {
+        if (functions[f].is_excluded)
+            continue;
+        VECTOR_PUSH(model->arena, &model->turns, f);
+        uint32_t *turns = model->turns.items, at = model->turns.count - 1;
+        for (; !model->options.icfg && at > 0 &&
+               functions[turns[at - 1]].block_count < functions[f].block_count;
+             at--)
+            turns[at] = turns[at - 1];
+        turns[at] = f;
+    }
+}
+
 Model *model_build(Arena *arena, Reference reference, const CompareOptions *options, Form form,
                    uint32_t function)
 {
@@ -224,9 +242,8 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
         mark_join(model, &model->steps.items[i]);
     if (options->icfg)
         model_add_links(model, cfg, first_steps, function);
-    model_add_phrases(model, reference.ast);
-    model_add_step_keys(model, cfg);
+    model_add_keys(model, reference.ast, cfg);
     require_empty_loops(model);
-    model_finish_keys(model);
+    order_functions(model);
     return model;
 }

@@ -8,7 +8,7 @@
 
 #include "cfg/icfg/icfg.h"
 #include "tools/compare/compare.h"
-#include "tools/compare/words.h"
+#include "tools/compare/labels/words.h"
 
 typedef enum {
     STEP_OPERATION,
@@ -39,12 +39,15 @@ typedef struct {
     bool is_straight;    // it may lie inside a block
 } Arc;
 
-// What `T` means on the edge of a test whose node has a certain label.
+// How a piece of code relates to the condition of a test.
 typedef enum { POLARITY_UNKNOWN, POLARITY_SAME, POLARITY_FLIPPED } Polarity;
 
+// A key is a source line or a piece of code, by which a label can name steps.
 typedef struct {
     uint32_t key;
+    uint32_t last_step; // of that piece, which tells it from the same code elsewhere
     Polarity polarity;
+    bool is_fragment; // it leaves out part of the step, as `s + i` does of `s := s + i`
 } StepMention;
 
 typedef struct {
@@ -59,16 +62,10 @@ typedef struct {
     bool invites_cut; // a maximal block may start here, though none has to
     bool is_negated;  // a test that stands anywhere under `!`
     bool is_inverted; // the source says `!x`, which lowering made a test of `x` with swapped edges
-    Indexes out, in;  // arcs
+    bool is_in_loop_test;
+    Indexes out, in; // arcs
     VECTOR(StepMention) mentions;
 } ModelStep;
-
-// A source line or a piece of code, by which a label can name steps.
-typedef struct {
-    Indexes steps;
-    uint32_t first_needed_in, last_needed_in; // functions where one is required; or NO_INDEX
-    bool is_written;                          // one is not optional, though it may be dead
-} Key;
 
 typedef struct {
     const char *name;
@@ -89,11 +86,12 @@ typedef struct {
     VECTOR(ModelFunction) functions;
     VECTOR(ModelStep) steps;
     VECTOR(Arc) arcs;
-    VECTOR(Key) keys;
-    Table key_indexes;
-    Table names;    // every word of the program
-    Table values;   // of its cases
-    Table anagrams; // of the code that a label may quote
+    Indexes turns;        // the functions that may be drawn, in the order in which they get nodes
+    VECTOR(Indexes) keys; // the steps that each names
+    Table key_indexes;    // by the line or the hash of the code
+    Table loose_hashes;   // of all code
+    Table names;          // every word of the program
+    Table values;         // of its cases
     bool has_negated_test;
     uint32_t line_count;
 } Model;
@@ -105,17 +103,51 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
 // Each gives NO_INDEX where there is none.
 uint32_t model_find_function(const Model *model, const char *name);
 uint32_t model_line_key(const Model *model, uint32_t line);
-uint32_t model_code_key(const Model *model, Words words);
-
-// Whether the program has code with the same words in another order, such as `1 + i` for `i + 1`.
-bool model_has_anagram(const Model *model, Words words);
+uint32_t model_code_key(const Model *model, uint64_t hash);
+bool model_has_similar_code(const Model *model, LabelCode code);
 
 bool step_is_needed(const ModelStep *step);
 bool step_may_be_absent(const Model *model, const ModelStep *step); // though it is not optional
 bool step_is_border(const ModelStep *step);
 bool step_does(const ModelStep *step, OperationKind kind);
 
-// The rest serves model_build().
+// ---- Routes -------------------------------------------------------------------------------------
+// A route is what one arrow of a drawing stands for: an arc, extended through the optional steps
+// that no node holds. If `break` has no node, the route from the test before it leads straight to
+// the code after the loop.
+
+typedef struct {
+    uint32_t from, to;
+    const Arc *first, *last;
+    unsigned ways;
+    uint32_t jump; // the first written one on the way, or NO_INDEX
+    bool is_optional, is_straight;
+    bool must_not_cut; // a node that ends here would be no maximal block
+} Route;
+
+typedef VECTOR(Route) Routes;
+
+Route route_of(const Model *model, uint32_t arc);
+Route route_joined(Route first, Route second);
+
+// The arc on which the step's block goes on, or NO_INDEX.
+uint32_t straight_arc(const Model *model, uint32_t step);
+
+typedef struct {
+    Arena *arena;
+    const Model *model;
+    const uint32_t *owners; // by step: its node, or NO_INDEX if none holds it
+    uint32_t *visits, visit;
+    Routes waiting;
+} Walker;
+
+Walker walker_for(Arena *arena, const Model *model, const uint32_t *owners);
+
+// Both replace the contents of `routes`.
+void routes_from(Walker *walker, uint32_t step, Routes *routes);
+void routes_into(Walker *walker, uint32_t step, Routes *routes);
+
+// ---- The rest serves model_build() --------------------------------------------------------------
 
 // marked.c: the program lowered afresh, with an operation for each jump, label and constant test.
 Cfg *lower_marked(Arena *arena, Reference reference, bool whole_conditions, bool with_marks);
@@ -125,10 +157,5 @@ StepKind kind_of_marked(const Operation *operation);
 void model_add_links(Model *model, Cfg *cfg, uint32_t *const *first_steps, uint32_t function);
 void model_add_arc(Model *model, Arc arc);
 
-// phrases.c and keys.c
-void model_add_phrases(Model *model, const Ast *ast);
-void model_add_step_keys(Model *model, const Cfg *cfg);
-void model_add_code_key(Model *model, const Indexes *steps, Text code, uint32_t test,
-                        Polarity polarity);
-void model_add_line_key(Model *model, uint32_t step, uint32_t line);
-void model_finish_keys(Model *model);
+// phrases.c
+void model_add_keys(Model *model, const Ast *ast, const Cfg *cfg);

@@ -1,13 +1,106 @@
-// What the syntax tree adds to the model. Each statement and expression is a phrase that a label
-// may quote, and it names the steps that lie inside it. The tree also tells which steps make one
-// statement, which tests stand under `!`, and which steps a drawing of statements does not show.
+// Gives each step the keys by which a label can name it: its lines, its operation as Ite writes it,
+// and each phrase of the source (a statement or an expression) that it lies in. The syntax tree
+// also tells which steps make one statement, and which tests stand under `!` or in a loop's head.
 #include <stdlib.h>
 
 #include "ast/walk.h"
+#include "cfg/notation.h"
 #include "tools/compare/model/model.h"
 
 // Keys for every part of a huge expression would take quadratic time.
-enum { LONGEST_INNER_PHRASE = 300 };
+enum { LONGEST_INNER_PHRASE = 300, MOST_LINES_OF_A_STEP = 100 };
+
+uint32_t model_code_key(const Model *model, uint64_t hash)
+{
+    return table_get(&model->key_indexes, BYTES_OF(hash));
+}
+
+// A line is its own hash.
+uint32_t model_line_key(const Model *model, uint32_t line)
+{
+    return model_code_key(model, line);
+}
+
+bool model_has_similar_code(const Model *model, LabelCode code)
+{
+    return table_get(&model->loose_hashes, BYTES_OF(code.loose_hash)) != NO_INDEX;
+}
+
+static void add_mention(Model *model, uint32_t index, uint64_t hash, StepMention mention)
+{
+    uint32_t *key = table_at(model->arena, &model->key_indexes, BYTES_OF(hash));
+    if (*key == NO_INDEX) {
+        *key = model->keys.count;
+        VECTOR_PUSH(model->arena, &model->keys, (Indexes){0});
+    }
+    mention.key = *key;
+    ModelStep *step = &model->steps.items[index];
+    for (uint32_t i = 0; i < step->mentions.count; i++) {
+        StepMention *known = &step->mentions.items[i];
+        if (known->key == mention.key) {
+            known->is_fragment &= mention.is_fragment;
+            known->polarity = known->polarity ? known->polarity : mention.polarity;
+            return;
+        }
+    }
+    VECTOR_PUSH(model->arena, &model->keys.items[mention.key], index);
+    VECTOR_PUSH(model->arena, &step->mentions, mention);
+}
+
+// A test is also named by the opposite condition, and that of a loop with `while` in front.
+static void add_code(Model *model, uint32_t step, LabelCode code, StepMention mention)
+{
+    StepMention opposite = mention;
+    opposite.polarity = mention.polarity == POLARITY_SAME ? POLARITY_FLIPPED : POLARITY_SAME;
+    for (int loops = 0; loops <= model->steps.items[step].is_in_loop_test; loops++) {
+        add_mention(model, step, code.hash, mention);
+        if (mention.polarity != POLARITY_UNKNOWN)
+            add_mention(model, step, code.hash ^ CODE_NEGATED, opposite);
+        *table_at(model->arena, &model->loose_hashes, BYTES_OF(code.loose_hash)) = 1;
+        code.hash ^= CODE_LOOPS;
+        code.loose_hash ^= CODE_LOOPS;
+    }
+}
+
+static LabelCode code_of_text(const Model *model, Text text)
+{
+    Arena scratch = {0};
+    LabelCode code = code_of(words_of_source(&scratch, text), &model->names, false);
+    arena_free(&scratch);
+    return code;
+}
+
+static void add_step_keys(Model *model, const Cfg *cfg, uint32_t index)
+{
+    ModelStep *step = &model->steps.items[index];
+    const Operation *operation = step->operation;
+    StepMention mention = {.last_step = index};
+    uint32_t first = step->range.start.line;
+    uint32_t last = step_is_border(step) ? first : step->range.end.line;
+    for (uint32_t line = first; line <= last && line - first < MOST_LINES_OF_A_STEP; line++)
+        add_mention(model, index, line, mention);
+    if (step->kind == STEP_OPERATION || step->kind == STEP_CONSTANT_TEST) {
+        add_mention(model, index, operation->at.line, mention);
+        if (range_is_known(operation->store_range))
+            add_mention(model, index, operation->store_range.start.line, mention);
+        Buffer text = {0};
+        if (operation->kind != OP_BINARY || operation->op != OPERATOR_NONE)
+            operation_write(&text, cfg, cfg->functions.items[step->function], operation);
+        step->is_in_loop_test |= step->kind == STEP_CONSTANT_TEST;
+        mention.polarity = operation->kind == OP_IF ? POLARITY_SAME : POLARITY_UNKNOWN;
+        if (text.length > 0)
+            add_code(model, index, code_of_text(model, buffer_text(&text)), mention);
+        buffer_free(&text);
+    }
+    if (step->kind == STEP_EXIT || step_does(step, OP_RETURN)) {
+        mention.is_fragment = operation && operation->operand_count > 0;
+        add_code(model, index, code_of_text(model, text_of("return")), mention);
+        if (operation && !mention.is_fragment)
+            add_code(model, index, code_of_text(model, text_of("return nil")), mention);
+    }
+}
+
+// ---- Phrases ------------------------------------------------------------------------------------
 
 typedef struct {
     Position start;
@@ -49,9 +142,20 @@ static const Indexes *steps_within(Phrasing *phrasing, Range range)
     return &phrasing->found;
 }
 
+static uint32_t last_of(const Indexes *steps)
+{
+    uint32_t last = 0;
+    for (uint32_t i = 0; i < steps->count; i++)
+        last = steps->items[i] > last ? steps->items[i] : last;
+    return last;
+}
+
 static void add_phrase(Phrasing *phrasing, const Indexes *steps, Text text)
 {
-    model_add_code_key(phrasing->model, steps, text, NO_INDEX, POLARITY_UNKNOWN);
+    LabelCode code = steps->count ? code_of_text(phrasing->model, text) : (LabelCode){0};
+    StepMention mention = {.last_step = last_of(steps)};
+    for (uint32_t i = 0; i < steps->count; i++)
+        add_code(phrasing->model, steps->items[i], code, mention);
 }
 
 static Text text_in(const Phrasing *phrasing, Range range)
@@ -103,20 +207,34 @@ static void add_inner_phrase(Phrasing *phrasing, const AstNode *node, bool is_ne
     for (; is_negation(core); core = core->unary.operand)
         flips = !flips;
     const Indexes *steps = steps_within(phrasing, node->range);
-    uint32_t test = NO_INDEX;
+    if (steps->count == 0)
+        return;
+    Model *model = phrasing->model;
+    LabelCode code = code_of_text(model, text_in(phrasing, node->range));
+    uint32_t last = last_of(steps);
+    LabelCode opposite = code;
+    opposite.hash ^= CODE_NEGATED;
+    bool is_condition = step_does(&model->steps.items[last], OP_IF) &&
+                        range_equals(model->steps.items[last].range, core->range);
     for (uint32_t i = 0; i < steps->count; i++) {
-        ModelStep *step = &phrasing->model->steps.items[steps->items[i]];
-        if (step->operation && step->operation->kind == OP_IF &&
-            range_equals(step->range, core->range)) {
-            test = steps->items[i];
+        ModelStep *step = &model->steps.items[steps->items[i]];
+        const Operation *operation = step->operation;
+        StepMention mention = {.last_step = last};
+        if (operation && operation->kind == OP_IF && range_equals(step->range, core->range)) {
+            mention.polarity = flips ? POLARITY_FLIPPED : POLARITY_SAME;
             // The outermost `!` comes first, and its phrase is the condition as written.
             step->is_inverted |= flips && !step->is_negated;
             step->is_negated |= is_negated || core != node;
-            phrasing->model->has_negated_test |= step->is_negated;
+            model->has_negated_test |= step->is_negated;
         }
+        // In an ICFG, the store of a call's result may be drawn after the call.
+        mention.is_fragment = operation && range_is_known(operation->store_range) &&
+                              !range_contains(node->range, operation->store_range) &&
+                              step->out.count == 1;
+        add_code(model, steps->items[i], code, mention);
+        if (is_condition && steps->items[i] != last)
+            add_code(model, steps->items[i], opposite, mention);
     }
-    model_add_code_key(phrasing->model, steps, text_in(phrasing, node->range), test,
-                       flips ? POLARITY_FLIPPED : POLARITY_SAME);
 }
 
 static void visit_expression(Phrasing *phrasing, const AstNode *node, bool is_negated)
@@ -161,6 +279,17 @@ static void visit_parts(Phrasing *phrasing, const AstNode *node)
         visit_statement(phrasing, walk.child);
 }
 
+static void visit_loop(Phrasing *phrasing, const AstNode *node)
+{
+    const AstNode *condition = node->loop.condition;
+    const Indexes *steps = condition ? steps_within(phrasing, condition->outer_range) : NULL;
+    for (uint32_t i = 0; steps && i < steps->count; i++)
+        phrasing->model->steps.items[steps->items[i]].is_in_loop_test = true;
+    if (node->kind == AST_FOR)
+        add_head(phrasing, node, node->loop.body);
+    visit_parts(phrasing, node);
+}
+
 static void visit_simple(Phrasing *phrasing, const AstNode *node)
 {
     add_statement(phrasing, node->range);
@@ -177,7 +306,6 @@ static void visit_statement(Phrasing *phrasing, const AstNode *node)
         make_optional(phrasing, node->range);
         break;
     case AST_VAR:
-        add_phrase(phrasing, steps_within(phrasing, node->range), text_in(phrasing, node->range));
         for (uint32_t i = 0; i < node->declarators.count; i++)
             visit_declarator(phrasing, &node->declarators.items[i]);
         break;
@@ -193,11 +321,8 @@ static void visit_statement(Phrasing *phrasing, const AstNode *node)
                       range_between(node->range, node->switch_statement.value->outer_range));
         break;
     case AST_FOR:
-        add_head(phrasing, node, node->loop.body);
-        visit_parts(phrasing, node);
-        break;
     case AST_WHILE:
-    case AST_DO_WHILE: visit_parts(phrasing, node); break;
+    case AST_DO_WHILE: visit_loop(phrasing, node); break;
     case AST_SEQ: (node->seq.is_block ? visit_parts : visit_simple)(phrasing, node); break;
     case AST_ITE: (node->ite.is_statement ? visit_parts : visit_simple)(phrasing, node); break;
     default: visit_simple(phrasing, node);
@@ -235,15 +360,19 @@ static void visit_function(Model *model, const AstFunction *source)
     visit_parts(&phrasing, source->body);
 }
 
-void model_add_phrases(Model *model, const Ast *ast)
+void model_add_keys(Model *model, const Ast *ast, const Cfg *cfg)
 {
     const Source *source = model->sources->items[ast->files.items[0]->range.file];
     Arena scratch = {0};
     Words words = words_of_source(&scratch, source->text);
-    for (uint32_t i = 0; i < words.count; i++)
-        *table_at(model->arena, &model->names, words.items[i].text) = 1;
+    for (uint32_t i = 0; i < words.count; i++) {
+        if (words.items[i].kind == WORD_NAME)
+            *table_at(model->arena, &model->names, words.items[i].text) = 1;
+    }
     arena_free(&scratch);
     model->line_count = source->line_starts.count;
     for (uint32_t i = 0; i < ast->functions.count; i++)
         visit_function(model, ast->functions.items[i]);
+    for (uint32_t i = 0; i < model->steps.count; i++)
+        add_step_keys(model, cfg, i);
 }

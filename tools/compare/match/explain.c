@@ -1,0 +1,432 @@
+// Finds a placement that explains a wrong drawing with few mistakes. It has no say in the verdict.
+//
+// A greedy pass gives each step the node with the most evidence for it: the label, the arrows from
+// the nodes placed so far, and the shape of what follows. Then we climb: pin one step to another
+// node, run the pass again, and keep the pin if the judge finds less to blame.
+#include <string.h>
+
+#include "tools/compare/match/match.h"
+
+enum {
+    BUDGET = 1500000, // in steps and nodes looked at
+    DEPTHS = 6,       // how far ahead shapes are compared
+    // The weights of the evidence, where each depth at which the shapes agree has 1.
+    FOR_LABEL = 12,
+    AGAINST_LABEL = 6,
+    FOR_ARROW = 8,
+    FOR_BRANCH = 4,
+};
+
+typedef struct {
+    uint64_t at[DEPTHS];
+} Shape;
+
+typedef struct {
+    Arena *arena;
+    const Drawing *drawing;
+    const Model *model;
+    Indexes order;   // of the steps: each after one that leads to it
+    uint32_t *nexts; // by step: the first required one that follows it, or else the entry
+    uint32_t *ends;  // by step: the last required one of its block
+    Shape *shapes;   // by step, and then by node
+    uint32_t *pins;  // by step: a node, NO_INDEX or UNDECIDED
+    uint64_t effort;
+
+    // Of the current pass:
+    StepPlacement placement;
+    Walker walker;
+    Routes arrivals, departures;
+    uint32_t *sizes; // by node: how many required steps it holds, plus 1; or 0
+    int *votes;      // by node: the evidence of the arrows
+    Indexes candidates;
+} Explainer;
+
+// ---- What is worked out once --------------------------------------------------------------------
+
+// Appends the steps that `root` newly reaches, in reverse postorder.
+static void order_from(Explainer *explainer, uint32_t root, uint32_t *visits)
+{
+    const Model *model = explainer->model;
+    Indexes path = {0}, finished = {0};
+    if (!visits[root]++)
+        VECTOR_PUSH(explainer->arena, &path, root);
+    while (path.count > 0) {
+        const Indexes *out = &model->steps.items[VECTOR_LAST(&path)].out;
+        uint32_t taken = visits[VECTOR_LAST(&path)]++;
+        if (taken > out->count) {
+            VECTOR_PUSH(explainer->arena, &finished, VECTOR_POP(&path));
+            continue;
+        }
+        uint32_t to = model->arcs.items[out->items[out->count - taken]].to;
+        if (!visits[to] && (step_may_be_absent(model, &model->steps.items[root]) ||
+                            !step_may_be_absent(model, &model->steps.items[to]))) {
+            visits[to] = 1;
+            VECTOR_PUSH(explainer->arena, &path, to);
+        }
+    }
+    while (finished.count > 0)
+        VECTOR_PUSH(explainer->arena, &explainer->order, VECTOR_POP(&finished));
+}
+
+// What may be left out comes last, and takes only the nodes that are left over.
+static void order_steps(Explainer *explainer)
+{
+    const Model *model = explainer->model;
+    uint32_t *visits = ARENA_ARRAY(explainer->arena, uint32_t, model->steps.count);
+    for (int round = 0; round < 2; round++) {
+        for (uint32_t turn = 0; turn < model->turns.count; turn++) {
+            const ModelFunction *function = &model->functions.items[model->turns.items[turn]];
+            for (uint32_t i = function->entry; i < function->end; i++) {
+                if (round == 1 || !(function->is_omissible || model->steps.items[i].is_dead))
+                    order_from(explainer, i, visits);
+            }
+        }
+    }
+}
+
+static uint32_t past_empty_nodes(const Drawing *drawing, uint32_t node)
+{
+    const Node *nodes = drawing->nodes.items;
+    for (int i = 0; i < DEPTHS && nodes[node].is_hollow && nodes[node].successors.count == 1; i++)
+        node = nodes[node].successors.items[0];
+    return node;
+}
+
+// Puts the blocks of the model and the nodes of the drawing in one graph, without what is optional.
+static Indexes *plain_successors(Explainer *explainer)
+{
+    const Model *model = explainer->model;
+    const Drawing *drawing = explainer->drawing;
+    uint32_t count = model->steps.count;
+    Indexes *successors = ARENA_ARRAY(explainer->arena, Indexes, count + drawing->nodes.count);
+    uint32_t *sources = ARENA_ARRAY(explainer->arena, uint32_t, count); // the last, plus 1
+    Routes *routes = &explainer->departures;
+    for (uint32_t i = 0; i < count; i++) {
+        explainer->placement.owners[i] = NO_INDEX;
+        explainer->ends[i] = i;
+    }
+    for (uint32_t turn = explainer->order.count; turn-- > 0;) {
+        uint32_t step = explainer->order.items[turn];
+        routes_from(&explainer->walker, step, routes);
+        explainer->nexts[step] =
+            routes->count ? routes->items[0].to
+                          : model->functions.items[model->steps.items[step].function].entry;
+        for (uint32_t i = 0; i < routes->count; i++) {
+            const Route *route = &routes->items[i];
+            if (route->is_straight && model->options.blocks != COMPARE_MINIMAL)
+                explainer->ends[step] = explainer->ends[route->to];
+            else if (!route->is_optional && sources[route->to] != step + 1)
+                VECTOR_PUSH(explainer->arena, &successors[step], route->to);
+            sources[route->to] = step + 1;
+        }
+        successors[step] = successors[explainer->ends[step]];
+    }
+    for (uint32_t n = 0; n < drawing->nodes.count; n++) {
+        const Indexes *next = &drawing->nodes.items[n].successors;
+        for (uint32_t i = 0; i < next->count; i++) {
+            uint32_t to = past_empty_nodes(drawing, next->items[i]);
+            const Node *node = &drawing->nodes.items[to];
+            if (!node->is_exit || node->claims.count > 0 || node->out.count > 0)
+                VECTOR_PUSH(explainer->arena, &successors[count + n], count + to);
+        }
+    }
+    return successors;
+}
+
+// A shape hashes how a block branches, and at each further depth also how its successors do. All
+// switches are alike, so that a slip in one arm does not disguise the whole.
+static void find_shapes(Explainer *explainer)
+{
+    const Indexes *successors = plain_successors(explainer);
+    uint32_t count = explainer->model->steps.count + explainer->drawing->nodes.count;
+    Shape *shapes = explainer->shapes = ARENA_ARRAY(explainer->arena, Shape, count);
+    for (int depth = 0; depth < DEPTHS; depth++) {
+        for (uint32_t i = 0; i < count; i++) {
+            bool is_wide = successors[i].count > 2;
+            shapes[i].at[depth] = is_wide ? 3 : successors[i].count;
+            for (uint32_t s = 0; depth > 0 && !is_wide && s < successors[i].count; s++)
+                shapes[i].at[depth] += hash_pair(shapes[successors[i].items[s]].at[depth - 1], 0);
+        }
+    }
+}
+
+// ---- The greedy pass ----------------------------------------------------------------------------
+
+static bool lists(const Explainer *explainer, uint32_t node, uint32_t step)
+{
+    const Claims *claims = &explainer->drawing->nodes.items[node].claims;
+    for (uint32_t i = 0; i < claims->count; i++) {
+        if (claim_names(&claims->items[i], &explainer->model->steps.items[step]))
+            return true;
+    }
+    return false;
+}
+
+// Whether the node is meant for the optional step, rather than for the code next to it.
+static bool asks_for(const Explainer *explainer, uint32_t node, uint32_t index)
+{
+    const Node *drawn = &explainer->drawing->nodes.items[node];
+    const ModelStep *step = &explainer->model->steps.items[index];
+    if (step->kind == STEP_ENTRY)
+        return drawn->is_implied ||
+               ((drawn->is_entry || (drawn->is_hollow && drawn->out.count == 1)) &&
+                !drawn->code_rows && !drawn->predecessors.count);
+    if (step_is_border(step))
+        return drawn->is_exit && !drawn->code_rows;
+    return lists(explainer, node, index) && !lists(explainer, node, explainer->nexts[index]);
+}
+
+// The evidence of the node's own label and shape.
+static int likeness(const Explainer *explainer, uint32_t index, uint32_t node)
+{
+    const Node *drawn = &explainer->drawing->nodes.items[node];
+    const ModelStep *step = &explainer->model->steps.items[index];
+    const Shape *shapes = explainer->shapes;
+    int evidence = 0;
+    for (int depth = 0; depth < DEPTHS; depth++)
+        evidence +=
+            shapes[index].at[depth] == shapes[explainer->model->steps.count + node].at[depth];
+    if (drawn->claims.count > 0) {
+        bool lists_start = lists(explainer, node, index);
+        bool lists_end = lists(explainer, node, explainer->ends[index]);
+        evidence += (lists_start || lists_end ? FOR_LABEL : -AGAINST_LABEL) +
+                    2 * (lists_start && lists_end);
+    }
+    if (step->is_optional && asks_for(explainer, node, index))
+        evidence += FOR_LABEL;
+    return evidence - (drawn->is_hollow && !step->is_optional ? AGAINST_LABEL : 0);
+}
+
+static void vote(Explainer *explainer, uint32_t node, int weight)
+{
+    if (explainer->sizes[node])
+        return;
+    if (!explainer->votes[node])
+        VECTOR_PUSH(explainer->arena, &explainer->candidates, node);
+    explainer->votes[node] += weight;
+}
+
+// Each placed neighbour of the step's block votes for the nodes at the other end of its arrows.
+static void collect_votes(Explainer *explainer, uint32_t step)
+{
+    const Drawing *drawing = explainer->drawing;
+    for (uint32_t r = 0; r < explainer->arrivals.count; r++) {
+        const Route *route = &explainer->arrivals.items[r];
+        uint32_t from = explainer->placement.owners[route->from];
+        for (uint32_t i = 0; from < UNDECIDED && i < drawing->nodes.items[from].out.count; i++) {
+            const Arrow *arrow = &drawing->arrows.items[drawing->nodes.items[from].out.items[i]];
+            if (explainer->sizes[arrow->to])
+                continue;
+            uint32_t beyond = past_empty_nodes(drawing, arrow->to);
+            int weight = label_fits(drawing, arrow, route) ? FOR_ARROW : 1;
+            vote(explainer, arrow->to, weight);
+            if (beyond != arrow->to)
+                vote(explainer, beyond, weight);
+        }
+    }
+    routes_from(&explainer->walker, explainer->ends[step], &explainer->departures);
+    for (uint32_t r = 0; r < explainer->departures.count; r++) {
+        uint32_t to = explainer->placement.owners[explainer->departures.items[r].to];
+        for (uint32_t i = 0; to < UNDECIDED && i < drawing->nodes.items[to].predecessors.count; i++)
+            vote(explainer, drawing->nodes.items[to].predecessors.items[i], FOR_BRANCH);
+    }
+}
+
+// The free node with the most evidence, or NO_INDEX if none has any.
+static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
+{
+    const Drawing *drawing = explainer->drawing;
+    uint32_t best = NO_INDEX;
+    int most = 0;
+    collect_votes(explainer, step);
+    int unvoted = explainer->arrivals.count > 0 &&
+                          explainer->placement.owners[explainer->arrivals.items[0].from] < UNDECIDED
+                      ? -DEPTHS
+                      : 0;
+    // Where no arrow leads to a node that will do, every node gets its chance.
+    for (int round = 0; round < 2 && (round == 0 || most < FOR_ARROW); round++) {
+        uint32_t count = round == 0 ? explainer->candidates.count : drawing->nodes.count;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t node = round == 0 ? explainer->candidates.items[i] : i;
+            if (explainer->sizes[node] || !node_may_start(drawing, node, step))
+                continue;
+            bool is_loose = drawing->nodes.items[node].predecessors.count == 0;
+            int evidence = likeness(explainer, step, node) + explainer->votes[node];
+            evidence += is_loose ? FOR_BRANCH : explainer->votes[node] ? 0 : unvoted;
+            if (evidence > most && !node_is_ignored(drawing, node, explainer->sizes)) {
+                most = evidence;
+                best = node;
+            }
+        }
+        explainer->effort += count / 8;
+    }
+    while (explainer->candidates.count > 0)
+        explainer->votes[VECTOR_POP(&explainer->candidates)] = 0;
+    return best;
+}
+
+// The step could share the node before it. It does, unless the labels or the options suggest a cut.
+static uint32_t choose_inside_block(Explainer *explainer, const Route *route, uint32_t before)
+{
+    const Model *model = explainer->model;
+    const Node *node = &explainer->drawing->nodes.items[before];
+    if (node->successors.count != 1)
+        return before;
+    uint32_t next = past_empty_nodes(explainer->drawing, node->successors.items[0]);
+    const Node *after = &explainer->drawing->nodes.items[next];
+    if (explainer->sizes[next] || after->predecessors.count != 1 ||
+        !node_may_start(explainer->drawing, next, route->to))
+        return before;
+    bool is_full = !lists(explainer, before, route->to) ||
+                   (node->code_rows > 0 && explainer->sizes[before] > node->code_rows);
+    bool cuts = after->claims.count > 0
+                    ? lists(explainer, next, route->to) && is_full
+                    : model->options.blocks != COMPARE_MAXIMAL && !after->is_exit && is_full &&
+                          model->steps.items[route->from].statement !=
+                              model->steps.items[route->to].statement;
+    return cuts ? next : before;
+}
+
+static uint32_t choose_node(Explainer *explainer, uint32_t index)
+{
+    const ModelStep *step = &explainer->model->steps.items[index];
+    if (step->is_optional) {
+        uint32_t node = likeliest_node(explainer, index);
+        return node != NO_INDEX && asks_for(explainer, node, index) ? node : NO_INDEX;
+    }
+    uint32_t overfull = NO_INDEX; // a node before it that runs on past the end of its block
+    for (uint32_t i = 0; i < explainer->arrivals.count; i++) {
+        const Route *route = &explainer->arrivals.items[i];
+        uint32_t before = explainer->placement.owners[route->from];
+        if (route->is_straight && before < UNDECIDED &&
+            !explainer->model->steps.items[route->from].is_optional)
+            return choose_inside_block(explainer, route, before);
+        if (route->must_not_cut && before == NO_INDEX)
+            return NO_INDEX;
+        if (before < UNDECIDED && lists(explainer, before, index))
+            overfull = before;
+    }
+    uint32_t node = likeliest_node(explainer, index);
+    bool is_listed = node != NO_INDEX && lists(explainer, node, index);
+    if (is_listed || overfull == NO_INDEX)
+        return node;
+    // A join lies inside that node only if the other ways lead there too.
+    return explainer->drawing->nodes.items[overfull].predecessors.count <
+                       explainer->arrivals.count &&
+                   explainer->arrivals.count > 1
+               ? NO_INDEX
+               : overfull;
+}
+
+// A step goes in a node that is taken only behind a step that leads to it.
+static void place_step(Explainer *explainer, uint32_t index)
+{
+    const ModelStep *steps = explainer->model->steps.items, *step = &steps[index];
+    StepPlacement placement = explainer->placement;
+    routes_into(&explainer->walker, index, &explainer->arrivals);
+    uint32_t node = explainer->pins[index] == UNDECIDED ? choose_node(explainer, index)
+                                                        : explainer->pins[index];
+    for (uint32_t i = 0; node != NO_INDEX && i < explainer->arrivals.count; i++) {
+        uint32_t from = explainer->arrivals.items[i].from;
+        if (placement.owners[from] == node && !step_is_border(&steps[from]) && !step->is_optional &&
+            steps[from].function == step->function)
+            placement.afters[index] = from;
+    }
+    if (node != NO_INDEX && placement.afters[index] == NO_INDEX &&
+        (explainer->sizes[node] || !node_may_start(explainer->drawing, node, index)))
+        node = NO_INDEX;
+    placement.owners[index] = node;
+    if (node != NO_INDEX)
+        explainer->sizes[node] += !explainer->sizes[node] + !step->is_optional;
+}
+
+// The lower the better: first by the cost, and then by how much had to be excused.
+static uint64_t place_and_rank(Explainer *explainer)
+{
+    const Model *model = explainer->model;
+    const Drawing *drawing = explainer->drawing;
+    for (uint32_t i = 0; i < model->steps.count; i++) {
+        bool is_excluded = model->functions.items[model->steps.items[i].function].is_excluded;
+        explainer->placement.owners[i] = is_excluded ? NO_INDEX : UNDECIDED;
+        explainer->placement.afters[i] = NO_INDEX;
+    }
+    memset(explainer->sizes, 0, drawing->nodes.count * sizeof(uint32_t));
+    for (uint32_t turn = 0; turn < explainer->order.count; turn++)
+        place_step(explainer, explainer->order.items[turn]);
+    explainer->effort += model->steps.count + 2 * drawing->arrows.count + drawing->nodes.count;
+    Arena scratch = {0};
+    Judgement judgement = judge(&scratch, drawing, explainer->placement);
+    arena_free(&scratch);
+    return (uint64_t)judgement.weight << 32 | judgement.excuses;
+}
+
+// ---- Climbing -----------------------------------------------------------------------------------
+
+// Whether the node is a likely other choice: a sibling of the chosen one, or next to it, or loose.
+static bool is_near(const Drawing *drawing, uint32_t chosen, uint32_t node)
+{
+    if (node == NO_INDEX || drawing->nodes.items[node].predecessors.count == 0)
+        return true;
+    const Indexes *before = &drawing->nodes.items[node].predecessors;
+    if (chosen == NO_INDEX || drawing->nodes.items[chosen].predecessors.count == 0)
+        return false;
+    uint32_t parent = drawing->nodes.items[chosen].predecessors.items[0];
+    return before->items[0] == parent || before->items[0] == chosen || node == parent;
+}
+
+// Tries each pin once, and keeps those that help. Gives the new rank.
+static uint64_t climb(Explainer *explainer, uint64_t rank, bool stays_near)
+{
+    static const uint64_t best_possible = (uint64_t)1 << 32;
+    const Drawing *drawing = explainer->drawing;
+    size_t size = explainer->model->steps.count * sizeof(uint32_t);
+    uint32_t *chosen = arena_copy(explainer->arena, explainer->placement.owners, size);
+    for (uint32_t turn = 0; turn < explainer->order.count; turn++) {
+        uint32_t step = explainer->order.items[turn];
+        if (stays_near && explainer->model->steps.items[step].is_optional)
+            continue;
+        for (uint32_t node = NO_INDEX; node != drawing->nodes.count; node++) {
+            if (rank <= best_possible || explainer->effort > BUDGET)
+                return rank;
+            if (node == chosen[step] || (stays_near && !is_near(drawing, chosen[step], node)) ||
+                (node != NO_INDEX && !node_may_start(drawing, node, step)))
+                continue;
+            uint32_t old_pin = explainer->pins[step];
+            explainer->pins[step] = node;
+            uint64_t new_rank = place_and_rank(explainer);
+            if (new_rank < rank)
+                memcpy(chosen, explainer->placement.owners, size);
+            else
+                explainer->pins[step] = old_pin;
+            rank = new_rank < rank ? new_rank : rank;
+        }
+    }
+    return rank;
+}
+
+Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
+{
+    const Model *model = drawing->model;
+    Explainer explainer = {arena,
+                           drawing,
+                           model,
+                           .nexts = ARENA_ARRAY(arena, uint32_t, model->steps.count),
+                           .ends = ARENA_ARRAY(arena, uint32_t, model->steps.count),
+                           .pins = ARENA_ARRAY(arena, uint32_t, model->steps.count),
+                           .placement = placement_new(arena, model),
+                           .sizes = ARENA_ARRAY(arena, uint32_t, drawing->nodes.count),
+                           .votes = ARENA_ARRAY(arena, int, drawing->nodes.count)};
+    explainer.walker = walker_for(arena, model, explainer.placement.owners);
+    for (uint32_t i = 0; i < model->steps.count; i++)
+        explainer.pins[i] = UNDECIDED;
+    order_steps(&explainer);
+    find_shapes(&explainer);
+    for (uint64_t rank = place_and_rank(&explainer), before = UINT64_MAX; rank < before;) {
+        before = rank;
+        rank = climb(&explainer, rank, true);
+        place_and_rank(&explainer);
+        rank = climb(&explainer, rank, false);
+        place_and_rank(&explainer);
+    }
+    return judge(arena, drawing, explainer.placement);
+}
