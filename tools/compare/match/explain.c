@@ -25,11 +25,12 @@ typedef struct {
     Arena *arena;
     const Drawing *drawing;
     const Model *model;
-    Indexes order;   // of the steps: each after one that leads to it
-    uint32_t *nexts; // by step: the first required one that follows it, or else the entry
-    uint32_t *ends;  // by step: the last required one of its block
-    Shape *shapes;   // by step, and then by node
-    uint32_t *pins;  // by step: a node, NO_INDEX or UNDECIDED
+    Indexes order;     // of the steps: each after one that leads to it
+    uint32_t *nexts;   // by step: the first required one that follows it, or else the entry
+    uint32_t *lengths; // by step: how many required steps its block has from there on
+    uint32_t *ends;    // by step: the last required one of its block
+    Shape *shapes;     // by step, and then by node
+    uint32_t *pins;    // by step: a node, NO_INDEX or UNDECIDED
     uint64_t effort;
 
     // Of the current pass:
@@ -119,6 +120,9 @@ static Indexes *plain_successors(Explainer *explainer)
                 VECTOR_PUSH(explainer->arena, &successors[step], route->to);
             sources[route->to] = step + 1;
         }
+        bool goes_on = explainer->ends[step] != step;
+        explainer->lengths[step] = !model->steps.items[step].is_optional +
+                                   (goes_on ? explainer->lengths[explainer->nexts[step]] : 0);
         successors[step] = successors[explainer->ends[step]];
     }
     for (uint32_t n = 0; n < drawing->nodes.count; n++) {
@@ -169,11 +173,12 @@ static bool asks_for(const Explainer *explainer, uint32_t node, uint32_t index)
     const ModelStep *step = &explainer->model->steps.items[index];
     if (step->kind == STEP_ENTRY)
         return drawn->is_implied ||
-               ((drawn->is_entry || (drawn->is_hollow && drawn->out.count == 1)) &&
+               ((drawn->is_entry || (drawn->is_hollow && !drawn->rows.count)) &&
                 !drawn->code_rows && !drawn->predecessors.count);
     if (step_is_border(step))
         return drawn->is_exit && !drawn->code_rows;
-    return lists(explainer, node, index) && !lists(explainer, node, explainer->nexts[index]);
+    return drawn->claims.count > 0 && claim_names(drawn->claims.items, step) &&
+           !lists(explainer, node, explainer->nexts[index]);
 }
 
 // The evidence of the node's own label and shape.
@@ -187,14 +192,26 @@ static int likeness(const Explainer *explainer, uint32_t index, uint32_t node)
         evidence +=
             shapes[index].at[depth] == shapes[explainer->model->steps.count + node].at[depth];
     if (drawn->claims.count > 0) {
-        bool lists_start = lists(explainer, node, index);
-        bool lists_end = lists(explainer, node, explainer->ends[index]);
-        evidence += (lists_start || lists_end ? FOR_LABEL : -AGAINST_LABEL) +
-                    2 * (lists_start && lists_end);
+        const ModelStep *end = &explainer->model->steps.items[explainer->ends[index]];
+        if (!lists(explainer, node, index) && !lists(explainer, node, explainer->ends[index]))
+            return evidence - AGAINST_LABEL;
+        evidence += FOR_LABEL + (drawn->code_rows == explainer->lengths[index] ? FOR_ARROW : 0);
+        evidence += claim_names(drawn->claims.items, step) ? FOR_ARROW : 0;
+        evidence += claim_names(&VECTOR_LAST(&drawn->claims), end) ? FOR_ARROW : 0;
     }
     if (step->is_optional && asks_for(explainer, node, index))
         evidence += FOR_LABEL;
     return evidence - (drawn->is_hollow && !step->is_optional ? AGAINST_LABEL : 0);
+}
+
+// Calling a node full of code the entry would explain nothing.
+static bool may_take(const Drawing *drawing, uint32_t node, uint32_t step)
+{
+    return node_may_start(drawing, node, step) &&
+           !(drawing->model->steps.items[step].kind == STEP_ENTRY &&
+             drawing->nodes.items[node].code_rows &&
+             !claim_names(drawing->nodes.items[node].claims.items,
+                          &drawing->model->steps.items[step]));
 }
 
 static void vote(Explainer *explainer, uint32_t node, int weight)
@@ -237,18 +254,18 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
 {
     const Drawing *drawing = explainer->drawing;
     uint32_t best = NO_INDEX;
-    int most = 0;
+    int most = 0, enough = FOR_ARROW;
     collect_votes(explainer, step);
     int unvoted = explainer->arrivals.count > 0 &&
                           explainer->placement.owners[explainer->arrivals.items[0].from] < UNDECIDED
                       ? -DEPTHS
                       : 0;
     // Where no arrow leads to a node that will do, every node gets its chance.
-    for (int round = 0; round < 2 && (round == 0 || most < FOR_ARROW); round++) {
+    for (int round = 0; round < 2 && (round == 0 || most < enough); round++) {
         uint32_t count = round == 0 ? explainer->candidates.count : drawing->nodes.count;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t node = round == 0 ? explainer->candidates.items[i] : i;
-            if (explainer->sizes[node] || !node_may_start(drawing, node, step))
+            if (explainer->sizes[node] || !may_take(drawing, node, step))
                 continue;
             bool is_loose = drawing->nodes.items[node].predecessors.count == 0;
             int evidence = likeness(explainer, step, node) + explainer->votes[node];
@@ -256,6 +273,8 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
             if (evidence > most && !node_is_ignored(drawing, node, explainer->sizes)) {
                 most = evidence;
                 best = node;
+                enough =
+                    drawing->nodes.items[node].claims.count ? 4 * FOR_ARROW + FOR_LABEL : FOR_ARROW;
             }
         }
         explainer->effort += count / 8;
@@ -291,6 +310,12 @@ static uint32_t choose_node(Explainer *explainer, uint32_t index)
 {
     const ModelStep *step = &explainer->model->steps.items[index];
     if (step->is_optional) {
+        for (uint32_t i = 0; i < explainer->arrivals.count && !step_is_border(step); i++) {
+            uint32_t before = explainer->placement.owners[explainer->arrivals.items[i].from];
+            if (before < UNDECIDED && explainer->arrivals.items[i].is_straight &&
+                lists(explainer, before, index))
+                return NO_INDEX;
+        }
         uint32_t node = likeliest_node(explainer, index);
         return node != NO_INDEX && asks_for(explainer, node, index) ? node : NO_INDEX;
     }
@@ -389,7 +414,7 @@ static uint64_t climb(Explainer *explainer, uint64_t rank, bool stays_near)
             if (rank <= best_possible || explainer->effort > BUDGET)
                 return rank;
             if (node == chosen[step] || (stays_near && !is_near(drawing, chosen[step], node)) ||
-                (node != NO_INDEX && !node_may_start(drawing, node, step)))
+                (node != NO_INDEX && !may_take(drawing, node, step)))
                 continue;
             uint32_t old_pin = explainer->pins[step];
             explainer->pins[step] = node;
@@ -410,6 +435,7 @@ Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
     Explainer explainer = {arena,
                            drawing,
                            model,
+                           .lengths = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .nexts = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .ends = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .pins = ARENA_ARRAY(arena, uint32_t, model->steps.count),
