@@ -39,6 +39,8 @@ static void add_mention(Model *model, uint32_t index, uint64_t hash, StepMention
         StepMention *known = &step->mentions.items[i];
         if (known->key == mention.key) {
             known->is_fragment &= mention.is_fragment;
+            known->last_step =
+                mention.last_step > known->last_step ? mention.last_step : known->last_step;
             known->polarity = known->polarity ? known->polarity : mention.polarity;
             return;
         }
