@@ -52,8 +52,7 @@ typedef struct {
     bool is_exact;     // a kind from JSON, which cannot be a mere remark
     uint32_t guard;    // the key of the label as code, which may be the condition that holds here
     uint64_t look;     // a hash of its colour and style
-    bool has_hint;     // text in a node, such as `else` or `goto B3`, says which branch this is
-    unsigned hinted_ways;
+    unsigned hinted_ways; // which branch this is by text in a node, such as `goto B3`; or 0
 } Arrow;
 
 // The strict reading takes each label at face value. The lenient one gives the benefit of the

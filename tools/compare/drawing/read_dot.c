@@ -160,11 +160,6 @@ static const char *edge_label(const Drawing *drawing, const json_t *edge, const 
     return is_branch && strcmp(port, "n") != 0 ? port : NULL;
 }
 
-static void confuse(Drawing *drawing, const char *message)
-{
-    drawing->confusion = drawing->confusion ? drawing->confusion : message;
-}
-
 // A line without a tip, or one that ties on a note, may be no edge of the graph. Lines to a point
 // often have no tip, since they go on from there.
 static bool may_be_a_tie(const DotGraph *graph, const json_t *edge, const DotNode *tail,
@@ -190,12 +185,12 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
     if (tail->index == NO_INDEX || head->index == NO_INDEX || is_invisible(edge))
         return;
     if (may_be_a_tie(graph, edge, tail, head))
-        confuse(drawing, arena_format(drawing->arena,
-                                      "cannot tell whether the line between `%s` and `%s` is an "
-                                      "edge or ties on a note; draw an edge as `a -> b`, and leave "
-                                      "a note unconnected, as in `n [shape=note, label=\"...\"]`",
-                                      drawing->nodes.items[tail->index].name,
-                                      drawing->nodes.items[head->index].name));
+        drawing->confusion = arena_format(
+            drawing->arena,
+            "cannot tell whether the line between `%s` and `%s` is an "
+            "edge or ties on a note; draw an edge as `a -> b`, and leave "
+            "a note unconnected, as in `n [shape=note, label=\"...\"]`",
+            drawing->nodes.items[tail->index].name, drawing->nodes.items[head->index].name);
     const char *label = edge_label(drawing, edge, tail), *dir = attribute(edge, "dir");
     uint64_t look = hash_pair(text_hash(text_of(attribute(edge, "color"))),
                               text_hash(text_of(attribute(edge, "style"))));
@@ -211,7 +206,7 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
 }
 
 // The subgraphs come first among the objects.
-static void read_graph(Drawing *drawing, const json_t *root, uint32_t function)
+static void read_graph(Drawing *drawing, const json_t *root)
 {
     Arena *arena = drawing->arena;
     const json_t *objects = json_object_get(root, "objects");
@@ -221,7 +216,7 @@ static void read_graph(Drawing *drawing, const json_t *root, uint32_t function)
     DotGraph graph = {drawing, objects, ARENA_ARRAY(arena, DotNode, count + 1),
                       json_is_true(json_object_get(root, "directed"))};
     for (size_t i = 0; i <= count; i++)
-        graph.nodes[i] = (DotNode){.index = NO_INDEX, .function = function};
+        graph.nodes[i] = (DotNode){.index = NO_INDEX, .function = NO_INDEX};
     for (size_t i = 0; i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
         DotNode *tail = node_at(&graph, json_object_get(edge, "tail"));
@@ -238,68 +233,37 @@ static void read_graph(Drawing *drawing, const json_t *root, uint32_t function)
         read_edge(&graph, json_array_get(edges, i));
 }
 
-// A comment is never decoded, so it may be in any encoding. Its line breaks stay.
-static Text without_comments(Arena *arena, Text dot)
-{
-    char *bytes = arena_copy(arena, dot.bytes, dot.length);
-    bool is_in_string = false;
-    uint32_t brackets = 0; // that are open in an HTML-like label
-    for (size_t i = 0; i < dot.length; i++) {
-        Text rest = text_slice(dot, i, dot.length);
-        size_t length = is_in_string || brackets ? 0 : comment_length(rest, true);
-        for (size_t c = i; c < i + length; c++)
-            bytes[c] = strchr("\r\n", bytes[c]) ? bytes[c] : ' ';
-        if (length > 0)
-            i += length - 1;
-        else if (is_in_string && bytes[i] == '\\')
-            i++;
-        else if (!brackets && bytes[i] == '"')
-            is_in_string = !is_in_string;
-        else if (!is_in_string)
-            brackets += (bytes[i] == '<') - (brackets && bytes[i] == '>');
-    }
-    return (Text){bytes, dot.length};
-}
-
 // Graphviz knows neither a no-break space nor a lone CR, and copies control characters into its
-// JSON.
+// JSON. A byte that is not UTF-8 becomes U+FFFD.
 static Text with_plain_spaces(Arena *arena, Text dot)
 {
     Buffer clean = {0};
     for (Text line; text_take_line(&dot, &line); buffer_add_string(&clean, "\n")) {
         for (size_t offset = 0; offset < line.length;) {
             int32_t character = utf8_read(line, &offset);
-            bool is_space = is_control_character(character) || character == 0xA0;
+            character = character == NOT_UTF8 ? REPLACEMENT_CHARACTER : character;
+            bool is_space =
+                is_control_character(character) || character == 0xA0 || character == 0xFEFF;
             buffer_add_character(&clean, is_space ? ' ' : character);
         }
     }
     return buffer_finish(&clean, arena);
 }
 
-// Several graphs in one file must each be named after a function of its own. Otherwise one of them
-// may be a draft.
-static void read_graphs(Drawing *drawing, Text json)
+// Of several graphs in one file, one may be a draft.
+static void read_output(Drawing *drawing, Text json)
 {
-    bool *has_graph = ARENA_ARRAY(drawing->arena, bool, drawing->model->functions.count);
-    for (bool is_first = true; json.length > 0 && !drawing->problem; is_first = false) {
-        json_error_t error;
-        json_t *root = json_loadb(json.bytes, json.length, JSON_DISABLE_EOF_CHECK, &error);
-        if (!root) {
-            drawing->problem = arena_format(drawing->arena,
-                                            "cannot read what Graphviz made of it: %s", error.text);
-            return;
-        }
-        json = text_trim(text_slice(json, (size_t)error.position, json.length));
-        bool is_alone = is_first && json.length == 0;
-        uint32_t function = is_alone ? NO_INDEX : function_named(drawing, attribute(root, "name"));
-        if (function != NO_INDEX && !has_graph[function])
-            has_graph[function] = true;
-        else if (!is_alone)
-            confuse(drawing, "cannot tell which of the file's graphs counts; hand in one "
-                             "`digraph { ... }`, or name each after its function");
-        read_graph(drawing, root, function);
-        json_decref(root);
-    }
+    json_error_t error;
+    json_t *root = json_loadb(json.bytes, json.length, JSON_DISABLE_EOF_CHECK, &error);
+    if (root && (size_t)error.position < json.length)
+        drawing->confusion = "cannot tell which of the file's graphs counts; hand in one `digraph "
+                             "{ ... }`, with a `subgraph cluster_NAME { ... }` for each function";
+    if (root)
+        read_graph(drawing, root);
+    else if (json.length > 0)
+        drawing->problem =
+            arena_format(drawing->arena, "cannot read what Graphviz made of it: %s", error.text);
+    json_decref(root);
 }
 
 static const char *with_advice(Arena *arena, const char *problem)
@@ -314,17 +278,18 @@ static const char *with_advice(Arena *arena, const char *problem)
     return arena_format(arena, "%s%s", problem, advice);
 }
 
+// A comment may be in any encoding. Graphviz drops it, so its bytes do not come back.
 void drawing_read_dot(Drawing *drawing, Text dot, Graphviz graphviz)
 {
-    dot = without_comments(drawing->arena, dot);
-    drawing->problem = decode_text(drawing->arena, "it", &dot);
-    if (drawing->problem)
-        return;
-    GraphvizResult result =
-        graphviz(drawing->arena, with_plain_spaces(drawing->arena, dot), "osage", "dot_json");
+    Arena *arena = drawing->arena;
+    GraphvizResult result = graphviz(arena, with_plain_spaces(arena, dot), "osage", "dot_json");
     drawing->lacks_graphviz = result.end == GRAPHVIZ_MISSING;
-    if (result.end == GRAPHVIZ_DONE)
-        read_graphs(drawing, text_trim(result.output));
-    else
-        drawing->problem = with_advice(drawing->arena, result.problem);
+    if (result.end != GRAPHVIZ_DONE)
+        drawing->problem = with_advice(arena, result.problem);
+    const char *fault = decode_text(arena, "it", &dot);
+    if (fault && (drawing->problem ? memchr(dot.bytes, '\0', dot.length) != NULL
+                                   : strstr(result.output.bytes, "\uFFFD") != NULL))
+        drawing->problem = fault;
+    if (!drawing->problem)
+        read_output(drawing, text_trim(result.output));
 }

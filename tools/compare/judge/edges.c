@@ -5,8 +5,8 @@
 
 // A route or an arrow, between the nodes that hold its ends.
 typedef struct {
-    uint32_t from,
-        to; // `to` is NO_INDEX for a route into missing code, or an arrow to an extra node
+    uint32_t from;
+    uint32_t to; // NO_INDEX for a route into missing code, or an arrow to an extra node
     Route route;
     uint32_t arrow;
     bool is_paired;
@@ -196,19 +196,14 @@ static bool is_slip(const Judge *judge, Slip slip, const Tally *lack, const Tall
     }
 }
 
-// Another arrow of the node may have a wrong label that would be right on this one.
 static void report_label(Pairing *pairing, const Tally *lack, const Tally *surplus)
 {
     Judge *judge = pairing->judge;
-    const Tally *other = NULL, *other_lack = NULL;
-    for (uint32_t s = 0; s < pairing->surpluses.count && !other; s++) {
-        const Tally *sibling = &pairing->surpluses.items[s];
-        bool may_be_swapped = sibling->from == surplus->from && sibling->to != surplus->to &&
-                              fits(judge, sibling, lack);
-        for (uint32_t l = 0; may_be_swapped && l < pairing->lacks.count && !other; l++) {
-            other_lack = &pairing->lacks.items[l];
-            other = is_slip(judge, SLIP_LABEL, other_lack, sibling) ? sibling : NULL;
-        }
+    Tally *other = NULL; // an arrow of the node whose label would be right on this one
+    for (uint32_t s = 0; s < pairing->surpluses.count; s++) {
+        Tally *sibling = &pairing->surpluses.items[s];
+        if (!sibling->is_paired && sibling->from == surplus->from && fits(judge, sibling, lack))
+            other = sibling;
     }
     const Arrow *arrow = arrow_of(judge, surplus);
     const char *rule = route_rule(judge, &lack->route), *right = right_label(judge, lack);
@@ -223,8 +218,10 @@ static void report_label(Pairing *pairing, const Tally *lack, const Tally *surpl
                           "the edge %s is labelled `%s`, but %s", arrow_text(judge, surplus),
                           arrow->label, rule);
     attach(pairing, mistake, lack, surplus);
-    if (other)
-        attach(pairing, mistake, other_lack, other);
+    for (uint32_t l = 0; other && l < pairing->lacks.count; l++) {
+        if (is_slip(judge, SLIP_LABEL, &pairing->lacks.items[l], other))
+            attach(pairing, mistake, &pairing->lacks.items[l], other);
+    }
 }
 
 static void report_slip(Pairing *pairing, Slip slip, const Tally *lack, const Tally *surplus)

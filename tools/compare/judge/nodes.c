@@ -80,7 +80,6 @@ static void reword_gap(Judge *judge, uint32_t node, LabelCheck check)
         judge, "split", check.step, "%s must be split, as %s is not in the block of %s: %s",
         node_name(judge, node), check.claim->text, step_text(judge, main_step(judge, node)), rule);
     blame(judge, split, node, NO_INDEX);
-    split->weight = mistakes->items[gap].weight;
     mistakes->items[gap] = VECTOR_POP(mistakes);
 }
 

@@ -193,7 +193,7 @@ bool is_unknown_branch(const Drawing *drawing, const Arrow *arrow, const Route *
 
 bool label_fits(const Drawing *drawing, const Arrow *arrow, const Route *route)
 {
-    if (!arrow->label && !arrow->has_hint)
+    if (!arrow->label && !arrow->hinted_ways)
         return true;
     unsigned ways = route->ways, guarded = way_of_guard(drawing, arrow, route);
     unsigned both = ways & WAYS_OF_IF ? WAYS_OF_IF : ways & WAYS_OF_FOR ? WAYS_OF_FOR : 0;
@@ -201,7 +201,7 @@ bool label_fits(const Drawing *drawing, const Arrow *arrow, const Route *route)
     ways = polarity == POLARITY_SAME      ? ways
            : polarity == POLARITY_FLIPPED ? ways ^ both
                                           : ways | both;
-    if (arrow->has_hint && (route->first->ways & WAYS_OF_TESTS) && !(arrow->hinted_ways & ways))
+    if (arrow->hinted_ways && (route->first->ways & WAYS_OF_TESTS) && !(arrow->hinted_ways & ways))
         return false;
     if (guarded)
         return guarded & route->ways;

@@ -207,8 +207,7 @@ LabelCode code_of(Words words, const Table *names, bool stores)
     CodeParser parser = {words, names, stores, .code.is_parsed = true};
     parser.words.count -= word_is(words, words.count - 1, ";");
     take(&parser, "else do");
-    bool loops = take(&parser, "while");
-    bool tests = loops || take(&parser, "if iffalse iftrue elif switch");
+    bool tests = take(&parser, "while if iffalse iftrue elif switch");
     parser.stores &= !tests;
     parser.code.is_statement = tests;
     take(&parser, "for foreach");
@@ -225,7 +224,7 @@ LabelCode code_of(Words words, const Table *names, bool stores)
                 term = apply(" ", term, take(&parser, "= :=") ? (Term){0} : parse_word(&parser));
         }
     }
-    parser.code.hash = term.exact ^ (loops ? CODE_LOOPS : 0);
-    parser.code.loose_hash = term.loose ^ (loops ? CODE_LOOPS : 0);
+    parser.code.hash = term.exact;
+    parser.code.loose_hash = term.loose;
     return parser.code;
 }

@@ -182,7 +182,6 @@ static void hint_branch(NodeReader *reader, Arrow *arrow, const char *text, unsi
               "text out, and write `T` or `F` on the edge itself",
               text, nodes[arrow->from].name, nodes[arrow->to].name))
         return;
-    arrow->has_hint = true;
     arrow->hinted_ways = ways;
 }
 
@@ -202,7 +201,7 @@ static void read_hint_at_head(NodeReader *reader, Arrow *arrow)
         (!head->code_rows || head->rows.count > 1))
         hint_branch(reader, arrow, text, ways_of_label(words));
     else if (head->is_hollow && !arrow->label && onward && onward->label && !onward->is_exact)
-        hint_branch(reader, arrow, onward->label, onward->ways);
+        hint_branch(reader, arrow, onward->label, onward->ways | WAY(EDGE_NEXT));
 }
 
 // The name by which a `goto` in another node would know this one: `B3`, `L3` or `8`.

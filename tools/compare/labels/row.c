@@ -271,11 +271,8 @@ static void read_pieces(RowReader *reader)
     uint32_t statement = 0; // where the last one starts
     while (reader->next < words.count) {
         statement = next_is(reader, ": ;") ? reader->next + 1 : statement;
-        // `while x < 1` must not be read as a title before the test of an `if`.
-        bool is_keyword = next_is(reader, "while") && reader->next + 1 < words.count &&
-                          words_find(words, reader->next, CODE_SIGNS) < words.count;
         if (!read_code(reader) && !read_lines(reader) && !read_jump(reader) &&
-            (is_keyword || !read_title(reader)) && !read_punctuation(reader))
+            !read_title(reader) && !read_punctuation(reader))
             break;
     }
     if (reader->next < words.count && !(words.count == 1 && names_a_branch(words))) {

@@ -63,11 +63,11 @@ static LabelWord string_at(LabelWord quote, const char *end)
     return quote;
 }
 
-size_t comment_length(Text text, bool has_hash_comments)
+// Of the comment with which the text starts, or 0.
+static size_t comment_length(Text text)
 {
     Text line;
-    if ((text_starts_with(text, "//") || (has_hash_comments && text_starts_with(text, "#"))) &&
-        text_take_line(&text, &line))
+    if (text_starts_with(text, "//") && text_take_line(&text, &line))
         return line.length;
     for (size_t i = 2; text_starts_with(text, "/*") && i < text.length; i++) {
         if (text_starts_with(text_slice(text, i, text.length), "*/"))
@@ -81,7 +81,7 @@ static Words cut_words(Arena *arena, Text text, bool has_comments)
     Words words = {0};
     for (const char *next = text.bytes, *end = next + text.length; next < end;) {
         const char *after =
-            next + (has_comments ? comment_length((Text){next, (size_t)(end - next)}, false) : 0);
+            next + (has_comments ? comment_length((Text){next, (size_t)(end - next)}) : 0);
         LabelWord word = word_at(next, end);
         if (word.text.bytes[0] == '"' || word.text.bytes[0] == '\'')
             word = string_at(word, end);

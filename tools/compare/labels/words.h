@@ -31,10 +31,6 @@ uint32_t words_find(Words words, uint32_t index, const char *choices);
 // The form in which the constants of cases are compared.
 const char *words_as_value(Arena *arena, Words words);
 
-// Of the comment with which the text starts, or 0. Dot has Ite's comments, and also those after
-// `#`.
-size_t comment_length(Text text, bool has_hash_comments);
-
 // For a key of a table.
 #define BYTES_OF(value) ((Text){(const char *)&(value), sizeof(value)})
 
@@ -42,9 +38,8 @@ uint64_t hash_pair(uint64_t a, uint64_t b);
 
 // ---- code.c -------------------------------------------------------------------------------------
 
-// A hash with these bits flipped is that of the opposite condition, or of the same after `while`.
+// A hash with these bits flipped is that of the opposite condition.
 #define CODE_NEGATED UINT64_C(0x9D2C5680F3A7B1E5)
-#define CODE_LOOPS UINT64_C(0x6A09E667BB67AE85)
 
 typedef struct {
     uint64_t hash;       // equal for `n > i` and `if (i < n)`, or for `i++` and `i := i + 1`

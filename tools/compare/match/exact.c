@@ -214,8 +214,9 @@ static OptionEnd take_arrow(Matcher *matcher, Goal goal, const Indexes *out, uin
         return OPTION_REFUSED;
     for (uint32_t i = index; i-- > 0;) {
         const Arrow *earlier = &arrows[out->items[i]];
-        if (!matcher->uses[earlier->to] && arrow_fits(drawing, earlier, &goal.route) &&
-            surroundings_are_twins(matcher->surroundings, earlier->to, arrow->to, matcher->uses))
+        if (surroundings_are_twins(matcher->surroundings, earlier->to, arrow->to) &&
+            !matcher->uses[earlier->to] && !matcher->uses[arrow->to] &&
+            arrow_fits(drawing, earlier, &goal.route))
             return OPTION_REFUSED;
     }
     for (uint32_t i = 0; i < out->count; i++) {
@@ -332,7 +333,7 @@ static OptionEnd start_at_step(Matcher *matcher, uint32_t step, uint32_t option)
         !may_hold(matcher, step, node))
         return OPTION_REFUSED;
     for (uint32_t earlier = node; earlier-- > 0;) {
-        if (surroundings_are_twins(matcher->surroundings, earlier, node, matcher->uses))
+        if (!matcher->uses[earlier] && surroundings_are_twins(matcher->surroundings, earlier, node))
             return OPTION_REFUSED;
     }
     return start_node(matcher, step, node, waiting->kind != STEP_ENTRY && waiting->in.count > 1);

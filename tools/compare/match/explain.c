@@ -12,7 +12,7 @@ enum {
     DEPTHS = 6,       // how far ahead shapes are compared
     // The weights of the evidence, where each depth at which the shapes agree has 1.
     FOR_LABEL = 12,
-    AGAINST_LABEL = 7,
+    AGAINST_LABEL = 11,
     FOR_ARROW = 8,
     FOR_BRANCH = 4,
 };

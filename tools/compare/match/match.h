@@ -25,7 +25,5 @@ bool surroundings_may_hold(Surroundings *surroundings, uint32_t step, uint32_t n
 // The same for an arrow to the node, which may lead on through empty nodes and optional steps.
 bool surroundings_may_enter(Surroundings *surroundings, uint32_t step, uint32_t node);
 
-// Whether the drawing stays the same if the two nodes change places, together with what hangs on
-// them, while those with a nonzero entry in `uses` stay put. If so, a search need try only one.
-bool surroundings_are_twins(Surroundings *surroundings, uint32_t first, uint32_t second,
-                            const uint32_t *uses);
+// Whether the drawing stays the same if the nodes change places. If so, a search need try only one.
+bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, uint32_t second);

@@ -1,26 +1,18 @@
 // Two ways to tell nodes apart. Neither ever rules out a placement without mistakes.
 #include "tools/compare/match/match.h"
 
-enum {
-    DEEPEST = 3000, // looking further ahead could overflow the C stack
-    FEW_STEPS = 8,
-    COLOURING_ROUNDS = 8,
-};
+// Looking further ahead could overflow the C stack.
+enum { DEEPEST = 3000, FEW_STEPS = 8 };
 
 typedef enum { HOLDS, ENTERS } Question;
 
 struct Surroundings {
     Arena *arena;
     const Drawing *drawing;
-    uint8_t **answers;   // by step and node: for each question, a bit for "asked" and one for "no"
-    uint32_t *stretches; // by step: the same number for those that may share a node
+    uint8_t **answers; // by step and node: for each question, a bit for "asked" and one for "no"
     uint32_t *most_in, *most_out; // by step: how many neighbours its node can have
     uint32_t depth;
-
-    uint64_t *colours; // by node: a hash of its label and its neighbourhood
-    Indexes *arrows;   // by node: those that leave or enter it
-    uint32_t *images;  // by node: the one with which it changes places; mostly itself
-    Indexes moved;
+    uint64_t *signatures; // by node
 };
 
 // ---- A node against a step ----------------------------------------------------------------------
@@ -30,6 +22,34 @@ struct Surroundings {
 
 static bool ask(Surroundings *surroundings, Question question, uint32_t step, uint32_t node);
 
+// Whether the node's first claim may be true if the node starts at the step. A label can also name
+// an optional step or a call next to its node.
+static bool may_list(const Model *model, uint32_t index, const Node *node)
+{
+    const Claim *claim = node->claims.items;
+    const ModelStep *start = &model->steps.items[index];
+    for (uint32_t i = 0; start->in.count > 1 && i < start->in.count; i++) {
+        if (model->arcs.items[start->in.items[i]].is_straight)
+            return true; // dead code leads into the middle of a block
+    }
+    if (!node->claims.count || claim->is_in_range || claim->keys[0] != claim->keys[1])
+        return true;
+    const Indexes *named = &model->keys.items[claim->keys[0]];
+    for (uint32_t i = 0; i < named->count; i++) {
+        const ModelStep *step = &model->steps.items[named->items[i]];
+        if (i == FEW_STEPS || step->is_optional || (model->options.icfg && step->out.count > 1))
+            return true;
+    }
+    for (uint32_t length = 0; length < DEEPEST; length++) {
+        uint32_t arc = straight_arc(model, index);
+        bool is_named = claim_names(claim, &model->steps.items[index]);
+        if (is_named || arc == NO_INDEX)
+            return is_named;
+        index = model->arcs.items[arc].to;
+    }
+    return true;
+}
+
 static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
 {
     const Model *model = surroundings->drawing->model;
@@ -37,7 +57,7 @@ static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
     const Node *drawn = &surroundings->drawing->nodes.items[node];
     if (model->functions.items[step->function].is_excluded ||
         (drawn->predecessors.count <= surroundings->most_in[index] &&
-         ask(surroundings, HOLDS, index, node)))
+         may_list(model, index, drawn) && ask(surroundings, HOLDS, index, node)))
         return true;
     for (uint32_t i = 0; !step_is_needed(step) && i < step->out.count; i++) {
         if (ask(surroundings, ENTERS, model->arcs.items[step->out.items[i]].to, node))
@@ -59,24 +79,6 @@ static bool needs_arrow(const Model *model, const Arc *arc)
     return false;
 }
 
-// Whether the node's first claim names only steps that lie in other blocks.
-static bool claims_other_block(const Surroundings *surroundings, uint32_t index, const Node *node)
-{
-    const Model *model = surroundings->drawing->model;
-    const Claim *claim = node->claims.items;
-    if (!node->claims.count || claim->is_in_range || claim->keys[0] != claim->keys[1])
-        return false;
-    const Indexes *named = &model->keys.items[claim->keys[0]];
-    for (uint32_t i = 0; i < named->count; i++) {
-        const ModelStep *step = &model->steps.items[named->items[i]];
-        if (i == FEW_STEPS || step->is_optional || (model->options.icfg && step->out.count != 1) ||
-            surroundings->stretches[named->items[i]] == surroundings->stretches[index] ||
-            (step->out.count == 1 && model->arcs.items[step->out.items[0]].ways != WAY(EDGE_NEXT)))
-            return false;
-    }
-    return true;
-}
-
 static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
 {
     const Model *model = surroundings->drawing->model;
@@ -84,7 +86,7 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
     const Node *nodes = surroundings->drawing->nodes.items;
     const Indexes *successors = &nodes[node].successors;
     uint32_t straight = straight_arc(model, index);
-    if (nodes[node].invented || claims_other_block(surroundings, index, &nodes[node]))
+    if (nodes[node].invented)
         return false;
     if (straight != NO_INDEX && ask(surroundings, HOLDS, model->arcs.items[straight].to, node))
         return true; // the block goes on in this node
@@ -141,9 +143,8 @@ bool surroundings_may_enter(Surroundings *surroundings, uint32_t step, uint32_t 
 }
 
 // ---- A node against another ---------------------------------------------------------------------
-// Colour refinement gives each node a hash of its label, and then in each round adds its
-// neighbours' hashes. Nodes of different colours are no twins. For equal ones we try to build the
-// exchange.
+// Two nodes are twins if they have the same label, and the same arrows to the same neighbours. A
+// node's signature is a hash of all that.
 
 static uint64_t hash_label(const Node *node)
 {
@@ -160,97 +161,23 @@ static uint64_t hash_label(const Node *node)
     return hash;
 }
 
-// The arrow's label and direction, as seen from one of its ends. Also gives the other end.
-static uint64_t hash_arrow(const Surroundings *surroundings, uint32_t node, uint32_t i,
-                           uint32_t *far)
+static void sign_nodes(const Drawing *drawing, uint64_t *signatures)
 {
-    const Arrow *arrow = &surroundings->drawing->arrows.items[surroundings->arrows[node].items[i]];
-    *far = arrow->from == node ? arrow->to : arrow->from;
-    uint64_t label = arrow->label ? text_hash(text_of(arrow->label)) + arrow->ways : 0;
-    return hash_pair(label, 4 * arrow->hinted_ways + 2 * arrow->has_hint + (arrow->from == node));
-}
-
-static void refine_colours(Surroundings *surroundings)
-{
-    uint32_t count = surroundings->drawing->nodes.count, far;
-    uint64_t *next = ARENA_ARRAY(surroundings->arena, uint64_t, count);
-    for (int round = 0; round < COLOURING_ROUNDS; round++) {
-        uint64_t *colours = surroundings->colours;
-        for (uint32_t n = 0; n < count; n++) {
-            next[n] = hash_pair(colours[n], 0);
-            for (uint32_t i = 0; i < surroundings->arrows[n].count; i++) {
-                uint64_t arrow = hash_arrow(surroundings, n, i, &far);
-                next[n] += hash_pair(arrow, colours[far]);
-            }
-        }
-        surroundings->colours = next;
-        next = colours;
+    for (uint32_t n = 0; n < drawing->nodes.count; n++)
+        signatures[n] = hash_label(&drawing->nodes.items[n]);
+    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
+        const Arrow *arrow = &drawing->arrows.items[i];
+        uint64_t label = hash_pair(arrow->label ? text_hash(text_of(arrow->label)) : 0,
+                                   hash_pair(arrow->ways, arrow->hinted_ways));
+        bool is_loop = arrow->from == arrow->to;
+        signatures[arrow->from] += hash_pair(label, is_loop ? NO_INDEX : arrow->to);
+        signatures[arrow->to] += is_loop ? 0 : hash_pair(~label, arrow->from);
     }
 }
 
-static bool exchange(Surroundings *surroundings, uint32_t first, uint32_t second,
-                     const uint32_t *uses)
+bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, uint32_t second)
 {
-    uint32_t *images = surroundings->images;
-    if (surroundings->colours[first] != surroundings->colours[second] || first == second ||
-        uses[first] || uses[second] || images[first] != first || images[second] != second)
-        return false;
-    images[first] = second;
-    images[second] = first;
-    VECTOR_PUSH(surroundings->arena, &surroundings->moved, first);
-    return true;
-}
-
-// Each neighbour of the node must be a neighbour of its image too, or change places with one.
-static void exchange_neighbours(Surroundings *surroundings, uint32_t node, const uint32_t *uses)
-{
-    uint32_t image = surroundings->images[node], far, other;
-    for (uint32_t i = 0; i < surroundings->arrows[node].count; i++) {
-        uint64_t arrow = hash_arrow(surroundings, node, i, &far);
-        bool is_done = false;
-        for (int pass = 0; pass < 2; pass++) {
-            for (uint32_t j = 0; !is_done && j < surroundings->arrows[image].count; j++)
-                is_done = hash_arrow(surroundings, image, j, &other) == arrow &&
-                          (pass == 0 ? other == surroundings->images[far]
-                                     : exchange(surroundings, far, other, uses));
-        }
-    }
-}
-
-// Whether the exchange turns the node's arrows into those of its image.
-static bool keeps_arrows(const Surroundings *surroundings, uint32_t node)
-{
-    uint32_t image = surroundings->images[node], far;
-    uint64_t balance = 0;
-    for (uint32_t i = 0; i < surroundings->arrows[node].count; i++) {
-        uint64_t arrow = hash_arrow(surroundings, node, i, &far);
-        balance += hash_pair(arrow, surroundings->images[far]);
-    }
-    for (uint32_t i = 0; i < surroundings->arrows[image].count; i++) {
-        uint64_t arrow = hash_arrow(surroundings, image, i, &far);
-        balance -= hash_pair(arrow, far);
-    }
-    return balance == 0;
-}
-
-bool surroundings_are_twins(Surroundings *surroundings, uint32_t first, uint32_t second,
-                            const uint32_t *uses)
-{
-    Indexes *moved = &surroundings->moved;
-    bool are_twins = exchange(surroundings, first, second, uses);
-    for (uint32_t i = 0; are_twins && i < moved->count; i++) {
-        exchange_neighbours(surroundings, moved->items[i], uses);
-        are_twins = keeps_arrows(surroundings, moved->items[i]);
-    }
-    // A neighbour that stayed put at first may have moved since.
-    for (uint32_t i = 0; are_twins && i < moved->count; i++)
-        are_twins = keeps_arrows(surroundings, moved->items[i]);
-    while (moved->count > 0) {
-        uint32_t node = VECTOR_POP(moved), image = surroundings->images[node];
-        surroundings->images[node] = node;
-        surroundings->images[image] = image;
-    }
-    return are_twins;
+    return first != second && surroundings->signatures[first] == surroundings->signatures[second];
 }
 
 // A node has the most neighbours when no optional step next to it is drawn. Dead code can lead
@@ -279,39 +206,16 @@ static void bound_neighbours(Surroundings *surroundings)
 
 Surroundings *surroundings_build(Arena *arena, const Drawing *drawing)
 {
-    const Model *model = drawing->model;
-    uint32_t count = drawing->nodes.count;
+    uint32_t steps = drawing->model->steps.count;
     Surroundings *surroundings = ARENA_NEW(arena, Surroundings);
-    *surroundings = (Surroundings){arena,
-                                   drawing,
-                                   ARENA_ARRAY(arena, uint8_t *, model->steps.count),
-                                   .stretches = ARENA_ARRAY(arena, uint32_t, model->steps.count),
-                                   .most_in = ARENA_ARRAY(arena, uint32_t, model->steps.count),
-                                   .most_out = ARENA_ARRAY(arena, uint32_t, model->steps.count),
-                                   .colours = ARENA_ARRAY(arena, uint64_t, count),
-                                   .arrows = ARENA_ARRAY(arena, Indexes, count),
-                                   .images = ARENA_ARRAY(arena, uint32_t, count)};
-    // A run of straight arcs takes the number of the run that it joins, or else a new one.
-    uint32_t *stretches = surroundings->stretches;
-    for (uint32_t start = 0; start < model->steps.count; start++) {
-        uint32_t step = start, arc;
-        for (; !stretches[step]; step = arc == NO_INDEX ? step : model->arcs.items[arc].to) {
-            stretches[step] = start + 1;
-            arc = straight_arc(model, step);
-        }
-        for (uint32_t joined = stretches[step], at = start; stretches[at] != joined;
-             at = model->arcs.items[straight_arc(model, at)].to)
-            stretches[at] = joined;
-    }
-    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
-        VECTOR_PUSH(arena, &surroundings->arrows[drawing->arrows.items[i].from], i);
-        VECTOR_PUSH(arena, &surroundings->arrows[drawing->arrows.items[i].to], i);
-    }
-    for (uint32_t n = 0; n < count; n++) {
-        surroundings->colours[n] = hash_label(&drawing->nodes.items[n]);
-        surroundings->images[n] = n;
-    }
+    *surroundings =
+        (Surroundings){arena,
+                       drawing,
+                       ARENA_ARRAY(arena, uint8_t *, steps),
+                       .most_in = ARENA_ARRAY(arena, uint32_t, steps),
+                       .most_out = ARENA_ARRAY(arena, uint32_t, steps),
+                       .signatures = ARENA_ARRAY(arena, uint64_t, drawing->nodes.count)};
     bound_neighbours(surroundings);
-    refine_colours(surroundings);
+    sign_nodes(drawing, surroundings->signatures);
     return surroundings;
 }

@@ -62,8 +62,7 @@ typedef struct {
     bool invites_cut; // a maximal block may start here, though none has to
     bool is_negated;  // a test that stands anywhere under `!`
     bool is_inverted; // the source says `!x`, which lowering made a test of `x` with swapped edges
-    bool is_in_loop_test;
-    Indexes out, in; // arcs
+    Indexes out, in;  // arcs
     VECTOR(StepMention) mentions;
 } ModelStep;
 

@@ -1,6 +1,6 @@
 // Gives each step the keys by which a label can name it: its lines, its operation as Ite writes it,
 // and each phrase of the source (a statement or an expression) that it lies in. The syntax tree
-// also tells which steps make one statement, and which tests stand under `!` or in a loop's head.
+// also tells which steps make one statement, and which tests stand under `!`.
 #include <stdlib.h>
 
 #include "ast/walk.h"
@@ -49,19 +49,15 @@ static void add_mention(Model *model, uint32_t index, uint64_t hash, StepMention
     VECTOR_PUSH(model->arena, &step->mentions, mention);
 }
 
-// A test is also named by the opposite condition, and that of a loop with `while` in front.
+// A test is also named by the opposite condition.
 static void add_code(Model *model, uint32_t step, LabelCode code, StepMention mention)
 {
-    StepMention opposite = mention;
-    opposite.polarity = mention.polarity == POLARITY_SAME ? POLARITY_FLIPPED : POLARITY_SAME;
-    for (int loops = 0; loops <= model->steps.items[step].is_in_loop_test; loops++) {
-        add_mention(model, step, code.hash, mention);
-        if (mention.polarity != POLARITY_UNKNOWN)
-            add_mention(model, step, code.hash ^ CODE_NEGATED, opposite);
-        *table_at(model->arena, &model->loose_hashes, BYTES_OF(code.loose_hash)) = 1;
-        code.hash ^= CODE_LOOPS;
-        code.loose_hash ^= CODE_LOOPS;
-    }
+    *table_at(model->arena, &model->loose_hashes, BYTES_OF(code.loose_hash)) = 1;
+    add_mention(model, step, code.hash, mention);
+    if (mention.polarity == POLARITY_UNKNOWN)
+        return;
+    mention.polarity = mention.polarity == POLARITY_SAME ? POLARITY_FLIPPED : POLARITY_SAME;
+    add_mention(model, step, code.hash ^ CODE_NEGATED, mention);
 }
 
 static LabelCode code_of_text(const Model *model, Text text)
@@ -88,7 +84,6 @@ static void add_step_keys(Model *model, const Cfg *cfg, uint32_t index)
         Buffer text = {0};
         if (operation->kind != OP_BINARY || operation->op != OPERATOR_NONE)
             operation_write(&text, cfg, cfg->functions.items[step->function], operation);
-        step->is_in_loop_test |= step->kind == STEP_CONSTANT_TEST;
         mention.polarity = operation->kind == OP_IF ? POLARITY_SAME : POLARITY_UNKNOWN;
         if (text.length > 0)
             add_code(model, index, code_of_text(model, buffer_text(&text)), mention);
@@ -245,8 +240,6 @@ static void visit_expression(Phrasing *phrasing, const AstNode *node, bool is_ne
         add_inner_phrase(phrasing, node, is_negated);
         if (node->kind == AST_CALL)
             add_abbreviation(phrasing, node->range, node->call.callee->range, "(…)");
-        if (node->kind == AST_ASSIGN)
-            add_abbreviation(phrasing, node->range, node->assign.place->range, " := …");
     }
     bool is_logic = node->kind == AST_AND || node->kind == AST_OR;
     is_negated = is_negation(node) || (is_logic && is_negated);
@@ -259,7 +252,6 @@ static void visit_declarator(Phrasing *phrasing, const AstDeclarator *declarator
     Range name = declarator->name.range;
     Range whole = declarator->value ? range_between(name, declarator->value->outer_range) : name;
     add_statement(phrasing, whole);
-    add_abbreviation(phrasing, whole, name, " := …");
     if (declarator->value)
         visit_expression(phrasing, declarator->value, false);
     else
@@ -279,17 +271,6 @@ static void visit_parts(Phrasing *phrasing, const AstNode *node)
 {
     for (AstWalk walk = ast_walk(node); ast_walk_next(&walk);)
         visit_statement(phrasing, walk.child);
-}
-
-static void visit_loop(Phrasing *phrasing, const AstNode *node)
-{
-    const AstNode *condition = node->loop.condition;
-    const Indexes *steps = condition ? steps_within(phrasing, condition->outer_range) : NULL;
-    for (uint32_t i = 0; steps && i < steps->count; i++)
-        phrasing->model->steps.items[steps->items[i]].is_in_loop_test = true;
-    if (node->kind == AST_FOR)
-        add_head(phrasing, node, node->loop.body);
-    visit_parts(phrasing, node);
 }
 
 static void visit_simple(Phrasing *phrasing, const AstNode *node)
@@ -323,8 +304,11 @@ static void visit_statement(Phrasing *phrasing, const AstNode *node)
                       range_between(node->range, node->switch_statement.value->outer_range));
         break;
     case AST_FOR:
+        add_head(phrasing, node, node->loop.body);
+        visit_parts(phrasing, node);
+        break;
     case AST_WHILE:
-    case AST_DO_WHILE: visit_loop(phrasing, node); break;
+    case AST_DO_WHILE: visit_parts(phrasing, node); break;
     case AST_SEQ: (node->seq.is_block ? visit_parts : visit_simple)(phrasing, node); break;
     case AST_ITE: (node->ite.is_statement ? visit_parts : visit_simple)(phrasing, node); break;
     default: visit_simple(phrasing, node);
