@@ -13,12 +13,14 @@
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
 #   make sanitize       the tests under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make races          the concurrent collector under ThreadSanitizer
 #   make portable       the tests with clang, and `switch` in place of computed goto
 #   make coverage       which lines the tests run
 #   make fuzz           libFuzzer on each of our parsers, for FUZZ_SECONDS
 #   make random         check random programs; COUNT of them, from the seed FIRST on
 #   make planted        plant faults in a copy of the source, and see random programs catch them
 #   make bench          speed and memory beside Lua's
+#   make pauses         only the part of it that times the collectors' pauses
 #   make docs           write docs/commands.md, the README's graph, and the sizes in the tour
 #   make slides         the lectures as PDF and HTML; it installs its own tools
 #   make install        also `uninstall`; both take PREFIX and DESTDIR
@@ -48,7 +50,7 @@ ifndef VERBOSE
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all core setup demo test lint format sanitize portable coverage fuzz bench docs install uninstall \
+.PHONY: all core setup demo test lint format sanitize races portable coverage fuzz bench pauses docs install uninstall \
         dist clean slides lint-layout lint-includes lint-python lint-shell lint-node random planted
 
 VERSION := $(shell sed -n 's/.*ITE_VERSION "\(.*\)"/\1/p' cli/version.h)
@@ -300,6 +302,26 @@ sanitize: | $(SETUP)
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)' TEST_FLAGS=--sanitized \
 	    ONLY='$(filter-out browser,$(ONLY))'
 
+# This is the core with the concurrent collector in the place of mark-sweep. Only the VM has two
+# threads, so the rest comes from the usual build.
+RACING := $(filter-out %/mark_sweep.c,$(filter vm/%.c,$(CORE))) \
+          vm/heap/collectors/concurrent.c vm/heap/collectors/marker.c
+
+$(BUILD)/races/%.o: %.c | $(INCLUDED) $(SETUP)
+	$(ANNOUNCE)
+	$(COMPILE) -O1 -fsanitize=thread -DITE_SANITIZED -Dmark_sweep_collector=concurrent_collector
+
+$(BUILD)/races/ite-core: $(RACING:%.c=$(BUILD)/races/%.o) $(GENERATED:.c=.o) \
+                         $(patsubst %.c,$(BUILD)/%.o,$(filter-out vm/%,$(filter %.c,$(CORE))))
+	$(ANNOUNCE)
+	$(CC) -fsanitize=thread $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -lm -pthread $(LDLIBS)
+
+-include $(wildcard $(RACING:%.c=$(BUILD)/races/%.d))
+
+# An older ThreadSanitizer cannot start where Linux scatters addresses widely.
+races: $(BUILD)/races/ite-core
+	$$(setarch -R true 2>/dev/null && echo setarch -R) $< tests/threads/busy_heap.ite
+
 portable: | $(SETUP)
 	$(MAKE) test BUILD=$(BUILD)/portable CC=clang CPPFLAGS=-DITE_SWITCH_DISPATCH \
 	    ONLY='$(filter unit programs,$(ONLY))'
@@ -330,6 +352,13 @@ bench: $(BUILD)/ite
 	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/run.py
 	$(PYTHON) tests/bench/growth.py $(abspath $(BUILD)/ite)
 	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/step_cost.py
+	$(MAKE) pauses
+
+$(BUILD)/tests/bench/pauses: $(BUILD)/tests/bench/pauses.o $(BUILD)/libite.a
+	$(LINK)
+
+pauses: $(BUILD)/tests/bench/pauses
+	$<
 
 # ---- Linters ------------------------------------------------------------------------------------
 

@@ -99,6 +99,7 @@ ALWAYS_INLINE const char *member_name(const Vm *vm, uint32_t name)
 // Only between instructions. Slots that are out of scope are set to nil on the way.
 void vm_visit_roots(Vm *vm, Visitor visitor);
 void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor);
+void frame_visit_links(Frame *frame, Visitor visitor); // only its closure and its owner
 
 // The global that the instruction, which is about to run, stores into; or NO_INDEX.
 uint32_t vm_global_stored_by(const Vm *vm, const Instruction *instruction);

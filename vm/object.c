@@ -44,7 +44,8 @@ void visit_values(Value *values, size_t count, Visitor visitor)
         visit_payload(values[i].tag, &values[i].as, visitor);
 }
 
-// For a pointer of another type than `Object *`. Gives where the object is afterwards.
+// For a pointer of another type than `Object *`. Gives where the object is afterwards. Callers
+// store that only if it differs, because another thread may be reading the pointer.
 static void *visit_pointer(void *pointer, Visitor visitor)
 {
     Object *object = pointer;
@@ -55,14 +56,18 @@ static void *visit_pointer(void *pointer, Visitor visitor)
 
 static void visit_list(List *list, Visitor visitor)
 {
-    list->items = visit_pointer(list->items, visitor);
+    Items *items = visit_pointer(list->items, visitor);
+    if (items != list->items)
+        list->items = items;
     if (list->items)
         visit_values(list->items->values, list->length, visitor);
 }
 
 static void visit_map(Map *map, Visitor visitor)
 {
-    map->table = visit_pointer(map->table, visitor);
+    Entries *table = visit_pointer(map->table, visitor);
+    if (table != map->table)
+        map->table = table;
     for (uint32_t i = 0; map->table && i < map->used; i++) {
         Entry *entry = &map->table->entries[i];
         visit_payload(entry->key_tag, &entry->key, visitor);
@@ -76,16 +81,22 @@ static void visit_closure(Closure *closure, Visitor visitor)
         visitor.visit(visitor.context, &closure->captures[i].object);
 }
 
+static bool holds_a_frame(const Generator *generator)
+{
+    return generator->state == GENERATOR_NEW || generator->state == GENERATOR_PAUSED;
+}
+
 static void visit_generator(Generator *generator, Visitor visitor)
 {
-    if (generator->state != GENERATOR_NEW && generator->state != GENERATOR_PAUSED)
+    if (!holds_a_frame(generator))
         return;
-    generator->closure = visit_pointer(generator->closure, visitor);
-    routine_clear_dead_slots(generator->routine, generator->offset, generator->saved);
+    Closure *closure = visit_pointer(generator->closure, visitor);
+    if (closure != generator->closure)
+        generator->closure = closure;
     visit_values(generator->saved, generator->saved_count, visitor);
 }
 
-void object_visit_children(Object *object, Visitor visitor)
+void object_read_children(Object *object, Visitor visitor)
 {
     switch ((Tag)object->tag) {
     case TAG_LIST: visit_list((List *)object, visitor); break;
@@ -105,6 +116,15 @@ void object_visit_children(Object *object, Visitor visitor)
         break;
     default: break;
     }
+}
+
+void object_visit_children(Object *object, Visitor visitor)
+{
+    if (object->tag == TAG_GENERATOR && holds_a_frame((Generator *)object)) {
+        Generator *generator = (Generator *)object;
+        routine_clear_dead_slots(generator->routine, generator->offset, generator->saved);
+    }
+    object_read_children(object, visitor);
 }
 
 static const char *const type_names[] = {
@@ -158,14 +178,19 @@ uint32_t frame_depth(const Vm *vm, const Frame *frame)
     return (is_calling ? frame->routine->depths_below : frame->routine->depths)[frame->offset];
 }
 
+void frame_visit_links(Frame *frame, Visitor visitor)
+{
+    if (frame->routine->is_closure)
+        visitor.visit(visitor.context, &frame->closure.object);
+    if (frame->routine->is_generator || frame->kind == FRAME_INIT)
+        visitor.visit(visitor.context, &frame->owner.object);
+}
+
 void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor)
 {
     Frame *frame = &vm->frames[index];
     const Routine *routine = frame->routine;
-    if (routine->is_closure)
-        visitor.visit(visitor.context, &frame->closure.object);
-    if (routine->is_generator || frame->kind == FRAME_INIT)
-        visitor.visit(visitor.context, &frame->owner.object);
+    frame_visit_links(frame, visitor);
     routine_clear_dead_slots(routine, frame->offset, frame->slots);
     visit_values(frame->slots, routine->slot_count + frame_depth(vm, frame), visitor);
 }

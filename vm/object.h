@@ -189,3 +189,7 @@ void visit_values(Value *values, size_t count, Visitor visitor);
 
 // The storage comes before the values in it. A paused generator first forgets what is out of scope.
 void object_visit_children(Object *object, Visitor visitor);
+
+// The same without the forgetting, so it writes nothing unless the visitor moves an object. A
+// watched generator has forgotten already, in heap_filled().
+void object_read_children(Object *object, Visitor visitor);

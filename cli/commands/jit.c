@@ -292,7 +292,7 @@ static Status run_and_show(Invocation *invocation, Showing *showing, Vm *vm)
 #if HAS_JIT
     if (!jit_watch(vm))
         return usage_error(invocation, "nothing is compiled with `--jit off`, with `--no-fuse`, "
-                                       "or under a collector that watches every step");
+                                       "or under a collector that watches every step or slot");
     RunEnd end = vm_run(vm, &invocation->diagnostics);
     showing->report = jit_report(invocation->arena, vm);
 #else

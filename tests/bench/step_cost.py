@@ -14,7 +14,7 @@ from pathlib import Path
 
 ITE = os.environ.get("ITE", str(Path(__file__).resolve().parents[2] / "build" / "ite"))
 COLLECTORS = (
-    *("mark-sweep", "copying", "generational", "incremental"),
+    *("mark-sweep", "copying", "generational", "incremental", "concurrent", "conservative"),
     *("refcount", "refcount-cycles", "pools", "manual"),
 )
 WIDE = 2000

@@ -12,6 +12,8 @@ const COLLECTORS = [
   "copying",
   "generational",
   "incremental",
+  "concurrent",
+  "conservative",
   "refcount",
   "refcount-cycles",
   "pools",
@@ -62,7 +64,11 @@ const moment = (seen, words) => seen.find((shown) => shown.action.includes(words
 
 for (const collector of COLLECTORS) {
   test(`${collector}: forwards agrees with ite heap, and back retraces it`, async () => {
-    const words = ["--gc", collector, ...(/^(gen|inc)/.test(collector) ? ["--gc-stress"] : [])];
+    const words = [
+      "--gc",
+      collector,
+      ...(/^(gen|inc|conc)/.test(collector) ? ["--gc-stress"] : []),
+    ];
     await open(ZOO, words);
     const forwards = await watch("ArrowRight");
     assert.deepEqual((await watch("ArrowLeft", 60)).reverse(), forwards.slice(-61));
@@ -80,7 +86,7 @@ for (const collector of COLLECTORS) {
         objects.map(({ number }) => String(number)),
         `step ${step}`,
       );
-      if (collector === "incremental") continue; // its colours stay between slices
+      if (/^(inc|conc)/.test(collector)) continue; // the colours stay between slices
       const states = objects.map(({ state }) => (state === "freed" ? "tombstone" : state));
       assert.deepEqual(Object.values(shown.objects), states, `step ${step}`);
       assert.equal(
@@ -107,6 +113,12 @@ test("objects turn grey and black, and the sweep frees the white ones", async ()
     5: "black",
   });
   assert.deepEqual(sweeping.cells.slice(1, 4), ["black #2Node", "freed #3freed", "white #4Node"]);
+});
+
+test("the words that a conservative collector mistakes for roots have a box", async () => {
+  const seen = await firstPause(example("mistaken"), "conservative");
+  assert.match(moment(seen, "#1 Node turns grey").action, /population = 1000000008/);
+  assert.match(moment(seen, "#4 Node turns grey").action, /third \(out of scope\)/);
 });
 
 test("a copy leaves a forwarding pointer", async () => {

@@ -9,6 +9,8 @@ COLLECTORS = [
     "copying",
     "generational",
     "incremental",
+    "concurrent",
+    "conservative",
     "refcount",
     "refcount-cycles",
     "pools",
@@ -85,6 +87,61 @@ class Collectors(CommandTest):
         """
         for collector in COLLECTORS[:-2]:
             self.assertEqual(self.run_under(collector, source).stdout, "10\n", collector)
+
+
+class Conservative(CommandTest):
+    def survives(self, source, collector="conservative"):
+        source += " gc(); print(w.get() != nil);"
+        return self.ite("run", "-", "--gc", collector, stdin=source).stdout == "true\n"
+
+    def test_an_int_keeps_the_object_that_it_points_into(self):
+        start = "class C { var f; } var w := weak(new C()), n := "
+        words = [10**9 - 1, 10**9, 10**9 + 39, 10**9 + 40, 10**9 + 99999, -1, 2**63 - 1]
+        kept = [word for word in words if self.survives(f"{start}{word};")]
+        self.assertEqual(kept, [10**9, 10**9 + 39])
+        self.assertFalse(self.survives(f"{start}{10**9};", "mark-sweep"))
+        self.assertFalse(self.survives(f"{start}[{10**9}];"), "objects are scanned exactly")
+
+    def test_a_large_object_has_an_address_too(self):
+        fields = ", ".join(f"f{i}" for i in range(40))
+        start = f"class C {{ var {fields}; }} var w := weak(new C()), n := "
+        self.assertTrue(self.survives(f"{start}{10**15 + 663};"))
+        self.assertFalse(self.survives(f"{start}{10**15 + 664};"))
+
+    def test_a_stale_slot_keeps_its_object_until_the_call_returns(self):
+        block = "{ var stale := [1]; w := weak(stale); }"
+        self.assertTrue(self.survives(f"var w; {block}"))
+        self.assertFalse(self.survives(f"var w; func f() {{ {block} }} f();"))
+
+
+class Concurrent(CommandTest):
+    def test_runs_are_the_same_with_the_thread_and_in_turns_and_in_every_tier(self):
+        def run(command, *flags):
+            program = ROOT / "tests/threads/busy_heap.ite"
+            return self.ite(command, program, "--gc=concurrent", *flags)
+
+        runs = [
+            run("run", "--stats", "--diagnostics=json", *flags)
+            for flags in ([], ["--jit=off"], ["--no-fuse"])
+        ]
+        in_turns = json.loads(run("heap", "--format=json").stdout)
+        self.assertGreater(in_turns["freed"], 50000)
+        for result in runs:
+            self.assertEqual(result.stdout, in_turns["output"])
+            for key in ("steps", "collections", "peak_heap"):
+                self.assertEqual(json.loads(result.stderr)[key], in_turns[key], key)
+
+    def test_a_step_limit_stops_at_one_place_whoever_marks(self):
+        source = """
+            var kept := list(30000, nil);
+            for i in range(30000) { kept[i] := [i]; }
+            while true { write("."); list(400, 0); }
+        """
+        flags = ["--gc=concurrent", "--max-steps=150000"]
+        threaded = self.ite("run", "-", *flags, stdin=source, status=4)
+        self.assertIn("more work than", threaded.stderr)
+        in_turns = self.ite("heap", "-", *flags, "--format=json", stdin=source, status=4)
+        self.assertEqual(len(json.loads(in_turns.stdout)["output"]), len(threaded.stdout))
 
 
 class Manual(CommandTest):

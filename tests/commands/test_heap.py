@@ -7,8 +7,8 @@ from support import ROOT, CommandTest
 
 EXAMPLES = ROOT / "examples" / "heap"
 ZOO = ROOT / "tests" / "data" / "heap" / "zoo.ite"
-TRACING = ["mark-sweep", "copying", "generational", "incremental"]
-COLLECTORS = [*TRACING, "refcount", "refcount-cycles", "pools", "manual"]
+TRACING = ["mark-sweep", "copying", "generational", "incremental", "concurrent"]
+COLLECTORS = [*TRACING, "conservative", "refcount", "refcount-cycles", "pools", "manual"]
 # Too long to draw, and too small to start a collection.
 CHAIN = "var chain := nil;\nfor (var i := 0; i < 1500; i += 1) { chain := [chain]; }\n"
 
@@ -218,6 +218,31 @@ class Map(HeapTest):
         strips = re.findall(r"\[(.*)\]", self.ite("heap", "a.ite", "--map").stdout)
         self.assertAlmostEqual(strips[2].count("#"), 64 / 4, delta=1)
         self.assertIn("summarised", " ".join(self.texts_in_picture("a.ite", "--map")))
+
+
+class Mistakes(HeapTest):
+    KEPT = (
+        (1, "population = 1000000008"),
+        (2, "population = 1000000008"),
+        (4, "third (out of scope)"),
+    )
+
+    def test_the_log_names_each_object_and_its_word(self):
+        for stress in ([], ["--gc-stress"]):
+            kept = self.heap("mistaken", "--gc=conservative", *stress)["log"][-1]["mistaken"]
+            self.assertEqual(tuple((o["number"], o["name"]) for o in kept["objects"]), self.KEPT)
+
+    def test_so_do_the_objects_and_their_picture(self):
+        objects = self.heap("mistaken", "--gc=conservative", "--at=11")["objects"]
+        self.assertEqual(
+            tuple((o["number"], o["kept_by"]) for o in objects if "kept_by" in o), self.KEPT
+        )
+        texts = self.texts_in_picture(EXAMPLES / "mistaken.ite", "--gc=conservative")
+        self.assertLessEqual({"by mistake", "third (out of scope)"}, set(texts))
+
+    def test_a_word_that_leads_to_a_live_object_is_no_harm(self):
+        self.write("a.ite", "var kept := []; { var stale := kept; } gc();")
+        self.assertNotIn("mistake", self.ite("heap", "a.ite", "--gc=conservative").stdout)
 
 
 class Comparison(HeapTest):

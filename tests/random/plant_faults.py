@@ -163,6 +163,18 @@ FAULTS = [
         "false && new_child",
     ),
     Fault(
+        "collectors: the concurrent barrier keeps no snapshot",
+        "vm/heap/collectors/concurrent.c",
+        "    marker_blacken(&self->marker, owner);",
+        "",
+    ),
+    Fault(
+        "collectors: the conservative one passes over the operands",
+        "vm/heap/collectors/conservative.c",
+        "slot_count + frame_depth(vm, frame)",
+        "slot_count",
+    ),
+    Fault(
         "collectors: what a map holds is not counted",
         "vm/heap/collectors/refcount.c",
         "    if (new_child)\n",

@@ -53,6 +53,8 @@ const COLLECTORS = [
   "copying",
   "generational",
   "incremental",
+  "concurrent",
+  "conservative",
   "refcount",
   "refcount-cycles",
   "pools",

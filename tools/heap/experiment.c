@@ -28,10 +28,11 @@ static void add_sample(Curve *curve, uint64_t step, uint64_t size)
 static void measure(Experiment *experiment, const Vm *vm)
 {
     HeapTotals totals = vm_heap_totals(vm);
-    uint64_t pause = totals.work - experiment->work;
+    uint64_t pause = totals.work - experiment->work - (totals.work_aside - experiment->work_aside);
     if (pause > experiment->longest_pause)
         experiment->longest_pause = pause;
     experiment->work = totals.work;
+    experiment->work_aside = totals.work_aside;
     add_sample(&experiment->curve, experiment->steps, totals.used);
     if (experiment->journal)
         journal_close_entry(experiment->journal, vm);

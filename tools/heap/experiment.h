@@ -37,7 +37,7 @@ typedef struct {
     bool was_stopped;
     uint64_t steps; // that ran
     uint64_t freed;
-    uint64_t work, longest_pause; // a pause is the work between two instructions
+    uint64_t work, work_aside, longest_pause; // a pause is the work between two instructions
     Curve curve;
 } Experiment;
 

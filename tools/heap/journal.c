@@ -20,7 +20,7 @@ static const struct {
 
 const char *action_name(ActionKind kind)
 {
-    static const char *const names[] = {"roots",      "marked",  "moved",     "promoted",
+    static const char *const names[] = {"roots",      "marked",  "mistaken",  "moved", "promoted",
                                         "remembered", "cleared", "finalized", "freed"};
     return names[kind];
 }
@@ -69,12 +69,42 @@ static Text serial_key(const Object *object)
     return (Text){(const char *)&object->serial, sizeof object->serial};
 }
 
+static void add_mention(Journal *journal, ActionKind kind, Mention mention)
+{
+    CollectorAction *action = &journal->entry.actions[kind];
+    if (++action->amount.objects <= journal->most_mentions)
+        VECTOR_PUSH(&journal->arena, &action->mentions, mention);
+    uint32_t key[] = {kind, mention.origin};
+    uint32_t *row =
+        table_at(&journal->arena, &journal->origin_rows, (Text){(const char *)key, sizeof key});
+    if (*row == NO_INDEX) {
+        *row = action->by_origin.count;
+        VECTOR_PUSH(&journal->arena, &action->by_origin, (OriginCount){.origin = mention.origin});
+    }
+    action->by_origin.items[*row].count++;
+}
+
+// The collector does not know which of its roots are mistakes, so it cannot tell.
+static void note_mistakes(Journal *journal, const Vm *vm)
+{
+    Snapshot snapshot = snapshot_take(&journal->arena, vm, journal->catalogue);
+    for (uint32_t i = 0; i < snapshot.objects.count; i++) {
+        const Piece *piece = snapshot_object(&snapshot, i);
+        const Root *word = piece_mistaken_root(&snapshot, piece);
+        if (word)
+            add_mention(journal, ACTION_MISTAKE,
+                        (Mention){piece->number, piece->origin, word->name});
+    }
+}
+
 // The roots can be read only now, before the collector changes anything.
 static void open_collection(Journal *journal, const Vm *vm, const char *reason)
 {
     open_entry(journal, vm, reason);
     journal->entry.collection = vm_stats(vm).collections;
-    journal->entry.kind = strcmp(journal->collector, "incremental") == 0 ? "slice" : "full";
+    bool has_slices = strcmp(journal->collector, "incremental") == 0 ||
+                      strcmp(journal->collector, "concurrent") == 0;
+    journal->entry.kind = has_slices ? "slice" : "full";
     if (!is_listing(journal))
         return;
     journal->roots = gather_roots(&journal->arena, vm, journal->catalogue->bytecode);
@@ -82,6 +112,8 @@ static void open_collection(Journal *journal, const Vm *vm, const char *reason)
         Text key = serial_key(journal->roots.items[i].target);
         *table_at(&journal->arena, &journal->root_ids, key) = i;
     }
+    if (journal->roots.count > 0 && VECTOR_LAST(&journal->roots).holder == HELD_BY_MISTAKE)
+        note_mistakes(journal, vm);
 }
 
 static void note_phase(Journal *journal, const Vm *vm, const char *caption)
@@ -105,19 +137,6 @@ static const char *name_root(Journal *journal, const Object *object)
     return id == NO_INDEX ? "(remembered)" : journal->roots.items[id].name;
 }
 
-static void count_origin(Journal *journal, ActionKind kind, uint32_t origin)
-{
-    CollectorAction *action = &journal->entry.actions[kind];
-    uint32_t key[] = {kind, origin};
-    uint32_t *row =
-        table_at(&journal->arena, &journal->origin_rows, (Text){(const char *)key, sizeof key});
-    if (*row == NO_INDEX) {
-        *row = action->by_origin.count;
-        VECTOR_PUSH(&journal->arena, &action->by_origin, (OriginCount){.origin = origin});
-    }
-    action->by_origin.items[*row].count++;
-}
-
 static void add_to_action(Journal *journal, const Vm *vm, ActionKind kind, const HeapEvent *event)
 {
     CollectorAction *action = &journal->entry.actions[kind];
@@ -131,11 +150,8 @@ static void add_to_action(Journal *journal, const Vm *vm, ActionKind kind, const
     Mention mention = {catalogue_number(journal->catalogue, event->object),
                        catalogue_origin(journal->catalogue, vm, event->object),
                        kind == ACTION_ROOT ? name_root(journal, event->object) : NULL};
-    if (kind == ACTION_ROOT && !mention.root)
-        return;
-    if (++action->amount.objects <= journal->most_mentions)
-        VECTOR_PUSH(&journal->arena, &action->mentions, mention);
-    count_origin(journal, kind, mention.origin);
+    if (kind != ACTION_ROOT || mention.root)
+        add_mention(journal, kind, mention);
 }
 
 static void note_action(Journal *journal, const Vm *vm, const HeapEvent *event)

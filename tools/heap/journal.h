@@ -8,6 +8,7 @@
 typedef enum {
     ACTION_ROOT,
     ACTION_MARK,
+    ACTION_MISTAKE, // garbage that a conservative collector keeps
     ACTION_MOVE,
     ACTION_PROMOTE,
     ACTION_REMEMBER,
@@ -19,7 +20,7 @@ typedef enum {
 
 typedef struct {
     uint32_t number, origin;
-    const char *root; // its name, in the action ACTION_ROOT
+    const char *root; // its name, in ACTION_ROOT and ACTION_MISTAKE
 } Mention;
 
 typedef struct {

@@ -1,9 +1,13 @@
 #include "tools/heap/references.h"
 
+#include <inttypes.h>
+
 #include "vm/heap/events.h"
 
 typedef struct {
     Arena *arena;
+    const Vm *vm;
+    const Bytecode *bytecode;
     Roots roots;
     int32_t holder;
     const char *holder_name;
@@ -54,9 +58,42 @@ static void add_frame(Gathering *gathering, const Vm *vm, uint32_t index)
     add(gathering, "(generator)", frame.generator);
 }
 
+// A number that looks like an address is named with its value.
+static void add_word(Gathering *gathering, const char *name, Value word, const Object *target)
+{
+    if (value_heap_object(word))
+        name = arena_format(gathering->arena, "%s (out of scope)", name);
+    else
+        name = arena_format(gathering->arena, "%s = %" PRId64 "%s", name, word.as.integer,
+                            word.tag == TAG_FLOAT ? " (a float's bits)" : "");
+    add(gathering, name, value_of(target));
+}
+
+static void add_if_mistaken(void *context, const GuessedRoot *root)
+{
+    Gathering *gathering = context;
+    if (root->frame == NO_INDEX) {
+        Value word = vm_global(gathering->vm, root->index);
+        if (!value_heap_object(word))
+            add_word(gathering, gathering->bytecode->globals.items[root->index], word,
+                     root->target);
+        return;
+    }
+    FrameView frame = vm_frame(gathering->vm, root->frame);
+    Value word = frame.slots[root->index];
+    const Slot *slot =
+        root->index < frame.code->slots.count ? &frame.code->slots.items[root->index] : NULL;
+    if (value_heap_object(word) && (!slot || frame_slot_in_scope(&frame, root->index)))
+        return;
+    const char *name = !slot ? "(operand)" : slot->kind == SLOT_LOOP ? "(loop)" : slot->name;
+    if (root->frame > 0)
+        name = arena_format(gathering->arena, "%s of %s", name, frame.code->name);
+    add_word(gathering, name, word, root->target);
+}
+
 Roots gather_roots(Arena *arena, const Vm *vm, const Bytecode *bytecode)
 {
-    Gathering gathering = {.arena = arena, .holder = HELD_STATICALLY, .holder_name = "static"};
+    Gathering gathering = {arena, vm, bytecode, .holder = HELD_STATICALLY, .holder_name = "static"};
     for (uint32_t i = 0; i < bytecode->globals.count; i++)
         add(&gathering, bytecode->globals.items[i], vm_global(vm, i));
     FrameView top = vm_frame(vm, 0);
@@ -68,6 +105,10 @@ Roots gather_roots(Arena *arena, const Vm *vm, const Bytecode *bytecode)
     gathering.holder_name = "finalizer queue";
     for (size_t i = 0; vm_waiting_instance(vm, i); i++)
         add(&gathering, "(waiting)", value_of(vm_waiting_instance(vm, i)));
+
+    gathering.holder = HELD_BY_MISTAKE;
+    gathering.holder_name = "by mistake";
+    vm_guess_roots(vm, (RootGuesser){&gathering, add_if_mistaken});
     return gathering.roots;
 }
 

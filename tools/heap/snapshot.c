@@ -118,14 +118,16 @@ static void reach(Snapshot *snapshot, Indexes *queue, const Object *object, uint
         return;
     piece->distance = distance;
     piece->holder = holder;
-    piece->fate = piece->fate == FATE_FREED ? FATE_FREED : FATE_LIVE;
+    piece->root = distance == 1 ? holder : snapshot->pieces.items[holder].root;
+    if (piece->fate != FATE_FREED && snapshot->roots.items[piece->root].holder != HELD_BY_MISTAKE)
+        piece->fate = FATE_LIVE;
     VECTOR_PUSH(snapshot->arena, queue, (uint32_t)(piece - snapshot->pieces.items));
 }
 
-static void search_from_roots(Snapshot *snapshot)
+static void search_from_roots(Snapshot *snapshot, uint32_t first, uint32_t end)
 {
     Indexes queue = {0};
-    for (uint32_t i = 0; i < snapshot->roots.count; i++)
+    for (uint32_t i = first; i < end; i++)
         reach(snapshot, &queue, snapshot->roots.items[i].target, i, 1);
     for (uint32_t i = 0; i < queue.count; i++) {
         const Piece *piece = &snapshot->pieces.items[queue.items[i]];
@@ -134,6 +136,24 @@ static void search_from_roots(Snapshot *snapshot)
                 reach(snapshot, &queue, parts.target, queue.items[i], piece->distance + 1);
         }
     }
+}
+
+// The true roots come first. A mistaken one that leads to a live object does no harm, and is
+// dropped.
+static void search(Snapshot *snapshot)
+{
+    Roots *roots = &snapshot->roots;
+    uint32_t true_count = 0, count = roots->count;
+    while (true_count < count && roots->items[true_count].holder != HELD_BY_MISTAKE)
+        true_count++;
+    search_from_roots(snapshot, 0, true_count);
+    roots->count = true_count;
+    for (uint32_t i = true_count; i < count; i++) {
+        const Piece *piece = snapshot_find(snapshot, roots->items[i].target);
+        if (piece && piece->distance == 0)
+            roots->items[roots->count++] = roots->items[i];
+    }
+    search_from_roots(snapshot, true_count, roots->count);
 }
 
 static void add_up(Snapshot *snapshot)
@@ -176,7 +196,7 @@ Snapshot snapshot_take(Arena *arena, const Vm *vm, Catalogue *catalogue)
     if (snapshot.regions.count > 1)
         qsort(snapshot.regions.items, snapshot.regions.count, sizeof(Region), compare_regions);
     list_objects(&snapshot);
-    search_from_roots(&snapshot);
+    search(&snapshot);
     add_up(&snapshot);
     return snapshot;
 }
@@ -212,6 +232,19 @@ const char *piece_content(const Snapshot *snapshot, const Piece *piece)
 const char *fate_name(Fate fate)
 {
     return fate == FATE_LIVE ? "live" : fate == FATE_GARBAGE ? "garbage" : "freed";
+}
+
+const Root *piece_mistaken_root(const Snapshot *snapshot, const Piece *piece)
+{
+    if (piece->owner != NO_INDEX)
+        piece = &snapshot->pieces.items[piece->owner];
+    bool is_kept = piece->fate == FATE_GARBAGE && piece->distance > 0;
+    return is_kept ? &snapshot->roots.items[piece->root] : NULL;
+}
+
+const char *piece_state(const Snapshot *snapshot, const Piece *piece)
+{
+    return piece_mistaken_root(snapshot, piece) ? "kept by mistake" : fate_name(piece->fate);
 }
 
 uint32_t snapshot_fragmentation(const Snapshot *snapshot)

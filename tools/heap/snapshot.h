@@ -27,6 +27,7 @@ typedef struct {
 
     uint32_t distance; // from a root, 1 and up; 0 where none leads to it
     uint32_t holder;   // the piece before it on the path; at distance 1, the root
+    uint32_t root;     // at which that path starts
 } Piece;
 
 typedef struct {
@@ -62,6 +63,12 @@ const Piece *snapshot_find(const Snapshot *snapshot, const Object *object);
 const Piece *snapshot_object(const Snapshot *snapshot, uint32_t index); // into `objects`
 const Origin *piece_origin(const Snapshot *snapshot, const Piece *piece);
 const char *fate_name(Fate fate);
+
+// The word for whose sake a conservative collector keeps this garbage, or NULL.
+const Root *piece_mistaken_root(const Snapshot *snapshot, const Piece *piece);
+
+// The name of its fate, or "kept by mistake".
+const char *piece_state(const Snapshot *snapshot, const Piece *piece);
 
 // `#7` for an object of the heap, and else the value as it prints.
 const char *value_in_words(const Snapshot *snapshot, Value value);

@@ -172,8 +172,9 @@ static void pack(Map *map)
 }
 
 // The time this takes follows the entries in use, not the capacity.
-static void close_holes(Map *map)
+static void close_holes(Vm *vm, Map *map)
 {
+    heap_note_store(&vm->heap, &map->header, NIL_VALUE, NIL_VALUE); // its children move
     uint32_t cursor = 0;
     for (const Entry *entry; (entry = map_next_entry(map, &cursor));)
         *map_bucket(map->table, entry_key(entry)) = NO_INDEX;
@@ -199,7 +200,7 @@ static bool make_room(Vm *vm, Map *map)
 {
     if (!map->table || map->count > map->used / 2)
         return grow(vm, map);
-    close_holes(map);
+    close_holes(vm, map);
     return true;
 }
 
@@ -235,7 +236,7 @@ void map_remove(Vm *vm, Map *map, Value key)
     map->count--;
     // Otherwise a map that was once large would stay slow to enumerate.
     if (map->count < map->used / 4 && map->used > 1U << FIRST_BITS)
-        close_holes(map);
+        close_holes(vm, map);
 }
 
 const Entry *map_next_entry(const Map *map, uint32_t *cursor)

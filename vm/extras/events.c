@@ -11,7 +11,8 @@ void vm_listen_to_heap(Vm *vm, const HeapListener *listener)
 
 HeapTotals vm_heap_totals(const Vm *vm)
 {
-    return (HeapTotals){.used = vm->heap.used, .work = vm->heap.work};
+    const Heap *heap = &vm->heap;
+    return (HeapTotals){heap->used, heap->work + heap->marking_work, heap->work_aside};
 }
 
 void vm_walk_heap(const Vm *vm, const HeapWalker *walker)
@@ -23,6 +24,12 @@ bool vm_object_is_condemned(const Vm *vm, const Object *object)
 {
     const Collector *collector = vm->heap.collector;
     return collector->is_condemned && collector->is_condemned(&vm->heap, object);
+}
+
+void vm_guess_roots(const Vm *vm, RootGuesser guesser)
+{
+    if (vm->heap.collector->guess_roots)
+        vm->heap.collector->guess_roots(&vm->heap, guesser);
 }
 
 const Object *vm_waiting_instance(const Vm *vm, size_t index)

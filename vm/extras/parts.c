@@ -8,9 +8,10 @@
 #include "vm/jit/jit.h"
 
 static const Collector *const collectors[] = {
-    &mark_sweep_collector,  &copying_collector,  &generational_collector,
-    &incremental_collector, &refcount_collector, &refcount_cycles_collector,
-    &pools_collector,       &manual_collector,
+    &mark_sweep_collector,  &copying_collector,         &generational_collector,
+    &incremental_collector, &concurrent_collector,      &conservative_collector,
+    &refcount_collector,    &refcount_cycles_collector, &pools_collector,
+    &manual_collector,
 };
 
 const char *collector_name(size_t index)
@@ -41,7 +42,7 @@ Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host, const
     VmParts parts = {.collector = collector, .observer = observer, .check_heap = heap_check};
     if (observer || collector->before_instruction || collector->transfer)
         parts.observed_loop = run_observed;
-    else
+    else if (!collector->guess_roots)
         parts.tier = find_tier(options);
     return vm_from_parts(bytecode, options, host, parts);
 }

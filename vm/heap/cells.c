@@ -5,10 +5,11 @@
 #include "vm/heap/cells.h"
 #include "vm/heap/collector.h"
 
-// For a listener, pages are aligned, so that an object's address tells its page.
+// For cells_placement(), pages are aligned, so that an object's address tells its page.
 static Page *new_page(Cells *cells, const Heap *heap)
 {
-    Page *page = heap->listener ? aligned_alloc(PAGE_BYTES, PAGE_BYTES) : malloc(PAGE_BYTES);
+    bool is_aligned = heap->listener || cells->knows_placements;
+    Page *page = is_aligned ? aligned_alloc(PAGE_BYTES, PAGE_BYTES) : malloc(PAGE_BYTES);
     if (page)
         page->number = cells->pages_made++;
     return page;

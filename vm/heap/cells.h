@@ -29,6 +29,7 @@ typedef struct {
     uint32_t hole; // the size of the largest block that sweeping has freed; 0 once it is reused
     // Whether the heap may take cells by itself, from its own lists, without asking the collector.
     bool shares_lists;
+    bool knows_placements; // even without a listener
     FreeCell *own_lists[SIZE_CLASSES];
 } Cells;
 
@@ -40,7 +41,7 @@ void cells_walk(const Cells *cells, const HeapWalker *walker);
 // Bare memory, for an object that is moving in; NULL if the machine has none.
 Object *cells_take(Cells *cells, Heap *heap, uint64_t size);
 
-// Only while the heap has a listener.
+// Only while the heap has a listener, or with `knows_placements`.
 Placement cells_placement(const Object *object, uint64_t size);
 
 // Puts one object's memory on its free list. cells_release() also subtracts it from `used`.

@@ -31,8 +31,17 @@ struct Collector {
     // Makes storage larger as realloc() does, or gives NULL to have it copied instead.
     Object *(*resize)(Heap *heap, Object *storage, uint64_t size);
 
-    // An object with `is_watched` is about to exchange one child for another. Either may be NULL.
+    // An object with `is_watched` is about to exchange one child for another. Either or both
+    // may be NULL.
     void (*barrier)(Heap *heap, Object *owner, Object *old_child, Object *new_child);
+
+    // The program is about to get the target of a weak reference.
+    void (*weak_barrier)(Heap *heap, Object *target);
+
+    // For a collector that is not told the roots: the first stands in for vm_visit_roots(), and the
+    // second is vm_guess_roots(). It sees dead slots, where tiers differ, so no tier runs with it.
+    void (*visit_roots)(Heap *heap, Visitor visitor);
+    void (*guess_roots)(const Heap *heap, RootGuesser guesser);
 
     // free(). False if it ended the run with fail().
     bool (*free)(Heap *heap, Object *object);

@@ -56,6 +56,7 @@ typedef struct {
     // A unit is a reference followed, an object swept or freed, a count changed, or 16 bytes
     // copied.
     uint64_t work;
+    uint64_t work_aside; // the part that is no pause, since a second thread would do it
 } HeapTotals;
 
 HeapTotals vm_heap_totals(const Vm *vm);
@@ -71,8 +72,26 @@ typedef struct {
 
 void vm_walk_heap(const Vm *vm, const HeapWalker *walker);
 
-// Whether an object waits for an incremental sweep. Its children may be gone: do not follow them.
+// Whether an object waits for a sweep in slices. Its children may be gone: do not follow them.
 bool vm_object_is_condemned(const Vm *vm, const Object *object);
+
+// A word that a conservative collector takes for a reference, rightly or not.
+typedef struct {
+    uint32_t frame; // or NO_INDEX for a global
+    uint32_t index; // of the global, or among the frame's slots and then its operands
+    Object *target;
+} GuessedRoot;
+
+typedef struct {
+    void *context;
+    void (*found)(void *context, const GuessedRoot *root);
+} RootGuesser;
+
+// Finds nothing under the other collectors.
+void vm_guess_roots(const Vm *vm, RootGuesser guesser);
+
+// The number that stands for a place in a page or a large object, under that collector.
+uint64_t placement_address(Placement place);
 
 // The instances that wait for their finalizer are roots too. NULL past the last.
 const Object *vm_waiting_instance(const Vm *vm, size_t index);

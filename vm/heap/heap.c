@@ -182,6 +182,8 @@ static void report_child(void *context, Object **child)
 
 void heap_barrier_for_children(Heap *heap, Object *owner, bool gained)
 {
+    if (!gained)
+        heap_barrier(heap, owner, NULL, NULL); // it changes even if it has no children
     object_visit_children(owner, (Visitor){report_child, &(ChildChange){heap, owner, gained}});
 }
 
@@ -205,7 +207,10 @@ void heap_visit_roots(Heap *heap, Visitor visitor)
     const Vm *vm = heap->vm;
     heap->overhead += vm_frame_count(vm) +
                       2 * (uint64_t)(frame_operands(vm->frame) - vm->stack) / VALUES_PER_WORK;
-    vm_visit_roots(heap->vm, visitor);
+    if (heap->collector->visit_roots)
+        heap->collector->visit_roots(heap, visitor);
+    else
+        vm_visit_roots(heap->vm, visitor);
     for (size_t i = 0; i < heap->finalizing.count; i++)
         visitor.visit(visitor.context, &heap->finalizing.items[i]);
 }
@@ -233,6 +238,13 @@ void heap_track_weak(Heap *heap, Weak *weak)
 {
     if (value_heap_object(weak->target))
         object_stack_push(&heap->weaks, &weak->header);
+}
+
+Value heap_read_weak(Heap *heap, const Weak *weak)
+{
+    if (heap->collector->weak_barrier && value_heap_object(weak->target))
+        heap->collector->weak_barrier(heap, weak->target.as.object);
+    return weak->target;
 }
 
 void heap_track_finalizable(Heap *heap, Instance *instance)

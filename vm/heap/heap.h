@@ -54,6 +54,9 @@ struct Heap {
     // `work` counts what textbooks count. Looking at numbers and at empty cells takes time too, and
     // a step limit must know of it. Both sums only grow, and `charged` follows their total.
     uint64_t overhead, charged;
+    // For reports only: what a concurrent marker has done, which is charged as overhead, and the
+    // part of that for which the program did not wait.
+    uint64_t marking_work, work_aside;
     uint64_t paged; // bytes of the pages that hold cells, or did at the last sweep
     bool has_checked_constants;
     uint64_t live_objects;   // after the last collection; some collectors keep it up to date
@@ -80,6 +83,9 @@ uint64_t heap_peak(const Heap *heap);
 // For a new weak reference, and a new instance with a `finalize` method.
 void heap_track_weak(Heap *heap, Weak *weak);
 void heap_track_finalizable(Heap *heap, Instance *instance);
+
+// What `get()` gives.
+Value heap_read_weak(Heap *heap, const Weak *weak);
 
 // The slow halves of the functions below.
 bool heap_reserve_slowly(Heap *heap, uint64_t size);

@@ -141,7 +141,7 @@ bool call_method(Vm *vm, Value *receiver, uint32_t name, uint32_t count, FrameKi
     if (object.tag == TAG_GENERATOR)
         return resume_generator(vm, object.as.generator, receiver, kind);
     if (object.tag == TAG_WEAK)
-        return deliver_result(vm, kind, object.as.weak->target);
+        return deliver_result(vm, kind, heap_read_weak(&vm->heap, object.as.weak));
     return iterator_next(vm, object.as.iterator, &item) && deliver_result(vm, kind, item);
 }
 

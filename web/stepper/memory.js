@@ -17,7 +17,7 @@
  */
 
 const CELL = { presence: 0, link: 1, firstPart: 2 };
-const RECORD = { machine: 0, topLevel: 1, otherRoots: 2 };
+const RECORD = { machine: 0, topLevel: 1, otherRoots: 2, mistakenRoots: 3 };
 const TICK = { stop: 0, instruction: 1, kinds: 3 };
 const KEY_LABEL = "(key)";
 

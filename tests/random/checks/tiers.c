@@ -49,9 +49,9 @@ void check_tiers(Specimen *specimen)
         limited.max_heap = whole.peak_heap - roll(dice, whole.peak_heap / 2 + 1);
     expect_jit_agrees(specimen, limited, JIT_ALWAYS);
 
-    // The first four collectors run without the observed loop, and two of them have barriers.
+    // The first five collectors run with the tiers, and three of them have barriers.
     RunOptions stressed = specimen->options;
-    stressed.collector = collector_name(roll(dice, 4));
+    stressed.collector = collector_name(roll(dice, 5));
     stressed.gc_stress = true;
     expect_jit_agrees(specimen, stressed, JIT_ALWAYS);
 }

@@ -3,6 +3,7 @@
 #include "base/dot.h"
 
 const BoxStyle root_style = {"black", DOT_GREEN, "#d3eee3"};
+const BoxStyle mistake_style = {"black", "#9a7400", "#fbf0c4"};
 const BoxStyle path_style = {"black", DOT_RED, "#fde3cf"};
 
 const BoxStyle *fate_style(Fate fate)

@@ -7,7 +7,7 @@ typedef struct {
     const char *ink, *edge, *head;
 } BoxStyle;
 
-extern const BoxStyle root_style, path_style;
+extern const BoxStyle root_style, mistake_style, path_style;
 const BoxStyle *fate_style(Fate fate);
 
 // Opens a graph under the view's title. `remark` is a further line, or NULL.

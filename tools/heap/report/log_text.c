@@ -74,6 +74,29 @@ static Names list_by_site(Arena *arena, const Origin *origins, const CollectorAc
     return items;
 }
 
+// Neighbours that are kept by one word share a line.
+static void write_mistakes(FILE *out, Arena *arena, const Origin *origins, CollectorAction action)
+{
+    const char *label = action_name(ACTION_MISTAKE);
+    bool is_summary = action.amount.objects > action.mentions.count;
+    if (is_summary)
+        write_wrapped(out, label, list_by_site(arena, origins, &action));
+    for (uint32_t first = 0, end = 0; first < action.mentions.count; first = end) {
+        const char *word = action.mentions.items[first].root;
+        Names items = {0};
+        for (; end < action.mentions.count && action.mentions.items[end].root == word; end++) {
+            Mention kept = action.mentions.items[end];
+            const char *lead = end == first ? arena_format(arena, "%s keeps ", word) : "";
+            VECTOR_PUSH(arena, &items,
+                        arena_format(arena, "%s#%u %s", lead, kept.number,
+                                     origin_in_words(arena, &origins[kept.origin])));
+        }
+        if (is_summary && end == action.mentions.count)
+            VECTOR_PUSH(arena, &items, "...");
+        write_wrapped(out, first == 0 && !is_summary ? label : "", items);
+    }
+}
+
 static void write_heading(FILE *out, const JournalEntry *entry)
 {
     fprintf(out, "step %" PRIu64, entry->step);
@@ -98,7 +121,9 @@ static void write_entry(void *context, const JournalEntry *entry)
     write_heading(log->out, entry);
     for (ActionKind kind = 0; kind < ACTION_COUNT; kind++) {
         const CollectorAction *action = &entry->actions[kind];
-        if (action->amount.objects > action->mentions.count)
+        if (kind == ACTION_MISTAKE)
+            write_mistakes(log->out, &arena, origins, *action);
+        else if (action->amount.objects > action->mentions.count)
             write_wrapped(log->out, action_name(kind), list_by_site(&arena, origins, action));
         else if (action->amount.objects > 0)
             write_wrapped(log->out, action_name(kind), list_mentions(&arena, origins, action));

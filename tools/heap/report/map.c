@@ -23,7 +23,7 @@ static void write_stretches(FILE *out, const Snapshot *snapshot, const Region *r
         else
             fputs(piece_name(snapshot, stretch.piece), out);
         if (stretch.piece && stretch.piece->fate != FATE_LIVE)
-            fprintf(out, " (%s)", fate_name(stretch.piece->fate));
+            fprintf(out, " (%s)", piece_state(snapshot, stretch.piece));
         fputc('\n', out);
     }
 }
@@ -38,8 +38,7 @@ void map_write_text(FILE *out, const HeapView *view)
           out);
     for (uint32_t i = 0; i < map_shown_regions(view); i++) {
         const Region *region = &snapshot->regions.items[i];
-        fprintf(out, "%s: %s\n", region_name(snapshot->arena, region),
-                region_detail(snapshot->arena, region));
+        fprintf(out, "%s: %s\n", region_name(snapshot->arena, region), region_detail(view, region));
         if (is_summary)
             write_strip(out, snapshot, region);
         else

@@ -142,9 +142,9 @@ void map_write_dot(FILE *out, const HeapView *view)
     for (uint32_t i = 0; i < map_shown_regions(view); i++) {
         const Region *region = &view->snapshot.regions.items[i];
         pen.y += 6;
-        write_line(&pen, plain_type,
-                   arena_format(arena, "%s: %s", region_name(arena, region),
-                                region_detail(arena, region)));
+        write_line(
+            &pen, plain_type,
+            arena_format(arena, "%s: %s", region_name(arena, region), region_detail(view, region)));
         if (map_is_summarised(view))
             draw_slices(&pen, region);
         else

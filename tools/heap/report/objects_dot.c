@@ -41,10 +41,11 @@ static void draw_holder(Drawing *drawing, uint32_t first, uint32_t end)
     const Root *roots = drawing->snapshot->roots.items;
     const Path *path = drawing->view->why;
     const char *id = arena_format(drawing->snapshot->arena, "root%u", first);
-    box_begin(drawing->out, id, &root_style, roots[first].holder_name,
+    const BoxStyle *usual = roots[first].holder == HELD_BY_MISTAKE ? &mistake_style : &root_style;
+    box_begin(drawing->out, id, usual, roots[first].holder_name,
               roots[first].holder >= 0 ? "frame" : NULL);
     for (uint32_t i = first; i < end; i++) {
-        const BoxStyle *style = path && path->root == &roots[i] ? &path_style : &root_style;
+        const BoxStyle *style = path && path->root == &roots[i] ? &path_style : usual;
         add_reference(
             drawing, roots[i].name,
             (Arrow){id, i, snapshot_find(drawing->snapshot, roots[i].target), .style = style});
@@ -82,7 +83,7 @@ static void begin_object(Drawing *drawing, const Piece *piece)
         buffer_format(&detail, ", %s %u", note, piece->object->count);
     if (piece->fate != FATE_LIVE || is_paused(drawing, piece))
         buffer_format(&detail, ", %s",
-                      piece->fate != FATE_LIVE ? fate_name(piece->fate) : "paused");
+                      piece->fate != FATE_LIVE ? piece_state(snapshot, piece) : "paused");
 
     const BoxStyle *style = fate_style(piece->fate);
     if (is_on_path(drawing, piece) || (path && path->goal == piece))

@@ -46,6 +46,8 @@ static void write_objects(JsonWriter *json, const HeapView *view)
         json_origin(json, piece_origin(snapshot, piece));
         json_count(json, "bytes", piece->bytes);
         json_put_string(json, "state", fate_name(piece->fate));
+        if (piece_mistaken_root(snapshot, piece))
+            json_put_string(json, "kept_by", piece_mistaken_root(snapshot, piece)->name);
         if (note)
             json_put_int(json, note, piece->object->count);
         write_references(json, snapshot, piece);

@@ -51,6 +51,8 @@ static void write_object(FILE *out, const HeapView *view, const Piece *piece)
             origin_in_words(snapshot->arena, piece_origin(snapshot, piece)), piece->bytes);
     if (note)
         fprintf(out, ", %s %u", note, piece->object->count);
+    if (piece_mistaken_root(snapshot, piece))
+        fprintf(out, ", kept by %s", piece_mistaken_root(snapshot, piece)->name);
     fputc(')', out);
     if (piece->fate != FATE_FREED)
         write_parts(out, view, piece);
@@ -118,6 +120,8 @@ static void write_why(FILE *out, const HeapView *view)
                           : "was ended by free().")
             : (path->root ? "is alive. The shortest path from a root:"
                           : "is garbage: no root leads to it, but it is not freed yet.");
+    if (piece_mistaken_root(&view->snapshot, path->goal))
+        verdict = "is garbage, but the collector takes a word for a reference that leads to it:";
     fprintf(out, "\n%s %s\n", piece_name(&view->snapshot, path->goal), verdict);
     if (path->root)
         write_links(out, view);

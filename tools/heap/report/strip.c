@@ -1,5 +1,7 @@
 #include "tools/heap/report/strip.h"
 
+#include <string.h>
+
 Stretches region_stretches(const Snapshot *snapshot, const Region *region)
 {
     Stretches stretches = {0};
@@ -61,7 +63,7 @@ const char *region_name(Arena *arena, const Region *region)
     return arena_format(arena, "%s %u", region->start.space, region->start.region);
 }
 
-const char *region_detail(Arena *arena, const Region *region)
+static const char *region_content(Arena *arena, const Region *region)
 {
     if (region->cell_size)
         return arena_format(arena, "cells of %u bytes, %" PRIu64 " of %" PRIu64 " on the free list",
@@ -70,6 +72,15 @@ const char *region_detail(Arena *arena, const Region *region)
     if (region->taken == 0)
         return region->size ? "idle, kept for the next collection's copies" : "empty";
     return arena_format(arena, "%" PRIu64 " bytes", region->taken);
+}
+
+const char *region_detail(const HeapView *view, const Region *region)
+{
+    Arena *arena = view->snapshot.arena;
+    if (strcmp(view->experiment->options.collector, "conservative") != 0)
+        return region_content(arena, region);
+    return arena_format(arena, "at address %" PRIu64 ", %s", placement_address(region->start),
+                        region_content(arena, region));
 }
 
 bool map_is_summarised(const HeapView *view)

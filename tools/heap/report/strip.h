@@ -23,7 +23,7 @@ uint8_t *region_slices(const Snapshot *snapshot, const Region *region, uint64_t 
 const char *region_name(Arena *arena, const Region *region);
 
 // `cells of 32 bytes, 500 of 511 on the free list`
-const char *region_detail(Arena *arena, const Region *region);
+const char *region_detail(const HeapView *view, const Region *region);
 
 bool map_is_summarised(const HeapView *view);
 uint32_t map_shown_regions(const HeapView *view);

@@ -11,8 +11,9 @@
 enum { MOST_FRAMES = 12, MOST_OBJECTS = 100, MOST_PARTS = 50, MOST_CELLS = 1500 };
 
 // The first records. The machine's one cell holds the innermost frame. The other roots are those
-// that no frame in sight holds, each as a name and a value.
-enum { MACHINE, TOP_LEVEL, OTHER_ROOTS };
+// that no frame in sight holds, each as a name and a value. The words that a conservative collector
+// mistakes for roots are kept in the same way.
+enum { MACHINE, TOP_LEVEL, OTHER_ROOTS, MISTAKEN_ROOTS };
 
 // What may have changed since the last tick.
 typedef enum { STALE_NOTHING, STALE_FRAME, STALE_ALL } Staleness;
@@ -306,6 +307,7 @@ static void see_nearest_objects(Memory *memory)
          i++)
         see_object(memory, memory->queue.items[i].record, memory->queue.items[i].value);
     records_clear_from(&memory->records, OTHER_ROOTS, FIRST_PART);
+    records_clear_from(&memory->records, MISTAKEN_ROOTS, FIRST_PART);
 }
 
 static bool is_in_a_seen_frame(const Memory *memory, const Root *root)
@@ -315,19 +317,27 @@ static bool is_in_a_seen_frame(const Memory *memory, const Root *root)
     return memory->frames.count - (uint32_t)root->holder < MOST_FRAMES;
 }
 
+static void see_roots(Memory *memory, const Roots *roots, uint32_t record)
+{
+    uint32_t index = FIRST_PART;
+    for (uint32_t i = 0; i < roots->count; i++) {
+        const Root *root = &roots->items[i];
+        bool is_mistake = root->holder == HELD_BY_MISTAKE;
+        if (is_in_a_seen_frame(memory, root) || is_mistake != (record == MISTAKEN_ROOTS))
+            continue;
+        Text first_word = {root->holder_name, strcspn(root->holder_name, " ")};
+        records_set(&memory->records, record, index++,
+                    packed_text(memory->page, is_mistake ? text_of(root->name) : first_word));
+        see_value(memory, record, index++, value_of(root->target));
+    }
+    records_clear_from(&memory->records, record, index);
+}
+
 // A condemned object may point to memory that is already free, so it keeps the parts that it had.
 static void see_whole_heap(Memory *memory, const Snapshot *snapshot)
 {
-    uint32_t index = FIRST_PART;
-    for (uint32_t i = 0; i < snapshot->roots.count; i++) {
-        const Root *root = &snapshot->roots.items[i];
-        if (is_in_a_seen_frame(memory, root))
-            continue;
-        Text first_word = {root->holder_name, strcspn(root->holder_name, " ")};
-        records_set(&memory->records, OTHER_ROOTS, index++, packed_text(memory->page, first_word));
-        see_value(memory, OTHER_ROOTS, index++, value_of(root->target));
-    }
-    records_clear_from(&memory->records, OTHER_ROOTS, index);
+    see_roots(memory, &snapshot->roots, OTHER_ROOTS);
+    see_roots(memory, &snapshot->roots, MISTAKEN_ROOTS);
     for (uint32_t i = 0; i < snapshot->objects.count; i++) {
         const Object *object = snapshot_object(snapshot, i)->object;
         if (!vm_object_is_condemned(memory->vm, object))
@@ -386,6 +396,8 @@ static void *start(Recording *recording)
     records_add(records, frame_shape(memory, 0), 0);
     records_add(records,
                 records_shape(records, (Shape){"roots", .title = "other roots", .text = ""}), 0);
+    records_add(records,
+                records_shape(records, (Shape){"roots", .title = "by mistake", .text = ""}), 0);
     VECTOR_PUSH(memory->arena, &memory->frames, TOP_LEVEL);
     return memory;
 }

@@ -1,6 +1,7 @@
 // The heap checker knows nothing of any collector: it follows references from the roots, and looks
 // at what it meets.
 #include <stdlib.h>
+#include <string.h>
 
 #include "vm/failure.h"
 #include "vm/heap/collectors/collectors.h"
@@ -57,10 +58,24 @@ static void reach(void *context, Object **reference)
     }
 }
 
+// Looking at the exact roots clears the dead slots, which a conservative collector is to find as
+// the program left them.
+static void reach_roots(Heap *heap, Visitor visitor)
+{
+    Vm *vm = heap->vm;
+    size_t count =
+        heap->collector->guess_roots ? (size_t)(frame_operands(vm->frame) - vm->stack) : 0;
+    Value *saved = memory_allocate(count + 1, sizeof(Value));
+    memcpy(saved, vm->stack, count * sizeof(Value));
+    vm_visit_roots(vm, visitor);
+    memcpy(vm->stack, saved, count * sizeof(Value));
+    free(saved);
+}
+
 static void reach_everything(Heap *heap, Check *check)
 {
     Visitor visitor = {reach, check};
-    vm_visit_roots(heap->vm, visitor);
+    reach_roots(heap, visitor);
     for (size_t i = 0; i < heap->finalizing.count; i++)
         reach(check, &heap->finalizing.items[i]);
     for (size_t i = 0; i < check->reached.count && !check->met_stray; i++) {

@@ -4,7 +4,8 @@
 #include "vm/heap/collector.h"
 
 extern const Collector copying_collector, generational_collector, incremental_collector,
-    refcount_collector, refcount_cycles_collector, pools_collector, manual_collector;
+    concurrent_collector, conservative_collector, refcount_collector, refcount_cycles_collector,
+    pools_collector, manual_collector;
 
 // Under --gc-stress, holds the collector's work against plain reachability, and ends the run if
 // they differ. Nothing reachable may be freed; if `is_exact`, nothing else may be left either.

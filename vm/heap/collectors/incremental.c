@@ -4,16 +4,12 @@
 // have no barrier; marking ends only when looking at them again finds nothing white.
 #include <stdlib.h>
 
-#include "vm/heap/cells.h"
 #include "vm/heap/collectors/collectors.h"
+#include "vm/heap/collectors/slices.h"
 
 // Black is one of three colours in turn, and the other two are white. So a new cycle turns every
 // object white at no cost, even when the last one was given up half way.
 enum { BLACKS = 3, GREY = BLACKS };
-
-// A slice pays for what was allocated since the last, at a rate that lets a cycle end long before
-// the heap has doubled. An object is scanned whole, so one long list makes one long slice.
-enum { SLICE_BYTES = 4096, BYTES_PER_UNIT = 4, SMALLEST_SLICE = 4 };
 
 typedef struct {
     Cells cells;
@@ -105,29 +101,6 @@ static bool is_condemned(const Heap *heap, const Object *object)
     return self->phase == SWEEPING && object->colour != self->black;
 }
 
-static void sweep_slice(Heap *heap, uint64_t end)
-{
-    Incremental *self = heap->state;
-    heap_phase(heap, "Sweep: white objects are freed until the slice is used up.");
-    while (self->phase == SWEEPING && heap->work < end) {
-        Object *object = cells_next(&self->unswept);
-        if (!object)
-            self->phase = RESTING;
-        else if (is_condemned(heap, object))
-            cells_release(&self->cells, heap, object);
-        else
-            heap->work++;
-    }
-}
-
-static void suspend_cycle(Heap *heap, uint64_t pause)
-{
-    heap->threshold = heap->used + pause;
-    if (heap->listener)
-        heap_tell_listener(heap, (HeapEvent){HEAP_PHASE, .number = 1,
-                                             .text = "The slice is used up. The colours stay."});
-}
-
 // A full collection starts afresh, since what was marked earlier may have died meanwhile.
 static void collect(Heap *heap, CollectReason reason)
 {
@@ -143,8 +116,8 @@ static void collect(Heap *heap, CollectReason reason)
         begin_cycle(heap);
     if (self->phase == MARKING)
         mark_slice(heap, end);
-    if (self->phase == SWEEPING)
-        sweep_slice(heap, end);
+    if (self->phase == SWEEPING && sweep_slice(heap, &self->cells, &self->unswept, end))
+        self->phase = RESTING;
 
     if (is_full_collection(reason))
         cells_gather(&self->cells, heap);

@@ -25,6 +25,7 @@
 
 const PLAIN_ROWS = 6;
 const LONGEST_BOX_TEXT = 20;
+const LONGEST_MISTAKE = 32; // a name, and the address that it holds
 const TOP_LEVEL_KEY = "frame 0";
 
 /** @param {number} number */
@@ -51,11 +52,11 @@ class BoxMaker {
   }
 
   /** @param {Part} part @returns {BoxRow} */
-  row({ label, value, index, role }) {
+  row({ label, value, index, role }, longest = 12) {
     const { memory } = this;
     const global = memory.globalOf(value);
     const number = memory.numberOf(value);
-    const row = { label: shortened(label, 12), text: "", index, isWeak: role === "w" };
+    const row = { label: shortened(label, longest), text: "", index, isWeak: role === "w" };
     this.referredTo.add(global);
     if (global !== undefined) return { ...row, target: TOP_LEVEL_KEY, global };
     if (number && this.hasBox(number)) return { ...row, target: objectKey(number) };
@@ -104,7 +105,8 @@ class BoxMaker {
     const { memory } = this;
     const boxes = holders.map((record, position) => {
       const { kind, title } = memory.shapes[record];
-      const rows = memory.references(record).map((part) => this.row(part));
+      const longest = record === RECORD.mistakenRoots ? LONGEST_MISTAKE : undefined;
+      const rows = memory.references(record).map((part) => this.row(part, longest));
       if (kind === "generator")
         rows.push(this.row({ label: "(generator)", value: packedRecord(record), role: "t" }));
       const key = record === RECORD.topLevel ? TOP_LEVEL_KEY : `frame ${position} ${title}`;

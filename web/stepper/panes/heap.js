@@ -86,7 +86,7 @@ class HeapPane {
     const isGone = (/** @type {HeapPiece} */ { number, origin }) =>
       origin.type === "weak" || !memory.cell(memory.byNumber.get(number) ?? 0, CELL.presence);
     const gone = moment && !moment.isInCollection ? pieces.filter(isGone) : [];
-    const roots = state.hasDetails ? maker.roots(holders) : [];
+    const roots = state.hasDetails ? maker.roots([...holders, RECORD.mistakenRoots]) : [];
     const earlier = new BoxMaker(gone.length > 0 ? memory.at(tick - 1) : memory, maker.hasBox);
     for (const piece of gone) objects[pieces.indexOf(piece)] = this.boxOf(state, piece, earlier);
     return { state, boxes: [...roots, ...objects] };
