@@ -49,6 +49,15 @@ test("a drawing is compared", () => {
   assert.deepEqual(result, execute(join(BUILD, "ite"), line.split(" "), { cwd: ROOT }));
 });
 
+test("a seed gives the exercise that the native program writes", () => {
+  for (const request of ["1", "8 --with while,break", "14 --with switch,goto,or", "30"]) {
+    const line = `exercise --seed Zoë --blocks ${request}`;
+    const result = ite(line);
+    assert.equal(result.status, 0);
+    assert.deepEqual(result, execute(join(BUILD, "ite"), line.split(" "), { cwd: ROOT }));
+  }
+});
+
 test("paths may lead anywhere, and a file that is replaced keeps its mode", () =>
   inFolder({ "größe/p.ite": "print(42);", "out.svg": "old" }, (folder) => {
     const [inner, out] = [join(folder, "größe"), join(folder, "out.svg")];
