@@ -75,6 +75,7 @@ typedef struct Map {
     uint32_t used;       // entries, with the removed ones
     uint32_t recent;     // the entry last found
     bool has_long_chain; // or had one since it was last packed; see vm/data/collections.h
+    bool is_numbered;    // entry i has the key i, and the buckets are not in use
 } Map;
 
 typedef struct IntRange {

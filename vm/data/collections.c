@@ -122,7 +122,9 @@ const char *map_broken_invariant(Map *map)
     for (const Entry *entry; (entry = map_next_entry(map, &cursor)); count++) {
         if (entry->key_tag == TAG_STRING && entry->key.string->hash == 0)
             return "a map's key has no hash";
-        if (map->has_long_chain)
+        if (map->is_numbered && !entry_has_key(entry, int_value(count)))
+            return "a numbered map's key is not the index of its entry";
+        if (map->is_numbered || map->has_long_chain)
             continue;
         uint32_t i = *map_bucket(map->table, entry_key(entry));
         if (chain_length(map->table, i, LONG_CHAIN) == LONG_CHAIN)
@@ -143,6 +145,7 @@ bool new_map(Vm *vm, Value *result)
     map->table = NULL;
     map->count = map->used = map->recent = 0;
     map->has_long_chain = false;
+    map->is_numbered = true;
     value_write(result, object_value(TAG_MAP, map));
     return true;
 }
@@ -181,6 +184,14 @@ static void close_holes(Vm *vm, Map *map)
     pack(map);
 }
 
+static void make_chains(Map *map)
+{
+    Entries *table = map->table;
+    memset(table->entries + table->capacity, 0xFF, table->capacity * sizeof(uint32_t));
+    map->is_numbered = false;
+    pack(map);
+}
+
 static bool grow(Vm *vm, Map *map)
 {
     uint32_t bits = map->table ? map->table->bits + 1 : FIRST_BITS;
@@ -190,9 +201,9 @@ static bool grow(Vm *vm, Map *map)
         return false;
     table->bits = bits;
     table->capacity = (uint32_t)1 << bits;
-    memset(table->entries + table->capacity, 0xFF, table->capacity * sizeof(uint32_t));
     map->table = table;
-    pack(map);
+    if (!map->is_numbered)
+        make_chains(map);
     return true;
 }
 
@@ -209,19 +220,25 @@ bool map_add(Vm *vm, Map *map, Value key, Value value)
     bool is_full = !map->table || map->used == map->table->capacity;
     if ((is_full && !make_room(vm, map)) || !charge_for_lookup(vm, map, key))
         return false;
+    if (map->is_numbered && (key.tag != TAG_INT || key.as.integer != map->count))
+        make_chains(map);
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, key);
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, value);
     map->table->entries[map->used] =
         (Entry){key.as, value.as, (uint8_t)key.tag, (uint8_t)value.tag, NO_INDEX};
-    link_entry(map, map->used++);
+    if (!map->is_numbered)
+        link_entry(map, map->used);
+    map->used++;
     map->count++;
     return true;
 }
 
 void map_remove(Vm *vm, Map *map, Value key)
 {
-    if (!map->table)
+    if (map->is_numbered && !map_find(map, key))
         return;
+    if (map->is_numbered)
+        make_chains(map);
     Entry *entries = map->table->entries;
     uint32_t *link = map_bucket(map->table, key);
     while (*link != NO_INDEX && !entry_has_key(&entries[*link], key))

@@ -94,6 +94,9 @@ ALWAYS_INLINE Value range_item(const IntRange *range, uint64_t index)
 // A map keeps its entries in an array, in order of insertion, and finds them through chains that
 // start at buckets. A removed entry leaves a hole until there are enough of them to pack the array.
 //
+// A map is *numbered* as long as its keys have come as 0, 1, 2, ... and none has gone. A key is
+// then the index of its entry, so the buckets and chains are made only when that ends.
+//
 // Keys can be chosen to collide. A map knows whether it has a long chain, and only then is a lookup
 // charged for the chain's links.
 
@@ -141,8 +144,10 @@ ALWAYS_INLINE bool entry_has_key(const Entry *entry, Value key)
 ALWAYS_INLINE Entry *map_find(Map *map, Value key)
 {
     Entries *table = map->table;
-    if (!table)
-        return NULL;
+    if (map->is_numbered)
+        return key.tag == TAG_INT && (uint64_t)key.as.integer < map->count
+                   ? &table->entries[key.as.integer]
+                   : NULL;
     for (uint32_t i = *map_bucket(table, key); i != NO_INDEX; i = table->entries[i].next)
         if (entry_has_key(&table->entries[i], key))
             return &table->entries[map->recent = i];
@@ -152,7 +157,7 @@ ALWAYS_INLINE Entry *map_find(Map *map, Value key)
 // The same, but quicker for the key that was just found, as in `if has(m, k) { m[k] += 1; }`.
 ALWAYS_INLINE Entry *map_find_again(Map *map, Value key)
 {
-    if (map->recent < map->used) {
+    if (!map->is_numbered && map->recent < map->used) {
         Entry *entry = &map->table->entries[map->recent];
         if (entry->key.integer == key.as.integer && entry->key_tag == key.tag)
             return entry;

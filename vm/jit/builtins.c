@@ -138,6 +138,7 @@ Translation translate_builtin(Jit *jit)
     case BUILTIN_LEN: return length(jit, tag);
     case BUILTIN_PUSH: return tag == TAG_LIST ? push(jit) : UNTRANSLATED;
     case BUILTIN_POP: return tag == TAG_LIST ? pop(jit) : UNTRANSLATED;
+    case BUILTIN_HAS: return tag == TAG_MAP ? translate_has(jit) : UNTRANSLATED;
     case BUILTIN_ORD: return tag == TAG_STRING ? code_point(jit) : UNTRANSLATED;
     default: return UNTRANSLATED;
     }

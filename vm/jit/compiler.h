@@ -11,6 +11,7 @@
 enum {
     MOST_FACTS = 40,
     MOST_MISSES = 12, // after so many failed guards in a row, the code stops guessing
+    MOST_SHAPES = 48, // the same for classes and functions, where giving up costs more
 };
 
 // One instruction of a routine.
@@ -81,6 +82,13 @@ typedef struct {
 static inline Location shifted(Location place, int64_t bytes)
 {
     place.value += bytes;
+    return place;
+}
+
+static inline Location indexed(Location place, Register index, size_t scale)
+{
+    place.index = index;
+    place.scale = (uint8_t)scale;
     return place;
 }
 
@@ -179,8 +187,8 @@ Exit *exit_if(Jit *jit, JumpCondition condition, ExitKind kind);
 Exit *expect(Jit *jit, Location left, JumpCondition condition, Location right, ExitKind kind,
              const char *check);
 
-// These give what the cell actually holds, and guard it unless it is known. After MOST_MISSES they
-// give UNKNOWN_TAG and NULL instead.
+// These give what the cell actually holds, and guard it unless it is known. After too many
+// misses they give UNKNOWN_TAG and NULL instead.
 uint8_t guard_tag(Jit *jit, Cell cell);
 const void *guard_shape(Jit *jit, Cell cell);
 const void *shape_of(Value value);
@@ -191,6 +199,7 @@ const char *shape_name(uint8_t tag, const void *shape);
 // the guard, and the second takes the tag that it gives.
 uint8_t guard_place(Jit *jit, Location place, Value actual);
 void load_result(Jit *jit, Location place, uint8_t tag);
+void guard_result_tag(Jit *jit, Location place, uint8_t tag); // `place` is that of the tag
 
 void guard_frame_room(Jit *jit, uint32_t frames, Cell end, ExitKind kind);
 
@@ -236,6 +245,9 @@ Translation translate_switch(Jit *jit);
 Translation translate_box(Jit *jit);
 Translation translate_get_index(Jit *jit);
 Translation translate_set_index(Jit *jit);
+Translation translate_has(Jit *jit); // the first operand of these three is known to be a map
+Translation translate_get_entry(Jit *jit);
+Translation translate_set_entry(Jit *jit);
 Translation translate_field(Jit *jit);
 Translation translate_allocation(Jit *jit);
 Translation translate_builtin(Jit *jit);
@@ -243,6 +255,9 @@ Translation translate_iterate(Jit *jit);
 Translation translate_next(Jit *jit);
 Translation translate_call(Jit *jit);
 Translation translate_return(Jit *jit);
+
+// The result is whether the condition holds, as it now does or does not.
+Translation give_outcome(Jit *jit, JumpCondition condition, bool holds);
 
 // The number in the cell as a float, or an immediate with its bits.
 Location float_operand(Jit *jit, Cell cell, Cell spare);
@@ -272,6 +287,8 @@ void call_helper(Jit *jit, Helper helper, Cell first, uint32_t a, uint32_t b);
 Translation translate_with_helper(Jit *jit);
 bool needs_interpreter(const Instruction *instruction);
 
+bool help_builtin(Vm *vm, Value *v, uint32_t a, uint32_t b);
+bool help_join(Vm *vm, Value *v, uint32_t a, uint32_t b);
 bool help_store_box(Vm *vm, Value *v, uint32_t a, uint32_t b);
 bool help_new_box(Vm *vm, Value *v, uint32_t a, uint32_t b);
 bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count);

@@ -130,7 +130,7 @@ const void *guard_shape(Jit *jit, Cell cell)
     if (!has_shape(guard_tag(jit, cell)))
         return NULL;
     const Fact *fact = find_fact(&jit->context, cell);
-    if (fact->shape || jit->context.misses >= MOST_MISSES)
+    if (fact->shape || jit->context.misses >= MOST_SHAPES)
         return fact->shape;
     const void *shape = shape_of(actual_value(jit, cell));
     Register reg = load_register(jit, cell);
@@ -146,14 +146,17 @@ const void *guard_shape(Jit *jit, Cell cell)
     return shape;
 }
 
+void guard_result_tag(Jit *jit, Location place, uint8_t tag)
+{
+    expect(jit, place, IF_EQUAL, immediate(tag), EXIT_GUARD, tag_name(tag))->cell = RESULT_CELL;
+}
+
 uint8_t guard_place(Jit *jit, Location place, Value actual)
 {
     if (jit->context.misses >= MOST_MISSES)
         return UNKNOWN_TAG;
-    uint8_t tag = (uint8_t)actual.tag;
-    expect(jit, tag_at(place), IF_EQUAL, immediate(tag), EXIT_GUARD, tag_name(tag))->cell =
-        RESULT_CELL;
-    return tag;
+    guard_result_tag(jit, tag_at(place), (uint8_t)actual.tag);
+    return (uint8_t)actual.tag;
 }
 
 void load_result(Jit *jit, Location place, uint8_t tag)

@@ -59,6 +59,11 @@ Translation translate_arithmetic(Jit *jit)
     Operator op = OPERATOR_ADD + (jit->instruction->opcode - BC_ADD);
     Cell left = jit->first, right = left + 1;
     uint8_t left_tag = guard_tag(jit, left), right_tag = guard_tag(jit, right);
+    if (op == OPERATOR_ADD && left_tag == TAG_STRING && right_tag == TAG_STRING) {
+        call_helper(jit, help_join, left, 0, 0);
+        learn_tag(jit, left, TAG_STRING);
+        return TRANSLATED;
+    }
     if (!is_number_tag(left_tag) || !is_number_tag(right_tag))
         return UNTRANSLATED;
     bool commutes =
@@ -105,7 +110,7 @@ static bool actual_outcome(const Jit *jit, Operator op)
 }
 
 // A comparison before a conditional jump makes no bool: the two become one compare and branch.
-static Translation give_outcome(Jit *jit, Operator op, JumpCondition condition)
+Translation give_outcome(Jit *jit, JumpCondition condition, bool holds)
 {
     const Instruction *jump = jit->instruction + 1;
     uint32_t offset = jit->context.offset + 1;
@@ -114,7 +119,7 @@ static Translation give_outcome(Jit *jit, Operator op, JumpCondition condition)
         emit_truth(&jit->code, condition, define_result(jit, TAG_BOOL));
         return TRANSLATED;
     }
-    bool holds = actual_outcome(jit, op), jumps_if_true = jump->opcode == BC_JUMP_IF_TRUE;
+    bool jumps_if_true = jump->opcode == BC_JUMP_IF_TRUE;
     take_step(jit);
     go_to(jit, offset);
     mark(jit, (Mark){.kind = MARK_INSTRUCTION});
@@ -129,7 +134,7 @@ static Translation compare_payloads(Jit *jit, Operator op)
 {
     Register left = load_register(jit, jit->first);
     emit_compare(&jit->code, in(left), load_operand(jit, jit->first + 1));
-    return give_outcome(jit, op, condition_for(op));
+    return give_outcome(jit, condition_for(op), actual_outcome(jit, op));
 }
 
 static void guard_size(Jit *jit, Cell cell, uint32_t most, const char *check)
@@ -162,7 +167,7 @@ static Translation compare_texts(Jit *jit, Operator op)
     guard_size(jit, known, SHORT_STRING, "the string is short");
     Location a = first_byte(jit, left, SCRATCH), b = first_byte(jit, right, SECOND_SCRATCH);
     expect(jit, a, IF_NOT_EQUAL, b, EXIT_SLOW, "the strings start differently");
-    return give_outcome(jit, op, condition_for(op));
+    return give_outcome(jit, condition_for(op), actual_outcome(jit, op));
 }
 
 Translation translate_comparison(Jit *jit)
@@ -174,7 +179,8 @@ Translation translate_comparison(Jit *jit)
         return compare_payloads(jit, op);
     if (is_number_tag(a) && is_number_tag(b)) {
         Location x = float_operand(jit, left, jit->top), y = float_operand(jit, right, jit->top);
-        return give_outcome(jit, op, emit_compare_floats(&jit->code, op, x, y));
+        return give_outcome(jit, emit_compare_floats(&jit->code, op, x, y),
+                            actual_outcome(jit, op));
     }
     if (a == TAG_STRING && b == TAG_STRING)
         return compare_texts(jit, op);

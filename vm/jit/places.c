@@ -69,9 +69,7 @@ Location list_element(Jit *jit, Register list, Location index)
     if (index.kind == IMMEDIATE)
         return nth_value(element, index.value);
     emit_int_operator(&jit->code, OPERATOR_MUL, SECOND_SCRATCH, index.reg, immediate(2));
-    element.index = SECOND_SCRATCH;
-    element.scale = sizeof(Value) / 2;
-    return element;
+    return indexed(element, SECOND_SCRATCH, sizeof(Value) / 2);
 }
 
 void guard_ascii(Jit *jit, Register string)
@@ -83,15 +81,11 @@ void guard_ascii(Jit *jit, Register string)
 
 void load_character(Jit *jit, Register string, Location index)
 {
-    Location byte = MEMBER_AT(string, String, bytes[0]), character = VM_AT(program.characters[0]);
-    if (index.kind == IMMEDIATE)
-        byte.value += index.value;
-    else
-        byte.index = index.reg;
-    emit_move(&jit->code, in(SCRATCH), byte);
-    character.index = SCRATCH;
-    character.scale = sizeof(String *);
-    emit_move(&jit->code, in(define_result(jit, TAG_STRING)), character);
+    Location bytes = MEMBER_AT(string, String, bytes[0]);
+    emit_move(&jit->code, in(SCRATCH),
+              index.kind == IMMEDIATE ? shifted(bytes, index.value) : indexed(bytes, index.reg, 1));
+    emit_move(&jit->code, in(define_result(jit, TAG_STRING)),
+              indexed(VM_AT(program.characters[0]), SCRATCH, sizeof(String *)));
 }
 
 // An index that is out of range now is about to end the program.
@@ -118,6 +112,8 @@ Translation translate_get_index(Jit *jit)
 {
     uint8_t tag = guard_tag(jit, jit->first);
     Value container = actual_value(jit, jit->first);
+    if (tag == TAG_MAP)
+        return translate_get_entry(jit);
     if (tag == TAG_LIST && is_valid_index(jit, container.as.list->length)) {
         Register list = load_register(jit, jit->first);
         Location index = guard_index(jit, MEMBER_AT(list, List, length));
@@ -136,8 +132,10 @@ Translation translate_get_index(Jit *jit)
 
 Translation translate_set_index(Jit *jit)
 {
-    if (guard_tag(jit, jit->first) != TAG_LIST ||
-        !is_valid_index(jit, actual_value(jit, jit->first).as.list->length))
+    uint8_t tag = guard_tag(jit, jit->first);
+    if (tag == TAG_MAP)
+        return translate_set_entry(jit);
+    if (tag != TAG_LIST || !is_valid_index(jit, actual_value(jit, jit->first).as.list->length))
         return UNTRANSLATED;
     Register list = load_register(jit, jit->first);
     if (!guard_unwatched(jit, list))
