@@ -1,4 +1,5 @@
 // The built-ins that are a few machine instructions. All others go to their code in C.
+#include "vm/data/strings.h"
 #include "vm/jit/compiler.h"
 
 static Translation length(Jit *jit, uint8_t tag)
@@ -54,6 +55,35 @@ static Translation code_point(Jit *jit)
     expect(jit, MEMBER_AT(string, String, size), IF_EQUAL, immediate(1), EXIT_SLOW,
            "the string is one byte");
     emit_move(&jit->code, in(define_result(jit, TAG_INT)), MEMBER_AT(string, String, bytes[0]));
+    return TRANSLATED;
+}
+
+static Translation character(Jit *jit)
+{
+    if (jit->context.is_slow)
+        return UNTRANSLATED;
+    Register code = load_register(jit, jit->first);
+    expect(jit, in(code), IF_BELOW, immediate(ASCII_COUNT), EXIT_SLOW, "the character is ASCII");
+    give_character(jit, code);
+    return TRANSLATED;
+}
+
+// The guards have told all that there is to know.
+static Translation type_name(Jit *jit, uint8_t tag)
+{
+    const Layout *layout = tag == TAG_INSTANCE ? guard_shape(jit, jit->first) : NULL;
+    if (tag == UNKNOWN_TAG || (tag == TAG_INSTANCE && !layout))
+        return UNTRANSLATED;
+    define_constant(jit, jit->first,
+                    string_value(layout ? layout->name : jit->vm->program.type_names[tag]));
+    return TRANSLATED;
+}
+
+static Translation assertion(Jit *jit)
+{
+    expect(jit, in(load_register(jit, jit->first)), IF_NOT_EQUAL, immediate(0), EXIT_INTERPRETER,
+           "the assertion holds");
+    define_constant(jit, jit->first, NIL_VALUE);
     return TRANSLATED;
 }
 
@@ -121,6 +151,7 @@ static Translation of_number(Jit *jit, Builtin builtin, uint8_t tag)
     case BUILTIN_ABS: return tag == TAG_INT ? int_magnitude(jit) : apply(jit, FLOAT_MAGNITUDE);
     case BUILTIN_MIN:
     case BUILTIN_MAX: return extreme(jit, tag, builtin == BUILTIN_MIN);
+    case BUILTIN_CHR: return tag == TAG_INT ? character(jit) : UNTRANSLATED;
     case BUILTIN_RANGE: return allocate_range(jit);
     default: return UNTRANSLATED;
     }
@@ -132,6 +163,8 @@ Translation translate_builtin(Jit *jit)
     if (jit->instruction->b == 0 || needs_interpreter(jit->instruction))
         return UNTRANSLATED;
     uint8_t tag = guard_tag(jit, jit->first);
+    if (builtin == BUILTIN_TYPE)
+        return type_name(jit, tag);
     if (tag == TAG_INT || tag == TAG_FLOAT)
         return of_number(jit, builtin, tag);
     switch (builtin) {
@@ -139,6 +172,7 @@ Translation translate_builtin(Jit *jit)
     case BUILTIN_PUSH: return tag == TAG_LIST ? push(jit) : UNTRANSLATED;
     case BUILTIN_POP: return tag == TAG_LIST ? pop(jit) : UNTRANSLATED;
     case BUILTIN_HAS: return tag == TAG_MAP ? translate_has(jit) : UNTRANSLATED;
+    case BUILTIN_ASSERT: return tag == TAG_BOOL ? assertion(jit) : UNTRANSLATED;
     case BUILTIN_ORD: return tag == TAG_STRING ? code_point(jit) : UNTRANSLATED;
     default: return UNTRANSLATED;
     }

@@ -262,9 +262,10 @@ Translation give_outcome(Jit *jit, JumpCondition condition, bool holds);
 // The number in the cell as a float, or an immediate with its bits.
 Location float_operand(Jit *jit, Cell cell, Cell spare);
 
-// Both give the place of the element, which the caller has checked to exist.
+// The caller has checked that the element exists, and that the characters are ASCII.
 Location list_element(Jit *jit, Register list, Location index);
 void load_character(Jit *jit, Register string, Location index);
+void give_character(Jit *jit, Register code);
 void guard_ascii(Jit *jit, Register string);
 
 // Stores need no barrier, or the code leaves. False if the quick way is closed.

@@ -152,14 +152,30 @@ static Location first_byte(Jit *jit, Cell cell, Register scratch)
     return in(scratch);
 }
 
+// Equal strings often come from the same constant.
+static Translation compare_same_text(Jit *jit, Operator op, Cell known)
+{
+    Cell left = jit->first, right = left + 1;
+    if (actual_value(jit, left).as.string != actual_value(jit, right).as.string ||
+        jit->context.misses >= MOST_MISSES)
+        return UNTRANSLATED;
+    guard_size(jit, known, SHORT_STRING, "the string is short");
+    Register reg = load_register(jit, left);
+    expect(jit, in(reg), IF_EQUAL, load_operand(jit, right), EXIT_GUARD, "the strings are one");
+    define_constant(jit, left, bool_value(actual_outcome(jit, op)));
+    return TRANSLATED;
+}
+
 // A string of at most one byte exists only once, so its address tells. Most others differ at once.
 static Translation compare_texts(Jit *jit, Operator op)
 {
     Cell left = jit->first, right = left + 1;
     Cell known = fact_of(jit, right)->is_constant ? right : left;
     uint32_t size = actual_value(jit, known).as.string->size;
-    if (jit->context.is_slow || size > SHORT_STRING)
+    if (size > SHORT_STRING)
         return UNTRANSLATED;
+    if (jit->context.is_slow)
+        return compare_same_text(jit, op, known);
     if (size <= 1 && op <= OPERATOR_NE) {
         guard_size(jit, known, 1, "the string is one byte");
         return compare_payloads(jit, op);

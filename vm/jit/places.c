@@ -79,13 +79,18 @@ void guard_ascii(Jit *jit, Register string)
            "the string is ASCII");
 }
 
+void give_character(Jit *jit, Register code)
+{
+    emit_move(&jit->code, in(define_result(jit, TAG_STRING)),
+              indexed(VM_AT(program.characters[0]), code, sizeof(String *)));
+}
+
 void load_character(Jit *jit, Register string, Location index)
 {
     Location bytes = MEMBER_AT(string, String, bytes[0]);
     emit_move(&jit->code, in(SCRATCH),
               index.kind == IMMEDIATE ? shifted(bytes, index.value) : indexed(bytes, index.reg, 1));
-    emit_move(&jit->code, in(define_result(jit, TAG_STRING)),
-              indexed(VM_AT(program.characters[0]), SCRATCH, sizeof(String *)));
+    give_character(jit, SCRATCH);
 }
 
 // An index that is out of range now is about to end the program.

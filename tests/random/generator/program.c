@@ -104,6 +104,9 @@ Text generate_program(Arena *arena, uint64_t seed)
     choose_language(&writer);
     write_pattern(&writer, "var fuel := `8 20`, jumps := `4 9`;", 1);
     write_member(&writer, "class A {}"); // its name is a string of one character
+    bool has_hot_loop = one_in(&writer.dice, 3);
+    if (has_hot_loop)
+        write_member(&writer, "var late; func latest() { return late; }");
     if (uses_type(&writer, 'm'))
         write_member(&writer,
                      "func table(x) { var m := map(); m[0] := x; m[\"k\"] := 2; return m; }");
@@ -113,6 +116,8 @@ Text generate_program(Arena *arena, uint64_t seed)
         write_class(&writer, class);
     writer.statements_left = 6 + (int)roll(&writer.dice, 36);
     write_statements(&writer, roll(&writer.dice, 4));
+    if (has_hot_loop)
+        write_hot_loop(&writer);
     if (!one_in(&writer.dice, 4))
         write_rounds(&writer);
     write_statements(&writer, UINT32_MAX);

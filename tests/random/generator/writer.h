@@ -90,6 +90,9 @@ void write_goto(Writer *writer);
 void write_label(Writer *writer);
 void write_waiting_labels(Writer *writer);
 
+// hot_loops.c
+void write_hot_loop(Writer *writer);
+
 // statements.c
 void write_statements(Writer *writer, uint32_t count);
 void write_function(Writer *writer, const char *parameter, unsigned allows, const char *opening);
