@@ -151,6 +151,114 @@ FAULTS = [
         "(int64_t)limit",
     ),
     Fault(
+        "JIT: a type guard lets later tags pass",
+        "vm/jit/guards.c",
+        "tag_at(memory_of(jit, cell)), IF_EQUAL,",
+        "tag_at(memory_of(jit, cell)), IF_NOT_BELOW,",
+    ),
+    Fault(
+        "JIT: the guard on what is read lets later tags pass",
+        "vm/jit/guards.c",
+        "expect(jit, place, IF_EQUAL, immediate(tag)",
+        "expect(jit, place, IF_NOT_BELOW, immediate(tag)",
+    ),
+    Fault(
+        "JIT: a class guard lets later classes pass",
+        "vm/jit/guards.c",
+        "IF_EQUAL, address_of(shape)",
+        "IF_NOT_BELOW, address_of(shape)",
+    ),
+    Fault(
+        "JIT: an index may be the length",
+        "vm/jit/places.c",
+        "expect(jit, index, IF_BELOW, length",
+        "expect(jit, index, IF_NOT_ABOVE, length",
+    ),
+    Fault(
+        "JIT: every string is ASCII",
+        "vm/jit/places.c",
+        "length), IF_EQUAL, in(SCRATCH)",
+        "length), IF_NOT_ABOVE, in(SCRATCH)",
+    ),
+    Fault(
+        "JIT: a divisor may be zero",
+        "vm/jit/operators.c",
+        "expect(jit, b, IF_GREATER,",
+        "expect(jit, b, IF_NOT_LESS,",
+    ),
+    Fault(
+        "JIT: a map stays numbered",
+        "vm/jit/maps.c",
+        "is_numbered), IF_NOT_EQUAL,",
+        "is_numbered), IF_NOT_BELOW,",
+    ),
+    Fault(
+        "JIT: a numbered map may skip a key",
+        "vm/jit/maps.c",
+        "IF_EQUAL, lookup->count",
+        "IF_NOT_BELOW, lookup->count",
+    ),
+    Fault(
+        "JIT: a generator resumes at any yield",
+        "vm/jit/calls.c",
+        "offset), IF_EQUAL, immediate(actual->offset)",
+        "offset), IF_NOT_BELOW, immediate(actual->offset)",
+    ),
+    Fault(
+        "JIT: a store passes the barrier by",
+        "vm/jit/places.c",
+        "is_watched), IF_EQUAL,",
+        "is_watched), IF_NOT_BELOW,",
+    ),
+    Fault(
+        "JIT: no collection is ever due",
+        "vm/jit/allocation.c",
+        "IF_NOT_ABOVE, VM_AT(heap.threshold)",
+        "IF_NOT_ABOVE, VM_AT(heap.limit)",
+    ),
+    Fault(
+        "JIT: the step limit is overrun",
+        "vm/jit/jit.c",
+        "vm->stats.steps - jit->longest_run;",
+        "vm->stats.steps;",
+    ),
+    Fault(
+        "JIT: an exit writes back no tag",
+        "vm/jit/guards.c",
+        "    value->tag = fact->tag;\n",
+        "",
+    ),
+    Fault(
+        "JIT: an exit forgets the calls that were inlined",
+        "vm/jit/guards.c",
+        "vm->stats.calls += (uint64_t)context->calls;",
+        "",
+    ),
+    Fault(
+        "JIT: an exit forgets the last steps",
+        "vm/jit/guards.c",
+        "vm->stats.steps += (uint64_t)context->steps;",
+        "",
+    ),
+    Fault(
+        "JIT: an exit forgets why a frame was entered",
+        "vm/jit/guards.c",
+        "frame->kind = each->kind;",
+        "frame->kind = FRAME_CALL;",
+    ),
+    Fault(
+        "JIT: a version is entered without its class guards",
+        "vm/jit/versions.c",
+        "            guard_shape(jit, fact->cell);",
+        "            continue;",
+    ),
+    Fault(
+        "JIT: a global stays in its register across a call",
+        "vm/jit/calls.c",
+        "    release_globals(jit);\n    for",
+        "    for",
+    ),
+    Fault(
         "collectors: the generational barrier remembers no list",
         "vm/heap/collectors/generational.c",
         "if (owner->is_watched && new_child",
@@ -242,6 +350,8 @@ def catch(copy: Path, fault: Fault) -> str | None:
     )
     (copy / fault.path).write_text(source)
     command = [str(copy / CHECKER), "-n", str(MOST_SEEDS)]
+    if fault.path.startswith("vm/jit/"):
+        command += ["-c", "tiers"]  # no other check compiles
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     caught = re.search(r"^not ok \d+ - (seed \d+: [^:]*)", result.stdout, re.MULTILINE)
     if not caught:
