@@ -66,7 +66,7 @@ static void write_types(Buffer *text, const Editor *editor, Operand operand)
     buffer_format(text, "`%s` %s", operand_text(editor, operand),
                   types & (types - 1) ? "may be" : "has the type");
     const char *between = " ";
-    for (Types type = 1; type <= TYPE_OTHER; type *= 2) {
+    for (unsigned type = 1; type <= TYPE_OTHER; type *= 2) {
         if (!(types & type))
             continue;
         buffer_format(text, "%s%s", between, type == TYPE_OTHER ? "an object" : types_name(type));

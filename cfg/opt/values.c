@@ -136,15 +136,20 @@ static const char *why_not_reused(const Computed *earlier, const Computed *now, 
     return NULL;
 }
 
+static bool is_in_reach(const Numbering *numbering, uint32_t earlier, uint32_t block)
+{
+    return numbering->is_local ? earlier == block : dominates(numbering->tree, earlier, block);
+}
+
 static void look_up(Numbering *numbering, uint32_t index, Computed now, Behaviour behaviour)
 {
     Editor *editor = numbering->editor;
     const Operation *operation = now.operation;
     uint32_t *latest =
         table_at(editor->scratch, &numbering->latest, key_of(numbering, now.block, operation));
-    const Computed *earlier = *latest == NO_INDEX ? NULL : &numbering->computed.items[*latest];
-    if (earlier && (numbering->is_local ? earlier->block == now.block
-                                        : dominates(numbering->tree, earlier->block, now.block))) {
+    if (*latest != NO_INDEX &&
+        is_in_reach(numbering, numbering->computed.items[*latest].block, now.block)) {
+        const Computed *earlier = &numbering->computed.items[*latest];
         const char *reason = why_not_reused(earlier, &now, behaviour);
         Operand value = earlier->operation->result;
         if (!reason) {

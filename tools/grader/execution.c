@@ -22,7 +22,7 @@ CompiledProgram compile_files(Arena *arena, const NamedText *files, uint32_t cou
     for (uint32_t i = 0; i < count; i++)
         VECTOR_PUSH(arena, &compilation.files,
                     sources_add(arena, diagnostics->sources, files[i].path, files[i].text));
-    if (path_has_extension(files[0].path, ".ita"))
+    if (count > 0 && path_has_extension(files[0].path, ".ita"))
         compilation.bytecode = assemble(arena, compilation.files.items[0], diagnostics);
     else
         compile(&compilation, STAGE_BYTECODE);

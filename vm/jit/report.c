@@ -133,7 +133,8 @@ static JitPiece start_piece(const Reporter *reporter, const Mark *mark)
 
 static void add_mark(Reporter *reporter, JitReport *report, const Mark *mark, CodeAddress end)
 {
-    if (mark->kind != MARK_INSTRUCTION && mark->kind != MARK_TRANSITION)
+    if (report->pieces.count == 0 ||
+        (mark->kind != MARK_INSTRUCTION && mark->kind != MARK_TRANSITION))
         VECTOR_PUSH(reporter->arena, &report->pieces, start_piece(reporter, mark));
     JitTranslation translation = {.place = {mark->activation->routine->code, mark->offset},
                                   .is_transition = mark->kind != MARK_INSTRUCTION};

@@ -5,7 +5,7 @@
 // The test's own options could lift every limit.
 static void run_and_judge(Arena *arena, const Test *test, FILE *feedback)
 {
-    Compiled compiled = compile_files(arena, &test->source, 1, &test->options.order);
+    CompiledProgram compiled = compile_files(arena, &test->source, 1, &test->options.order);
     if (!errors_are_expected(test, &compiled, 0, feedback) || !compiled.bytecode)
         return;
     RunOptions options = test->options.run;

@@ -95,7 +95,7 @@ static const struct {
     {"optimiser", check_optimiser},
 };
 
-static const char *only_check;
+static const char *only_check; // NOLINT(*-avoid-non-const-global-variables): set once, by -c
 
 bool choose_check(const char *name)
 {

@@ -69,8 +69,9 @@ static Remarks *remarks_by_function(const PassStory *story, uint32_t record)
     Remarks *sorted = ARENA_ARRAY(story->arena, Remarks, cfg_of(story, record)->functions.count);
     Arena scratch = {0};
     Table seen = {0};
+    // Two sweeps, so that the changes come before the refusals.
     for (uint32_t i = 0; i < 2 * all->count; i++) {
-        Remark remark = all->items[i % all->count];
+        Remark remark = all->items[i < all->count ? i : i - all->count];
         if (remark.is_change != (i < all->count))
             continue;
         const char *key = arena_format(&scratch, "%" PRIu32 " %" PRIu32 " %s", remark.function,
