@@ -43,6 +43,10 @@ static void will_read_submission(Invocation *invocation, const Assignment *assig
         Names found = submission_candidates(&scratch, &submission, name);
         for (uint32_t i = 0; i < found.count; i++)
             will_read(invocation, path_join(&scratch, submission.folder, found.items[i]));
+        const char *variant = assignment->questions.items[q].variant.file;
+        found = variant ? submission_candidates(&scratch, &submission, variant) : (Names){0};
+        for (uint32_t i = 0; i < found.count; i++)
+            will_read(invocation, path_join(&scratch, submission.folder, found.items[i]));
     }
     arena_free(&scratch);
 }
@@ -76,6 +80,10 @@ Status check_grading_files(Invocation *invocation, const Assignment *assignment)
         will_read_submission(invocation, assignment, option_value(invocation, "solution"));
     for (uint32_t i = 1; i < invocation->operands.count; i++)
         will_read_submission(invocation, assignment, invocation->operands.items[i]);
+    if (option_given(invocation, "secret"))
+        will_read(invocation, option_value(invocation, "secret"));
+    if (option_given(invocation, "roster"))
+        will_read(invocation, option_value(invocation, "roster"));
     Names shown = option_values(invocation, "allow");
     for (uint32_t i = 0; i < shown.count; i++)
         will_read_folder(invocation, shown.items[i]);

@@ -7,9 +7,11 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/grading_files.h"
+#include "cli/grading_variants.h"
 #include "cli/installation.h"
 #include "tools/grader/grading/answer_sheets.h"
 #include "tools/grader/grading/reports/reports.h"
+#include "tools/grader/grading/variants/students.h"
 #include "tools/grader/upload/upload.h"
 #include "tools/os/capacity.h"
 #include "tools/os/folder.h"
@@ -60,8 +62,8 @@ static Status set_up_marker(Invocation *invocation, Marker *marker)
     return choose_user(invocation, &marker->confinement);
 }
 
-// What no pass may see: the tests, the solution, the report, and the submissions. The folder of a
-// submission holds its classmates, whether or not they are graded now.
+// What no pass may see: the tests, the solution, the course's secret, the report, and the
+// submissions. The folder of a submission holds its classmates, whether or not they are graded now.
 static Names secret_paths(Invocation *invocation, const Assignment *assignment)
 {
     Arena *arena = invocation->arena;
@@ -78,6 +80,8 @@ static Names secret_paths(Invocation *invocation, const Assignment *assignment)
     }
     for (uint32_t q = 0; q < assignment->questions.count; q++) // it may be a link
         VECTOR_PUSH(arena, &secrets, assignment->questions.items[q].test->source.path);
+    if (option_given(invocation, "secret"))
+        VECTOR_PUSH(arena, &secrets, option_value(invocation, "secret"));
     if (invocation->output_path)
         VECTOR_PUSH(arena, &secrets, invocation->output_path);
     return secrets;
@@ -173,10 +177,14 @@ static Names marking_options(const Invocation *invocation)
     return words;
 }
 
-static Status write_package(Invocation *invocation, const Assignment *assignment, const char *path)
+static Status write_package(Invocation *invocation, const Marker *marker, const char *path)
 {
-    Upload upload = {assignment, invocation->operands.items[0], distribution_path(invocation),
-                     marking_options(invocation), option_value(invocation, "solution")};
+    Upload upload = {marker->assignment,
+                     invocation->operands.items[0],
+                     distribution_path(invocation),
+                     marking_options(invocation),
+                     option_value(invocation, "solution"),
+                     marker->secret};
     if (!upload.tarball)
         return STATUS_USAGE;
     Names left_out;
@@ -187,9 +195,10 @@ static Status write_package(Invocation *invocation, const Assignment *assignment
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }
 
-static Status write_sheets(Invocation *invocation, const Assignment *assignment, const char *folder)
+static Status write_sheets(Invocation *invocation, const Marker *marker, Names students)
 {
-    const char *problem = answer_sheets_write(invocation->arena, assignment, folder, stderr);
+    const char *problem = answer_sheets_write(invocation->arena, marker->assignment, marker->secret,
+                                              students, option_value(invocation, "sheets"), stderr);
     return problem ? usage_error(invocation, "%s", problem) : STATUS_FINE;
 }
 
@@ -228,6 +237,7 @@ static Status grade(Invocation *invocation)
 {
     Assignment assignment;
     Marker marker = {.assignment = &assignment};
+    Names students = {0};
     TestOptions defaults = default_options(invocation);
     drop_litter(invocation->arena, &invocation->operands);
     Status status = check_usage(invocation);
@@ -239,18 +249,24 @@ static Status grade(Invocation *invocation)
     if (status == STATUS_FINE)
         status = check_grading_files(invocation, &assignment);
     if (status == STATUS_FINE)
+        status = set_up_variants(invocation, &marker, &students);
+    if (status == STATUS_FINE)
         status = set_up_sandbox(invocation, &marker);
     if (status == STATUS_FINE && option_given(invocation, "solution"))
         status = check_solution(invocation, marker, option_value(invocation, "solution"));
     if (status == STATUS_FINE && option_given(invocation, "sheets"))
-        status = write_sheets(invocation, &assignment, option_value(invocation, "sheets"));
+        status = write_sheets(invocation, &marker, students);
     if (status == STATUS_FINE && option_given(invocation, "package"))
-        status = write_package(invocation, &assignment, option_value(invocation, "package"));
+        status = write_package(invocation, &marker, option_value(invocation, "package"));
     uint32_t count = invocation->operands.count - 1;
     if (status != STATUS_FINE || count == 0)
         return status;
     Sheets sheets =
         sheets_for(invocation->arena, (Names){invocation->operands.items + 1, count, count});
+    const char *student = option_value(invocation, "student");
+    for (uint32_t i = 0; i < count; i++)
+        sheets.items[i].student =
+            student ? student : student_of_submission(invocation->arena, sheets.items[i].path);
     status = mark(invocation, &marker, sheets);
     return status == STATUS_FINE ? report(invocation, &assignment, sheets) : status;
 }
@@ -269,6 +285,7 @@ const Command grade_command = {
                "  // pass: COMMAND          COMMAND rewrites this program's JSON CFG\n"
                "  // shape: FILE            the student's program has a CFG of this shape\n"
                "  // answer: FILE WHAT      FILE gives the output, orders or analyze table\n"
+               "  // variant: FILE OPTIONS  each student gets an `ite exercise` of their own\n"
                "  // given:, match:, build: what a pass reads, must agree with, is built by\n"
                "  // require:, forbid:      keywords, built-ins or recursion [in FUNCTION]\n"
                "  // points:, name:, visibility:\n"
@@ -285,6 +302,9 @@ const Command grade_command = {
              false},
             {"solution", "DIR", "check that this model solution gets full marks", false},
             {"sheets", "DIR", "write a blank answer for each drawing and table", false},
+            {"secret", "FILE", "the course's secret, from which variants are made", false},
+            {"roster", "FILE", "with --sheets: a list of the students, or their folder", false},
+            {"student", "NAME", "the owner of the one submission, or of the sheets", false},
             {"package", "X.zip", "write an upload for Gradescope", false},
             {"reveal", NULL, "show the details of hidden tests, and the right answers", false},
             {"timeout", "N", "processor seconds for a test (default 60) and a pass (10)", false},

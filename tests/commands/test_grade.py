@@ -34,7 +34,7 @@ class Examples(GradingTest):
             "ssa": {"changes-nothing": [0, 0, 0], "no-phis": [0, 0, 0]},
             "with": {"eager": [0, 0, 0], "renames-max": [1, 0, 0]},
         }
-        for folder in sorted(path for path in ASSIGNMENTS.iterdir() if path.is_dir()):
+        for folder in sorted(path.parent for path in ASSIGNMENTS.glob("*/solution")):
             with self.subTest(folder.name):
                 self.ite("grade", folder, folder / "solution")
                 marks = {

@@ -21,6 +21,7 @@
     X(PASS, "pass", false)                                                                         \
     X(SHAPE, "shape", false)                                                                       \
     X(ANSWER, "answer", false)                                                                     \
+    X(VARIANT, "variant", false)                                                                   \
     X(GIVEN, "given", false)                                                                       \
     X(MATCH, "match", false)                                                                       \
     X(BUILD, "build", false)                                                                       \

@@ -71,6 +71,17 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+bool path_is_within(Arena *arena, const char *path, const char *other)
+{
+    char *inner = realpath(path, NULL), *outer = other ? realpath(other, NULL) : NULL;
+    bool is_inside = inner && outer &&
+                     text_starts_with(text_of(arena_format(arena, "%s/", inner)),
+                                      arena_format(arena, "%s/", outer));
+    free(inner);
+    free(outer);
+    return is_inside;
+}
+
 void sort_names(Names *names)
 {
     if (names->count > 1)

@@ -26,6 +26,9 @@ bool is_folder(const char *path);
 const char *path_join(Arena *arena, const char *folder, const char *name);
 void sort_names(Names *names);
 
+// Whether the path is the other one, which may be NULL, or lies in it. Links are followed.
+bool path_is_within(Arena *arena, const char *path, const char *other);
+
 // Writes a file whole or not at all, and gives 0 or an errno value. A link keeps pointing at the
 // file, and the file keeps its mode.
 int file_replace(Arena *arena, const char *path, Text contents);

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "tools/grader/grading/answers/outcomes.h"
 #include "tools/grader/grading/answers/output.h"
+#include "tools/grader/grading/variants/variants.h"
 #include "tools/grader/markup.h"
 #include "tools/os/folder.h"
 
@@ -25,6 +26,10 @@ static Text sheet_text(Arena *arena, const Question *question)
     else
         fprintf(out, SHEET_KEY "%s.\n",
                 question->topic == TOPIC_ORDERS ? OUTCOMES_FORM : OUTPUT_FORM);
+    // The key comes last, so a table's titles stay in the first row of a spreadsheet.
+    if (question->variant.file)
+        fprintf(out, SHEET_KEY "%s of %s. Keep this line.\n", question->variant.stamp,
+                question->variant.file);
     return capture_close(&capture, arena);
 }
 
@@ -35,26 +40,55 @@ static bool has_sheet(const Question *question)
            (question->kind == DIRECTIVE_GRAPH && !path_has_extension(question->file, ".json"));
 }
 
+static NamedText *find_file(const Files *files, const char *path)
+{
+    for (uint32_t i = 0; i < files->count; i++)
+        if (strcmp(files->items[i].path, path) == 0)
+            return &files->items[i];
+    return NULL;
+}
+
 // Tests that name one file share its sheet, which holds each of their tables once.
 static Files make_sheets(Arena *arena, const Assignment *assignment, const char *folder)
 {
     Files sheets = {0};
     for (uint32_t q = 0; q < assignment->questions.count; q++) {
         const Question *question = &assignment->questions.items[q];
+        const char *program =
+            question->variant.file ? path_join(arena, folder, question->variant.file) : NULL;
+        if (program && !find_file(&sheets, program))
+            VECTOR_PUSH(arena, &sheets, (NamedText){program, question->test->source.text});
         if (!has_sheet(question))
             continue;
         NamedText sheet = {path_join(arena, folder, question->file), sheet_text(arena, question)};
-        uint32_t i = 0;
-        while (i < sheets.count && strcmp(sheets.items[i].path, sheet.path) != 0)
-            i++;
-        if (i == sheets.count)
+        NamedText *shared = find_file(&sheets, sheet.path);
+        if (!shared)
             VECTOR_PUSH(arena, &sheets, sheet);
-        else if (question->topic == TOPIC_ANALYSIS &&
-                 !strstr(sheets.items[i].text.bytes, sheet.text.bytes))
-            sheets.items[i].text = text_of(
-                arena_format(arena, "%s\n%s", sheets.items[i].text.bytes, sheet.text.bytes));
+        else if (question->topic == TOPIC_ANALYSIS && !strstr(shared->text.bytes, sheet.text.bytes))
+            shared->text =
+                text_of(arena_format(arena, "%s\n%s", shared->text.bytes, sheet.text.bytes));
     }
     return sheets;
+}
+
+// Only the texts are kept, and not each student's compiled programs.
+static Files make_class_sheets(Arena *arena, const Assignment *assignment, Text secret,
+                               Names students, const char *folder)
+{
+    Files all = {0};
+    for (uint32_t s = 0; s < students.count; s++) {
+        Arena scratch = {0};
+        const char *student = students.items[s];
+        Files own =
+            make_sheets(&scratch, assignment_for_student(&scratch, assignment, secret, student),
+                        path_join(&scratch, folder, student));
+        for (uint32_t i = 0; i < own.count; i++)
+            VECTOR_PUSH(arena, &all,
+                        (NamedText){arena_format(arena, "%s", own.items[i].path),
+                                    text_of(arena_format(arena, "%s", own.items[i].text.bytes))});
+        arena_free(&scratch);
+    }
+    return all;
 }
 
 static bool is_in_the_way(Arena *arena, NamedText sheet)
@@ -83,12 +117,13 @@ static int create_file(Arena *arena, NamedText sheet)
     return error;
 }
 
-const char *answer_sheets_write(Arena *arena, const Assignment *assignment, const char *folder,
-                                FILE *out)
+const char *answer_sheets_write(Arena *arena, const Assignment *assignment, Text secret,
+                                Names students, const char *folder, FILE *out)
 {
     if (!*folder)
         return "--sheets needs the name of a folder";
-    Files sheets = make_sheets(arena, assignment, folder);
+    Files sheets = students.count ? make_class_sheets(arena, assignment, secret, students, folder)
+                                  : make_sheets(arena, assignment, folder);
     if (sheets.count == 0)
         return "no test of this assignment asks for a drawing or an answer, so there is no sheet";
     for (uint32_t i = 0; i < sheets.count; i++)

@@ -4,7 +4,8 @@
 
 #include "tools/grader/grading/assignment.h"
 
-// Writes a file into `folder` for each `graph` and `answer` test, and names it on `out`. No file is
+// Writes a file into `folder` for each `graph` and `answer` test, and names it on `out`. With
+// variants, each of the students gets a folder there, which also holds their programs. No file is
 // ever replaced. Gives NULL, or what is wrong.
-const char *answer_sheets_write(Arena *arena, const Assignment *assignment, const char *folder,
-                                FILE *out);
+const char *answer_sheets_write(Arena *arena, const Assignment *assignment, Text secret,
+                                Names students, const char *folder, FILE *out);

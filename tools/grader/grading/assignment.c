@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "tools/grader/grading/variants/variants.h"
 #include "tools/os/folder.h"
 
 enum { GRADING_STEPS = 10000000, GRADING_HEAP = 64 << 20, GRADING_OUTPUT = 1 << 20 };
@@ -59,6 +60,26 @@ static Names find_tests(Arena *arena, const char *folder, const TestOptions *def
     return tests;
 }
 
+static Status check_variants(Arena *arena, const Assignment *assignment, FILE *problems,
+                             MessageStyle style)
+{
+    const Question *questions = assignment->questions.items;
+    uint32_t count = assignment->questions.count;
+    for (uint32_t q = 0; q < count; q++) {
+        for (uint32_t other = 0; questions[q].variant.file && other < count; other++) {
+            const char *clash = variant_clash(arena, &questions[q], &questions[other]);
+            if (!clash)
+                continue;
+            Diagnostics *diagnostics = diagnostics_new(arena);
+            report_error(diagnostics, NOWHERE, "in %s and %s: %s", questions[q].test->source.path,
+                         questions[other].test->source.path, clash);
+            print_all(problems, diagnostics, style);
+            return STATUS_REFUSED;
+        }
+    }
+    return STATUS_FINE;
+}
+
 Status assignment_load(Arena *arena, const char *folder, const TestOptions *defaults,
                        Assignment *assignment, FILE *problems, MessageStyle style)
 {
@@ -73,6 +94,8 @@ Status assignment_load(Arena *arena, const char *folder, const TestOptions *defa
         Question question = {0};
         if (diagnostics->error_count == 0)
             question = question_read(arena, test, diagnostics);
+        if (diagnostics->error_count == 0 && question.variant.file)
+            variant_assign(arena, &question, text_of("sample"), NULL);
         if (diagnostics->error_count == 0)
             question_prepare(arena, &question, diagnostics);
         print_all(problems, diagnostics, style);
@@ -81,7 +104,7 @@ Status assignment_load(Arena *arena, const char *folder, const TestOptions *defa
         VECTOR_PUSH(arena, &assignment->questions, question);
         assignment->points += question.points;
     }
-    return status;
+    return status == STATUS_FINE ? check_variants(arena, assignment, problems, style) : status;
 }
 
 bool question_is_visible(const Question *question)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tools/compare/compare.h"
+#include "tools/exercise/exercise.h"
 #include "tools/grader/execution.h"
 #include "tools/grader/grading/answers/table.h"
 #include "tools/grader/grading/rules/rules.h"
@@ -19,6 +20,13 @@ typedef enum {
     TOPIC_ICFG,
 } Topic;
 
+// What `// variant:` asks for: see variants/variants.h.
+typedef struct {
+    const char *file; // in which a student gets the program; NULL in a test without variants
+    ExerciseRequest request;
+    const char *student, *stamp; // of the program that the test has now
+} Variant;
+
 // One test of an assignment.
 typedef struct {
     const Test *test;
@@ -28,6 +36,7 @@ typedef struct {
     DirectiveKind kind; // DIRECTIVE_RUN to DIRECTIVE_ANSWER
     const char *file;   // the student's; NULL for a pass
     Rules rules;
+    Variant variant;
 
     const char *command, *build; // of a pass; `build` may be NULL
     Given given;

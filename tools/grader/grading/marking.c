@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "tools/grader/grading/trial.h"
+#include "tools/grader/grading/variants/variants.h"
 #include "tools/os/interrupts.h"
 #include "tools/os/workers.h"
 
@@ -65,7 +66,8 @@ static void put_question(void *context, size_t index, FILE *reply)
                            .question = &marking->marker->assignment->questions.items[question],
                            .submission = &marking->submission,
                            .scratch = marking->scratches[question],
-                           .reveals = marking->marker->reveals};
+                           .reveals = marking->marker->reveals,
+                           .hands_out = marking->marker->hands_out};
     trial_conduct(&trial);
     verdict_send(reply, &trial.verdict);
 }
@@ -103,9 +105,14 @@ static void mark_sheet(void *context, size_t index, FILE *reply)
     Arena *arena = class->arena;
     uint32_t count = class->marker->assignment->questions.count;
     const char *path = class->sheets.items[index].path;
+    const char *student = class->sheets.items[index].student;
+    Marker marker = *class->marker;
+    if (student)
+        marker.assignment =
+            assignment_for_student(arena, marker.assignment, marker.secret, student);
     SheetMarking marking = {
         .arena = arena,
-        .marker = class->marker,
+        .marker = &marker,
         .submission = path ? submission_open(arena, path) : (Submission){.is_blank = true},
         .scratches = ARENA_ARRAY(arena, Scratch *, count),
         .verdicts = ARENA_ARRAY(arena, Verdict, count),

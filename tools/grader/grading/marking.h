@@ -11,13 +11,16 @@ typedef struct {
     unsigned at_once;
     unsigned seconds; // for each test, apart from its pass
     bool reveals;     // hidden tests and right answers
+    Text secret;      // of the course, for variants
+    bool hands_out;   // a student who has not answered a variant is shown its program
     FILE *progress;   // a terminal, or NULL
 } Marker;
 
 typedef struct {
     const char *name;
-    const char *path;  // NULL for the blank submission: empty files, passes that change nothing
-    Verdict *verdicts; // one for each question
+    const char *path;    // NULL for the blank submission: empty files, passes that change nothing
+    const char *student; // whose variants it answers; NULL for the solution and the blank one
+    Verdict *verdicts;   // one for each question
 } Sheet;
 
 typedef VECTOR(Sheet) Sheets;

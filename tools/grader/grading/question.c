@@ -5,7 +5,8 @@
 
 #include "base/file.h"
 #include "base/suggest.h"
-#include "tools/grader/grading/assignment.h"
+#include "driver/front_end.h"
+#include "tools/grader/grading/variants/variants.h"
 
 enum { MOST_POINTS = 1000000 };
 
@@ -220,6 +221,7 @@ static void check_combination(Reading *reading)
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_GIVEN);
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_MATCH);
     allow_if(reading, kind == DIRECTIVE_PASS, DIRECTIVE_BUILD);
+    allow_if(reading, kind == DIRECTIVE_GRAPH || kind == DIRECTIVE_ANSWER, DIRECTIVE_VARIANT);
     allow_if(reading, runs_source, DIRECTIVE_REQUIRE);
     allow_if(reading, runs_source, DIRECTIVE_FORBID);
     allow_if(reading, runs_source && kind != DIRECTIVE_WITH, DIRECTIVE_ORDERS);
@@ -256,6 +258,31 @@ static void check_program_file(Reading *reading)
         refuse(reading, "`--order LINE:COL=...` cannot name a place in a student's file");
 }
 
+// Reads file 0 of the diagnostics, which is the test.
+static bool has_code(const Reading *reading)
+{
+    Tokens tokens = {0};
+    bool found = !scan_file(0, &tokens, reading->diagnostics);
+    for (uint32_t i = 0; i < tokens.count; i++)
+        found |= tokens.items[i].kind != TOKEN_END;
+    tokens_free(&tokens);
+    return found;
+}
+
+static void read_variant(const Reading *reading)
+{
+    Question *question = reading->question;
+    if (has_code(reading) || question_expects_a_run(question) || question->test->input.length)
+        refuse(reading, "Ite writes the program of a variant, so this test can have no code, input "
+                        "or expectations");
+    else if (question->comparing.function)
+        refuse(reading, "a variant has only one function, so leave out `--function`");
+    else if (question->topic == TOPIC_ORDERS)
+        refuse(reading, "a variant gives the same output in every order, so `orders` asks nothing");
+    else
+        refuse(reading, variant_read(reading->arena, words_of(reading), &question->variant));
+}
+
 Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
 {
     Question question = {.test = test,
@@ -281,5 +308,7 @@ Question question_read(Arena *arena, const Test *test, Diagnostics *diagnostics)
     check_combination(&reading);
     if (runs_students_program(question.kind))
         check_program_file(&reading);
+    if (diagnostics->error_count == 0 && turn_to(&reading, DIRECTIVE_VARIANT))
+        read_variant(&reading);
     return question;
 }

@@ -106,7 +106,8 @@ static void compile_reference(Arena *arena, Question *question, Diagnostics *dia
 {
     // The bare name keeps feedback the same wherever the assignment lies.
     const Test *test = question->test;
-    NamedText source = {path_base_name(test->source.path), test->source.text};
+    const char *variant = question->variant.file;
+    NamedText source = {variant ? variant : path_base_name(test->source.path), test->source.text};
     question->reference = compile_files(arena, &source, 1, &test->options.order);
     const Diagnostics *found = question->reference.diagnostics;
     for (uint32_t i = 0; found->error_count && i < found->list.count; i++)
@@ -126,6 +127,8 @@ void question_prepare(Arena *arena, Question *question, Diagnostics *diagnostics
     compile_reference(arena, question, diagnostics);
     if (diagnostics->error_count)
         return;
+    if (question->variant.file && !question->comparing.icfg)
+        question->comparing.function = VECTOR_LAST(&question->reference.cfg->functions)->name;
     if (question_expects_a_run(question))
         check_own_expectations(arena, question, diagnostics);
     const char *problem = solve(arena, question);

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "tools/grader/grading/answers/outcomes.h"
 #include "tools/grader/grading/answers/output.h"
+#include "tools/grader/grading/variants/variants.h"
 #include "tools/os/graphviz.h"
 
 enum { MOST_FEEDBACK_BYTES = 8000 };
@@ -157,6 +158,9 @@ static double earn_credit(QuestionTrial *trial)
         trial_leave_unread(trial, "the submission cannot be read: %s", trial->submission->problem);
         return 0;
     }
+    // No one file can answer every variant, so the solution is not asked to.
+    if (question->variant.file && !question->variant.student && !trial->submission->is_blank)
+        return 1;
     if (question->kind == DIRECTIVE_PASS)
         return pass_credit(trial);
     NamedText file;
@@ -164,6 +168,10 @@ static double earn_credit(QuestionTrial *trial)
         // Only a file that is missing is a certain failure.
         if (submission_candidates(trial->arena, trial->submission, question->file).count > 0)
             trial->verdict.kind = VERDICT_UNREAD;
+        else if (trial->hands_out && question->variant.file)
+            fprintf(trial->details,
+                    "it must be about this program, %s, and hold its first line:\n%s",
+                    question->variant.file, question->test->source.text.bytes);
         return 0;
     }
     if (question->kind == DIRECTIVE_ANSWER) {
@@ -178,6 +186,45 @@ static double earn_credit(QuestionTrial *trial)
             trial, compare_graph(trial->arena, question_reference(question), file.path, file.text,
                                  &question->comparing, graphviz_run));
     return program_passes(trial, file);
+}
+
+// Gives `otherwise` if the file cannot be read.
+static StampFound stamp_in(const QuestionTrial *trial, const char *name, StampFound otherwise)
+{
+    Capture ignored;
+    NamedText file;
+    bool is_read =
+        submission_read(trial->arena, trial->submission, name, &file, capture_open(&ignored));
+    capture_close(&ignored, trial->arena);
+    return is_read ? variant_find_stamp(&trial->question->variant, file.text) : otherwise;
+}
+
+// An answer that is not right may be about another program, unless it or the program that came with
+// it has the stamp. Its mistakes then mean nothing, and are dropped from the feedback.
+static Text check_stamp(QuestionTrial *trial, Text feedback)
+{
+    const Question *question = trial->question;
+    StampFound found = stamp_in(trial, question->file, STAMP_OWN);
+    if (found == STAMP_NONE)
+        found = stamp_in(trial, question->variant.file, STAMP_NONE);
+    if (found == STAMP_OWN)
+        return feedback;
+    Buffer told = {0};
+    if (found == STAMP_NONE && trial->verdict.kind == VERDICT_UNREAD)
+        buffer_add(&told, feedback);
+    buffer_format(&told,
+                  found == STAMP_NONE ? "%s does not show that it is about the variant of `"
+                                      : "%s is about another variant than that of `",
+                  question->file);
+    buffer_add_visible(&told, text_of(question->variant.student));
+    if (found == STAMP_NONE)
+        buffer_format(&told, "`: copy the first line of %s into it, or hand in both\n",
+                      question->variant.file);
+    else
+        buffer_add_string(&told, "`: its sheet was written for another name, secret or test\n");
+    trial->verdict.kind = VERDICT_UNREAD;
+    trial->verdict.credit = 0;
+    return buffer_finish(&told, trial->arena);
 }
 
 void trial_conduct(QuestionTrial *trial)
@@ -196,6 +243,9 @@ void trial_conduct(QuestionTrial *trial)
     }
     capture_close(&hidden, trial->arena);
     Text text = capture_close(&feedback, trial->arena);
+    if (trial->question->variant.student && trial->verdict.kind != VERDICT_PASSED &&
+        !trial->verdict.is_machine_fault)
+        text = check_stamp(trial, text);
     if (text.length > MOST_FEEDBACK_BYTES)
         text = text_of(
             arena_format(trial->arena, "%.*s\n... (cut short)\n", MOST_FEEDBACK_BYTES, text.bytes));

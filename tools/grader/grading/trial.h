@@ -16,6 +16,7 @@ typedef struct {
     const Submission *submission;
     const Scratch *scratch; // for a pass
     bool reveals;           // for the instructor's eyes: nothing is hidden, not even the answers
+    bool hands_out;         // as in Marker
 
     FILE *feedback, *details;
     Verdict verdict;

@@ -3,7 +3,6 @@
 #include "tools/grader/upload/setup_files.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -41,18 +40,6 @@ static bool is_named(Names words, const char *name)
     return found;
 }
 
-// Whether the path is the other one, or lies in it.
-static bool is_within(Arena *arena, const char *path, const char *other)
-{
-    char *inner = realpath(path, NULL), *outer = other ? realpath(other, NULL) : NULL;
-    bool is_inside = inner && outer &&
-                     text_starts_with(text_of(arena_format(arena, "%s/", inner)),
-                                      arena_format(arena, "%s/", outer));
-    free(inner);
-    free(outer);
-    return is_inside;
-}
-
 static Names other_files(Arena *arena, const char *folder, const char *solution)
 {
     Listing listing;
@@ -63,7 +50,7 @@ static Names other_files(Arena *arena, const char *folder, const char *solution)
     for (uint32_t i = 0; i < listing.files.count; i++) {
         const char *name = listing.files.items[i], *path = path_join(arena, folder, name);
         if (strcmp(name, SETUP) != 0 && !text_starts_with(text_of(name), "solution") &&
-            !is_folder(path) && !is_within(arena, path, solution))
+            !is_folder(path) && !path_is_within(arena, path, solution))
             VECTOR_PUSH(arena, &others, name);
     }
     return others;

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/table.h"
 #include "tools/grader/grading/passes/copy.h"
+#include "tools/grader/grading/variants/variants.h"
 #include "tools/grader/upload/setup_files.h"
 #include "tools/grader/upload/zip.h"
 #include "tools/os/folder.h"
@@ -102,6 +103,8 @@ const char *upload_write(Arena *arena, const Upload *upload, const char *path, N
     add_entry(&packing, "setup.sh", text_of(setup_script), true);
     add_entry(&packing, "run_autograder", text_of(run_script), true);
     pack_options(&packing, upload->options);
+    if (assignment_has_variants(upload->assignment))
+        add_entry(&packing, "secret", upload->secret, false);
     add_entry(&packing, path_base_name(upload->tarball), read_whole(&packing, upload->tarball),
               false);
     for (uint32_t q = 0; q < upload->assignment->questions.count; q++) {

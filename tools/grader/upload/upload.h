@@ -9,6 +9,7 @@ typedef struct {
     const char *tarball;  // the source of this version of Ite
     Names options;        // for `ite grade`, one word each
     const char *solution; // or NULL
+    Text secret;          // of the course; it is packed only for variants
 } Upload;
 
 // Writes the file whole or not at all. Gives NULL, or what went wrong. `left_out` gets the files

@@ -156,9 +156,16 @@ void report_solution(FILE *out, const Assignment *assignment, const Sheet *solut
                      const Sheet *blank)
 {
     print_sheet(out, assignment, solution);
-    for (uint32_t q = 0; q < assignment->questions.count; q++)
+    for (uint32_t q = 0; q < assignment->questions.count; q++) {
+        const Question *question = &assignment->questions.items[q];
         if (solution->verdicts[q].stats.steps)
-            print_limits(out, &assignment->questions.items[q], solution->verdicts[q].stats);
+            print_limits(out, question, solution->verdicts[q].stats);
+        if (question->variant.file) {
+            fputs("  ", out);
+            print_name(out, question->name);
+            fputs("\n    counted without an answer, since each student has a variant\n", out);
+        }
+    }
     for (uint32_t q = 0; q < assignment->questions.count; q++)
         warn_of_wrong_answers(out, &assignment->questions.items[q], &blank->verdicts[q]);
     fprintf(out, "the solution %s full marks\n",
