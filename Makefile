@@ -419,12 +419,14 @@ STAGE := $(BUILD)/dist/ite-$(VERSION)
 dist: $(TARBALL)
 	echo 'The tarball is $(TARBALL).'
 
+# Students get the tarball, so it has no solutions, and none of the near misses in wrong/.
 $(TARBALL): $(ROOT_FILES) $(TREE) $(GENERATED)
 	$(ANNOUNCE)
 	rm -rf $(STAGE) && mkdir -p $(STAGE)/generated/lexer $(STAGE)/generated/parser
 	tar -cf $(STAGE).tar --exclude node_modules --exclude __pycache__ --exclude '.*_cache' \
 	    $(ROOT_FILES) $(FOLDERS)
 	tar -xf $(STAGE).tar -C $(STAGE)
+	rm -rf $(STAGE)/examples/assignments/*/solution $(STAGE)/examples/assignments/*/wrong
 	for grammar in $(GRAMMARS); do \
 	    cp $$grammar $(BUILD)/generated/$${grammar%.?}.[ch] $(STAGE)/generated/$${grammar%/*} || exit; \
 	done

@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ITE = Path(os.environ.get("ITE", ROOT / "build" / "ite")).resolve()
 HAS_JIT = (platform.system(), platform.machine()) == ("Linux", "x86_64")
+HAS_SOLUTIONS = any(ROOT.glob("examples/assignments/*/solution"))
+needs_solutions = unittest.skipUnless(HAS_SOLUTIONS, "the tarball has no solutions")
 
 
 def programs(*folders):

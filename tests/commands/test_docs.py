@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import textwrap
 
-from support import HAS_JIT, ITE, ROOT, CommandTest
+from support import HAS_JIT, ITE, ROOT, CommandTest, needs_solutions
 
 PAGES = [
     *ROOT.glob("README.md"),
@@ -79,6 +79,7 @@ class Docs(CommandTest):
                 if not matches(expected, result.stdout):
                     self.assertEqual(lines(expected), lines(result.stdout))
 
+    @needs_solutions
     def test_every_session_prints_what_its_page_shows(self):
         self.maxDiff = None
         pages = [page for page in PAGES if BLOCK.search(page.read_text())]

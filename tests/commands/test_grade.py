@@ -10,13 +10,14 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from grading import ASSIGNMENTS, GradingTest
-from support import ITE, ROOT
+from support import ITE, ROOT, needs_solutions
 
 DOUBLES = "// run: s.ite\n// input: 21\n// expect: 42\n"
 DOUBLER = "print(2 * int(read_line()));\n"
 
 
 class Examples(GradingTest):
+    @needs_solutions
     def test_each_example_gets_the_marks_that_it_deserves(self):
         wrong_marks = {
             "answer": {"hasty": [1, 1, 3.58], "one-file": [3, 0, 0], "own-notation": [2, 0, 0]},

@@ -12,7 +12,7 @@ import zipfile
 from pathlib import Path
 
 from grading import ASSIGNMENTS, GradingTest
-from support import ITE, ROOT
+from support import ITE, ROOT, needs_solutions
 
 PROGRAM = "func f(n) { if n > 1 { n := 1; } return n; }\nprint(f(2)); // expect: 1\n"
 CAT = "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) >= 0;) putchar(c); }\n"
@@ -215,6 +215,7 @@ class Passes(GradingTest):
         }.items():
             self.assert_fails({"out": output}, complaint)
 
+    @needs_solutions
     def test_an_analysis_is_marked_on_the_blocks_that_were_given(self):
         directives = "// given: cfg --blocks minimal\n// match: analyze dominators\n"
         self.set_tests(f"// pass: python3 dominators.py\n{directives}var a := 1; print(a);")
@@ -248,6 +249,7 @@ class Passes(GradingTest):
         )
         self.assertIn("test's program, t00.ite", self.assert_fails({}, "merge"))
 
+    @needs_solutions
     def test_the_lowering_assignment_tells_progress_and_mistakes(self):
         lowering = ASSIGNMENTS / "lowering"
         self.assertEqual(self.scores(lowering / "starter", assignment=lowering), [1, 0, 0, 0, 0])

@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from grading import ASSIGNMENTS, GradingTest
-from support import ROOT
+from support import ROOT, needs_solutions
 
 POWER = (ROOT / "tests/data/marks/live-power/task.ite").read_text()
 ROWS = "B0 {n base} {n base result}\nB1 {n base result} {n base result}\n"
@@ -152,6 +152,7 @@ class Sheets(GradingTest):
         self.assertEqual((self.folder / "sheets/live.txt").read_text(), "my work")
         self.assertFalse((self.folder / "sheets/output.txt").exists())
 
+    @needs_solutions
     def test_the_solution_check_names_tasks_that_tell_too_little(self):
         for task, answer, warning in (
             ("analyze available\nprint(1);", "B0 - -", "a table with nothing in its cells"),

@@ -2,10 +2,11 @@
 
 import re
 
-from support import ROOT, CommandTest
+from support import ROOT, CommandTest, needs_solutions
 
 
 class Lectures(CommandTest):
+    @needs_solutions
     def test_the_solution_of_each_decks_assignment_gets_full_marks(self):
         decks = sorted((ROOT / "slides").glob("[0-9]*.md"))
         self.assertTrue(decks)

@@ -24,6 +24,9 @@ class Shipping(CommandTest):
         self.call("tar", "-xzf", ITE.parent / f"{name}.tar.gz")
         source, stage = self.folder / name, self.folder / "a stage"
         self.assertFalse((source / ".git").exists())
+        assignments = source / "examples" / "assignments"
+        self.assertTrue((assignments / "lowering" / "starter").is_dir())
+        self.assertEqual([*assignments.rglob("solution*"), *assignments.rglob("wrong")], [])
         make = ["make", "-C", source, "CFLAGS=-O0", "FLEX=false", "BISON=false"]
         make += [f"DESTDIR={stage}", "PREFIX=/opt"]
 
