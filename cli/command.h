@@ -15,6 +15,7 @@ enum {
     TAKES_RUN = 1 << 1,    // the limits, --input, --gc, --gc-stress, --no-fuse, and `-- ARGUMENTS`
     TAKES_OUTPUT = 1 << 2, // -o, and --format where there are formats
     TAKES_FILE = 1 << 3,   // --as; every command that has a FILE takes it without saying so
+    TAKES_STORE = 1 << 4,  // --store
 };
 
 typedef struct Invocation Invocation;

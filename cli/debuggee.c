@@ -3,6 +3,7 @@
 #include "cli/debuggee.h"
 
 #include "cli/load.h"
+#include "cli/store.h"
 
 Status load_debuggee(Invocation *invocation, Debuggee *debuggee)
 {
@@ -10,6 +11,8 @@ Status load_debuggee(Invocation *invocation, Debuggee *debuggee)
     Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
+    if (status == STATUS_FINE)
+        status = store_open(invocation, &program.bytecode->classes);
     if (status != STATUS_FINE)
         return status;
     *debuggee = (Debuggee){.bytecode = program.bytecode, .cfg = program.cfg, .ast = program.ast};

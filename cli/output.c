@@ -19,6 +19,7 @@ enum { MOST_LINKS = 40 };
 
 typedef struct {
     const char *volatile temporary;
+    const char *volatile draft; // of a store
     const char *target;
     pid_t owner; // a forked test that dies must leave its parent's report alone
 } Unfinished;
@@ -31,7 +32,9 @@ void output_abandon(void)
 {
     if (unfinished.temporary && unfinished.owner == getpid())
         unlink(unfinished.temporary);
-    unfinished.temporary = NULL;
+    if (unfinished.draft)
+        unlink(unfinished.draft);
+    unfinished.temporary = unfinished.draft = NULL;
 }
 
 static void abandon_and_die(int signal_number)
@@ -48,6 +51,13 @@ static void abandon_on_signals(void)
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         if (signal(fatal[i], abandon_and_die) == SIG_IGN)
             signal(fatal[i], SIG_IGN);
+}
+
+void output_guard_draft(const char *path)
+{
+    unfinished.draft = path;
+    if (path)
+        abandon_on_signals();
 }
 
 const char *path_beside(Arena *arena, const char *path, const char *name)

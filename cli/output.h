@@ -13,6 +13,9 @@ Status output_close(Invocation *invocation, Status status);
 // For an end without output_close(). It may be called from a signal handler.
 void output_abandon(void);
 
+// One more file for output_abandon() to remove, or NULL.
+void output_guard_draft(const char *path);
+
 // The path of `name` in the folder that holds `path`.
 const char *path_beside(Arena *arena, const char *path, const char *name);
 

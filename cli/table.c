@@ -50,6 +50,13 @@ static const Option run_options[] = {
     {0},
 };
 
+static const Option store_options[] = {
+    {.name = "store",
+     .value = "PATH",
+     .help = "persistent() starts as PATH holds it; only `run` saves it there again"},
+    {0},
+};
+
 static const Option common_options[] = {
     {.name = "diagnostics", .value = "text|json", .help = "messages as text, or as JSON lines"},
     {.name = "help", .help = "show the command's help"},
@@ -57,9 +64,9 @@ static const Option common_options[] = {
 };
 
 static const OptionGroup groups[] = {
-    {"Reading FILE", TAKES_FILE, file_options}, {"Output", TAKES_OUTPUT, output_options},
-    {"Compiling", TAKES_ORDER, order_options},  {"Running", TAKES_RUN, run_options},
-    {"Every command", 0, common_options},
+    {"Reading FILE", TAKES_FILE, file_options},         {"Output", TAKES_OUTPUT, output_options},
+    {"Compiling", TAKES_ORDER, order_options},          {"Running", TAKES_RUN, run_options},
+    {"Persistent objects", TAKES_STORE, store_options}, {"Every command", 0, common_options},
 };
 
 static int compare_ranks(const void *first, const void *second)

@@ -40,7 +40,8 @@
     X(ASSERT, assert, 1, 2)                                                                        \
     X(GC, gc, 0, 0)                                                                                \
     X(WEAK, weak, 1, 1)                                                                            \
-    X(FREE, free, 1, 1)
+    X(FREE, free, 1, 1)                                                                            \
+    X(PERSISTENT, persistent, 0, 0)
 
 typedef enum {
 #define X(id, name, fewest, most) BUILTIN_##id,

@@ -29,6 +29,9 @@ const Class *instance_class(Value instance);
 // The key is an int or a string.
 bool map_has_key(Value map, Value key);
 
+// What `persistent()` gives, or nil before its first call.
+Value vm_persistent_map(const Vm *vm);
+
 // The operands that the instruction which is about to run will pop, the deepest first.
 const Value *vm_next_operands(const Vm *vm);
 

@@ -67,6 +67,10 @@ struct Vm {
     void *tier_state;     // its own
     uint64_t longest_run; // the most steps that the tier takes without looking at the limit
 
+    Value persistent;    // nil until the first call of `persistent()`
+    uint32_t store_site; // of the call that loaded the store
+    bool (*make_persistent)(Vm *vm, Value *map);
+
     Input input;
     Buffer scratch; // the text that a built-in is building
     Arena arena;
@@ -93,8 +97,8 @@ ALWAYS_INLINE const char *member_name(const Vm *vm, uint32_t name)
 
 // ---- Roots ----
 //
-// The roots are exact: the globals and, for each active call, its closure and generator, its slots
-// in scope and the operands that wait for their operation.
+// The roots are exact: the globals, the persistent map and, for each active call, its closure and
+// generator, its slots in scope and the operands that wait for their operation.
 
 // Only between instructions. Slots that are out of scope are set to nil on the way.
 void vm_visit_roots(Vm *vm, Visitor visitor);

@@ -198,6 +198,7 @@ void vm_visit_frame(Vm *vm, uint32_t index, Visitor visitor)
 void vm_visit_roots(Vm *vm, Visitor visitor)
 {
     visit_values(vm->stack, vm->program.bytecode->globals.count, visitor);
+    visit_values(&vm->persistent, 1, visitor);
     for (uint32_t i = 0, count = vm_frame_count(vm); i < count; i++)
         vm_visit_frame(vm, i, visitor);
 }

@@ -23,6 +23,10 @@ struct Object {
 
 enum { PERMANENT = 0xFF };
 
+// No `new` tells the class of an instance from a store, so its `site` is this plus the class's
+// index.
+enum { FIRST_STORED_SITE = 1 << 30 };
+
 // Sizes are the language's (docs/vm.md), so that a heap limit stops a program at the same place on
 // every machine. A pointer, and the member after it, each start a word of 8 bytes. Where pointers
 // are shorter, as in WebAssembly, that pads them.

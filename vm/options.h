@@ -9,13 +9,16 @@
 // When to compile to machine code: never, what has run often, or at first sight.
 typedef enum { JIT_OFF, JIT_HOT, JIT_ALWAYS } JitMode;
 
+typedef struct Store Store;
+
 typedef struct {
     uint64_t max_steps, max_depth, max_heap, max_output;
     const char *collector;
     bool gc_stress;
     bool fuse;
-    JitMode jit;     // it needs `fuse`
-    Names arguments; // what `args()` gives
+    JitMode jit;        // it needs `fuse`
+    Names arguments;    // what `args()` gives
+    const Store *store; // what `persistent()` starts as, or NULL for an empty map
 } RunOptions;
 
 RunOptions run_options_default(void);

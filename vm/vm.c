@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "vm/data/collections.h"
 #include "vm/failure.h"
 #include "vm/heap/collector.h"
 #include "vm/interpreter/interpreter.h"
@@ -24,6 +25,7 @@ Vm *vm_from_parts(const Bytecode *bytecode, const RunOptions *options, Host host
     vm->host = host;
     vm->tier = parts.tier;
     vm->observer = parts.observer;
+    vm->make_persistent = parts.load_store ? parts.load_store : new_map;
     vm->is_observed = parts.observed_loop != NULL;
     vm->loop = vm->is_observed ? parts.observed_loop : run_plain;
     vm->work_left = work_allowed(options);

@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "codegen/bytecode/bytecode.h"
 #include "vm/options.h"
+#include "vm/value.h"
 
 typedef struct Vm Vm;
 typedef struct Observer Observer;
@@ -45,6 +46,7 @@ typedef struct {
     void (*observed_loop)(Vm *vm); // runs in place of the plain loop
     const Observer *observer;
     void (*check_heap)(Heap *heap, bool is_exact); // after each collection
+    bool (*load_store)(Vm *vm, Value *map);        // for a run with a store
 } VmParts;
 
 // The bytecode and the parts must outlive the VM.

@@ -54,12 +54,14 @@ static const char *name_site(Arena *arena, const Use *use, Table *counts)
     return *count == 1 ? name : arena_format(arena, "%s#%" PRIu32, name, *count);
 }
 
-// Without a maker, an instance stands for any of its class.
+// Without a maker, an instance stands for any of its class, or for those of a store.
 static const char *name_instance(Arena *arena, const PointsTo *points_to, AbstractValue instance)
 {
     if (instance.maker > 0)
         return points_to->sites[instance.maker - 1];
-    return arena_format(arena, "%s@any", points_to->flow->cfg->classes.items[instance.index].name);
+    const Flow *flow = points_to->flow;
+    return arena_format(arena, "%s@%s", flow->cfg->classes.items[instance.index].name,
+                        flow->is_coarse ? "any" : "store");
 }
 
 // The flow makes the cell of a field when it is first asked for, so this comes before cells are
@@ -113,6 +115,10 @@ static PointsTo *find_points_to(Arena *arena, const Cfg *cfg)
         name_function(arena, points_to, i, &counts);
     for (uint32_t i = 0; i < cfg->globals.count; i++)
         points_to->cell_names[flow->globals + i] = cfg->globals.items[i].name;
+    if (flow->stored_contents != NO_INDEX) {
+        points_to->cell_sites[flow->stored_contents] = "object@store";
+        points_to->cell_names[flow->stored_contents] = "object@store[]";
+    }
     for (uint32_t value = 0; value < flow->values.count; value++) {
         AbstractValue object = flow->values.items[value];
         for (uint32_t i = 0; i < fields[value].count; i++)
@@ -180,6 +186,13 @@ static void list_operand(Tabulation *tabulation, const Use *use, Operand operand
         list_cell(tabulation, use_cell(use, operand), row);
 }
 
+static void list_fields(Tabulation *tabulation, Flow *flow, uint32_t instance, Indexes *row)
+{
+    Indexes fields = field_cells(tabulation->arena, flow, instance);
+    for (uint32_t i = 0; i < fields.count; i++)
+        list_cell(tabulation, fields.items[i], row);
+}
+
 static void list_operation(Tabulation *tabulation, const Use *use, Indexes *row)
 {
     const Operation *operation = use->operation;
@@ -187,12 +200,14 @@ static void list_operation(Tabulation *tabulation, const Use *use, Indexes *row)
         list_operand(tabulation, use, operation->operands[i], row);
     list_operand(tabulation, use, operation->result, row);
     list_cell(tabulation, use->contents, row);
-    if (operation->kind != OP_NEW)
+    Flow *flow = use->flow;
+    if (operation->kind == OP_NEW)
+        list_fields(tabulation, flow, flow_instance(flow, operation->target, use->number), row);
+    if (!use->opens_store)
         return;
-    Indexes fields = field_cells(tabulation->arena, use->flow,
-                                 flow_instance(use->flow, operation->target, use->number));
-    for (uint32_t i = 0; i < fields.count; i++)
-        list_cell(tabulation, fields.items[i], row);
+    list_cell(tabulation, flow->stored_contents, row);
+    for (uint32_t i = 0; i < flow->cfg->classes.count; i++)
+        list_fields(tabulation, flow, flow_instance(flow, i, 0), row);
 }
 
 void tabulate_points_to(Analyzer *analyzer, AnalysisTable *table)

@@ -99,6 +99,7 @@ static Types builtin_types(Builtin builtin, Types a, Types b)
     case BUILTIN_KEYS:
     case BUILTIN_LIST:
     case BUILTIN_SPLIT: return TYPE_LIST;
+    case BUILTIN_PERSISTENT:
     case BUILTIN_MAP: return TYPE_MAP;
     case BUILTIN_RANGE: return TYPE_RANGE;
     default: return TYPE_ANY;

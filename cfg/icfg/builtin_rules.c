@@ -1,6 +1,37 @@
 // What the built-ins do to the cells. None of them calls a function, but some hold or move one.
 #include "cfg/icfg/flow.h"
 
+// A store may hold any data that an earlier run made, so also instances of every class. One
+// abstract container stands for the persistent map and for all the lists and maps that were loaded.
+static void make_stored_objects(Flow *flow)
+{
+    Solver *solver = &flow->solver;
+    Cell stored = solver_new_cells(solver, 1);
+    flow->stored_contents = solver_new_cells(solver, 1);
+    solver_add(solver, stored, flow_value(flow, ABSTRACT_CONTAINER, flow->stored_contents));
+    solver_add(solver, stored, flow_value(flow, ABSTRACT_DONE, 0));
+    solver_add(solver, stored, flow_sequence(flow));
+    solver_flow(solver, stored, flow->stored_contents);
+    for (uint32_t i = 0; i < flow->cfg->classes.count; i++) {
+        const Members *fields = &flow->cfg->classes.items[i].fields;
+        uint32_t instance = flow_instance(flow, i, 0);
+        solver_add(solver, stored, instance);
+        for (uint32_t k = 0; k < fields->count; k++)
+            solver_flow(solver, stored, flow_field(flow, instance, fields->items[k].name));
+    }
+}
+
+static void add_persistent_rules(Use *use)
+{
+    Flow *flow = use->flow;
+    if (flow->stored_contents == NO_INDEX)
+        make_stored_objects(flow);
+    use->opens_store = true;
+    use_give(use, flow_value(flow, ABSTRACT_CONTAINER, flow->stored_contents));
+    for (uint32_t i = 0; i < flow->cfg->classes.count; i++)
+        add_finalizer_rules(use, flow_instance(flow, i, 0));
+}
+
 void add_builtin_rules(Use *use, Builtin builtin)
 {
     Solver *solver = &use->flow->solver;
@@ -26,6 +57,7 @@ void add_builtin_rules(Use *use, Builtin builtin)
     case BUILTIN_WEAK:
         solver_flow(solver, use_cell(use, arguments[0]), use_make(use, ABSTRACT_WEAK));
         break;
+    case BUILTIN_PERSISTENT: add_persistent_rules(use); break;
     case BUILTIN_READ_LINE:
     case BUILTIN_RANGE:
     case BUILTIN_STR:

@@ -140,6 +140,17 @@ static void rule_call_super(const Rule *rule, uint32_t value)
         call_function(use, method->function, value);
 }
 
+void add_finalizer_rules(Use *use, uint32_t instance)
+{
+    Flow *flow = use->flow;
+    uint32_t finalizer = find_method(flow, instance, "finalize");
+    if (finalizer != NO_INDEX) {
+        add_target(use, TARGET_FINALIZER, finalizer);
+        solver_add(&flow->solver, flow->functions[finalizer].variables, instance);
+        flow_enter(flow, finalizer);
+    }
+}
+
 static void add_new_rules(Use *use)
 {
     Flow *flow = use->flow;
@@ -152,13 +163,7 @@ static void add_new_rules(Use *use)
         call_function(use, init, instance);
     else
         stay(use);
-
-    uint32_t finalizer = find_method(flow, instance, "finalize");
-    if (finalizer != NO_INDEX) {
-        add_target(use, TARGET_FINALIZER, finalizer);
-        solver_add(&flow->solver, flow->functions[finalizer].variables, instance);
-        flow_enter(flow, finalizer);
-    }
+    add_finalizer_rules(use, instance);
 }
 
 // The loop's variable comes to hold what is enumerated.

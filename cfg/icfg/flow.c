@@ -39,6 +39,7 @@ void flow_start(Flow *flow)
     Solver *solver = &flow->solver;
     flow->globals = solver_new_cells(solver, cfg->globals.count);
     flow->shared_contents = solver_new_cells(solver, 1);
+    flow->stored_contents = NO_INDEX;
     flow->sequence_contents = solver_new_cells(solver, 1);
     solver_add(solver, flow->sequence_contents, flow_sequence(flow)); // a character is a string
     flow->functions = ARENA_ARRAY(solver->arena, FunctionCells, cfg->functions.count);

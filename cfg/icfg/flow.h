@@ -24,7 +24,7 @@ typedef enum {
 typedef struct {
     AbstractKind kind;
     uint32_t index;
-    uint32_t maker; // tells apart instances of one class
+    uint32_t maker; // tells apart instances of one class; 0 for those of a store
 } AbstractValue;
 
 typedef struct {
@@ -49,6 +49,7 @@ typedef struct {
     FunctionCells *functions;
     Cell globals, shared_contents;
     Cell sequence_contents;
+    Cell stored_contents;  // NO_INDEX until `persistent()` is called
     Indexes newly_entered; // functions whose operations have no rules yet
     VECTOR(Use *) uses;    // each at its number less 1; a function's stand together and in order
 } Flow;
@@ -63,7 +64,8 @@ struct Use {
     const Operand *arguments; // of a call
     uint32_t argument_count;
     Cell result;
-    Cell contents; // of the object that it makes; NO_INDEX until it makes one
+    Cell contents;    // of the object that it makes; NO_INDEX until it makes one
+    bool opens_store; // it may call `persistent()`
 };
 
 // A number of its own for each target.
@@ -109,6 +111,7 @@ void rule_copy(const Rule *rule, uint32_t value);
 
 void flow_enter(Flow *flow, uint32_t function);
 void add_call_rules(Use *use);
+void add_finalizer_rules(Use *use, uint32_t instance); // of one that the operation makes
 
 // builtin_rules.c
 

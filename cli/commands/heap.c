@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/picture.h"
+#include "cli/store.h"
 #include "tools/heap/report/report.h"
 
 static const char *const exclusive_options[][2] = {
@@ -108,18 +109,20 @@ static Status run(Invocation *invocation)
     invocation->omits_warnings = true;
     Compilation program;
     Experiment experiment = {.arena = invocation->arena,
-                             .options = invocation->run_options,
                              .stop_before = option_number(invocation, "at", NO_LIMIT)};
     Status status = check_options(invocation);
     if (status == STATUS_FINE)
         status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                               STAGE_BYTECODE, &program);
     if (status == STATUS_FINE)
+        status = store_open(invocation, &program.bytecode->classes);
+    if (status == STATUS_FINE)
         status =
             console_host(invocation, option_value(invocation, "input"), NULL, &experiment.input);
     if (status != STATUS_FINE)
         return status;
     experiment.bytecode = program.bytecode;
+    experiment.options = invocation->run_options;
     if (option_given(invocation, "compare"))
         return report_comparison(invocation, &experiment);
 
@@ -146,7 +149,7 @@ const Command heap_command = {
                 "ite heap program.ite --why 7\n"
                 "ite heap program.ite --compare -o collectors.svg",
     .formats = "text|json|dot|svg|png|pdf",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "at", .value = "STEP", .help = "the roots and objects just before STEP runs"},

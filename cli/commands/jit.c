@@ -6,6 +6,7 @@
 #include "base/suggest.h"
 #include "cli/console.h"
 #include "cli/load.h"
+#include "cli/store.h"
 #include "codegen/bytecode/listing.h"
 #include "vm/jit/jit.h"
 #include "vm/jit/report.h"
@@ -314,6 +315,8 @@ static Status run(Invocation *invocation)
     Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
                                  STAGE_BYTECODE, &program);
+    if (status == STATUS_FINE)
+        status = store_open(invocation, &program.bytecode->classes);
     if (status != STATUS_FINE)
         return status;
     Showing showing = {.out = invocation->out,
@@ -345,7 +348,7 @@ const Command jit_command = {
                 "ite jit program.ite --jit always --function fib\n"
                 "ite jit program.ite -o compiled.json",
     .formats = "text|json",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "function", .value = "NAME", .help = "show only this function"},

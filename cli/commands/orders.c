@@ -2,6 +2,7 @@
 #include "cli/console.h"
 #include "cli/load.h"
 #include "cli/picture.h"
+#include "cli/store.h"
 #include "tools/orders/report.h"
 
 // Some order may loop for ever, and one such run must not keep the others from being reported.
@@ -56,6 +57,8 @@ static Status run(Invocation *invocation)
     Status status =
         load_program(invocation, invocation->operands.items[0], STAGE_AST, STAGE_AST, &program);
     if (status == STATUS_FINE)
+        status = store_open(invocation, &program.ast->classes);
+    if (status == STATUS_FINE)
         status = console_host(invocation, option_value(invocation, "input"), NULL, &search.input);
     if (status != STATUS_FINE)
         return status;
@@ -77,7 +80,7 @@ const Command orders_command = {
                 "ite orders program.ite --at 3:16\n"
                 "ite orders program.ite --at 3:16 -o expression.svg",
     .formats = "text|json|dot|svg|png|pdf",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "budget", .value = "N", .help = "the most runs to try (default 2000)"},

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "cli/console.h"
 #include "cli/load.h"
+#include "cli/store.h"
 
 static void print_stats(const Invocation *invocation, RunStats stats)
 {
@@ -28,6 +29,23 @@ static void print_stats(const Invocation *invocation, RunStats stats)
     json_end_object(&json);
 }
 
+static Status execute(Invocation *invocation, const Bytecode *bytecode, Host host,
+                      const Draft *draft)
+{
+    if (!option_given(invocation, "jit"))
+        invocation->run_options.jit = JIT_HOT;
+    Vm *vm = vm_new(bytecode, &invocation->run_options, host, NULL);
+    Status status = run_end_status(vm_run(vm, &invocation->diagnostics));
+    // A run that has lost input or output has not ended well.
+    if (status == STATUS_FINE && !invocation->input_failed && flush_output(invocation))
+        status = store_save(invocation, vm, draft);
+    flush_diagnostics(invocation);
+    if (option_given(invocation, "stats"))
+        print_stats(invocation, vm_stats(vm));
+    vm_free(vm);
+    return status;
+}
+
 static Status run(Invocation *invocation)
 {
     invocation->omits_warnings = true;
@@ -39,18 +57,13 @@ static Status run(Invocation *invocation)
     if (status == STATUS_FINE)
         status =
             console_host(invocation, option_value(invocation, "input"), invocation->out, &host);
-    if (status != STATUS_FINE)
-        return status;
-
-    if (!option_given(invocation, "jit"))
-        invocation->run_options.jit = JIT_HOT;
-    Vm *vm = vm_new(program.bytecode, &invocation->run_options, host, NULL);
-    RunEnd end = vm_run(vm, &invocation->diagnostics);
-    flush_diagnostics(invocation);
-    if (option_given(invocation, "stats"))
-        print_stats(invocation, vm_stats(vm));
-    vm_free(vm);
-    return run_end_status(end);
+    Draft draft = {0};
+    if (status == STATUS_FINE)
+        status = store_open_to_write(invocation, &program.bytecode->classes, &draft);
+    if (status == STATUS_FINE)
+        status = execute(invocation, program.bytecode, host, &draft);
+    store_close(&draft);
+    return status;
 }
 
 const Command run_command = {
@@ -64,8 +77,9 @@ const Command run_command = {
     .examples = "ite run program.ite\n"
                 "ite run program.ite --input numbers.txt -- 3 4\n"
                 "ite run program.ite --order rtl\n"
+                "ite run program.ite --store objects.json\n"
                 "ite run program.ite --max-steps 1000000 --max-heap 64M --stats",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "optimise", .help = "first optimise the program, as `ite opt` does"},

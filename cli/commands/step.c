@@ -119,7 +119,7 @@ const Command step_command = {
                 "ite step program.ite -o lesson.html\n"
                 "ite step program.ite -o lesson.html --versus 3:14=2,1",
     .formats = "terminal|html",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "versus",

@@ -33,6 +33,6 @@ const Command trace_command = {
                 "ite trace program.ite --order rtl --max-steps 50\n"
                 "ite trace program.ite --format json",
     .formats = "text|json",
-    .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
+    .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .run = run,
 };

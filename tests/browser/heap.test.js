@@ -121,6 +121,12 @@ test("the words that a conservative collector mistakes for roots have a box", as
   assert.match(moment(seen, "#4 Node turns grey").action, /third \(out of scope\)/);
 });
 
+test("the persistent map is a root", async () => {
+  const seen = await firstPause(program("persistent()[0] := [1]; gc();"), "mark-sweep");
+  assert.match(moment(seen, "#1 map turns grey").action, /persistent/);
+  assert.deepEqual(Object.values(seen.at(-1).objects), ["live", "live"]);
+});
+
 test("a copy leaves a forwarding pointer", async () => {
   const { cells } = moment(await firstPause(example("holes"), "copying"), "#9 Bead is copied");
   assert.deepEqual(

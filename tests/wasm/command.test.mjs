@@ -106,3 +106,35 @@ test("what only the native program can do says so", () => {
   assert.notEqual(measured.status, 0);
   assert.match(measured.stdout + measured.stderr, /passes need child processes/);
 });
+
+const COUNT = 'var p := persistent(); p["n"] := ite(has(p, "n"), p["n"], 0) + 1; print(p["n"]);';
+
+test("a store is loaded and saved as the native program does it", () => {
+  const sample = readFileSync(join(ROOT, "tests/formats/store-1.json"), "utf8");
+  const source = "class Node { var name, next; } persistent();";
+  return inFolder({ "p.ite": source, "s.json": sample.replaceAll("\n", " ") }, (folder) => {
+    assert.equal(ite("run p.ite --store s.json", folder).status, 0);
+    assert.equal(ite("run - --store s.json", folder, `${source} ${COUNT} pop([]);`).status, 1);
+    assert.equal(readFileSync(join(folder, "s.json"), "utf8"), sample);
+    assert.deepEqual(readdirSync(folder).sort(), ["p.ite", "s.json"]);
+  });
+});
+
+test("runs at once lose no update of a store, and one that is stopped leaves no lock", () =>
+  inFolder(
+    { "p.ite": COUNT, "loop.ite": `${COUNT} read_line(); while true {}` },
+    async (folder) => {
+      const start = (file) => spawn(ITE, ["run", file, "--store", "s.json"], { cwd: folder });
+      const endless = start("loop.ite");
+      await once(endless.stdout, "data");
+      endless.stdin.end();
+      const ends = [1, 2, 3].map(() => once(start("p.ite"), "exit"));
+      endless.kill("SIGINT");
+      assert.deepEqual(
+        (await Promise.all(ends)).map(([status]) => status),
+        [0, 0, 0],
+      );
+      assert.equal(ite("run p.ite --store s.json", folder).stdout, "4\n");
+      assert.deepEqual(readdirSync(folder).sort(), ["loop.ite", "p.ite", "s.json"]);
+    },
+  ));

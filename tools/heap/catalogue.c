@@ -55,6 +55,8 @@ static Origin describe(const Catalogue *catalogue, const Object *object, const C
     const Instruction *action = &code->instructions.items[site->action];
     if (object->tag == TAG_INSTANCE && action->opcode == BC_NEW)
         origin.type = catalogue->bytecode->classes.items[action->a].name;
+    if (object->site >= FIRST_STORED_SITE)
+        origin.type = catalogue->bytecode->classes.items[object->site - FIRST_STORED_SITE].name;
     origin.range = site->range;
     origin.quote = quote(catalogue, site->range);
     return origin;
@@ -64,7 +66,8 @@ uint32_t catalogue_origin(Catalogue *catalogue, const Vm *vm, const Object *obje
 {
     const Code *code = NULL;
     const Site *site = vm_site(vm, object->site, &code);
-    uintptr_t key[] = {(uintptr_t)site, object->tag};
+    uintptr_t key[] = {(uintptr_t)site,
+                       object->site >= FIRST_STORED_SITE ? object->site : object->tag};
     uint32_t *id =
         table_at(catalogue->arena, &catalogue->origin_ids, (Text){(const char *)key, sizeof key});
     if (*id == NO_INDEX) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "vm/heap/events.h"
+#include "vm/inspect.h"
 
 typedef struct {
     Arena *arena;
@@ -100,6 +101,10 @@ Roots gather_roots(Arena *arena, const Vm *vm, const Bytecode *bytecode)
     add_slots(&gathering, &top, true);
     for (uint32_t i = 0; i < vm_frame_count(vm); i++)
         add_frame(&gathering, vm, i);
+
+    gathering.holder = HELD_PERSISTENTLY;
+    gathering.holder_name = "persistent";
+    add(&gathering, "persistent()", vm_persistent_map(vm));
 
     gathering.holder = HELD_FOR_FINALIZER;
     gathering.holder_name = "finalizer queue";

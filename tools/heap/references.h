@@ -6,11 +6,16 @@
 #include "vm/observer.h"
 
 // Other holders are the indexes of frames.
-enum { HELD_STATICALLY = -1, HELD_FOR_FINALIZER = -2, HELD_BY_MISTAKE = -3 };
+enum {
+    HELD_STATICALLY = -1,
+    HELD_FOR_FINALIZER = -2,
+    HELD_BY_MISTAKE = -3,
+    HELD_PERSISTENTLY = -4
+};
 
 typedef struct {
     int32_t holder;
-    const char *holder_name; // "static", a function's name, "finalizer queue", "by mistake"
+    const char *holder_name; // "static", a function's name, "finalizer queue", ...
     const char *name;
     const Object *target;
 } Root;
@@ -18,8 +23,8 @@ typedef struct {
 typedef VECTOR(Root) Roots;
 
 // Those that lead into the heap, with each holder's together: the file-level variables, the frames
-// from the outermost, the instances that wait for their finalizer, and last the words that a
-// conservative collector mistakes for references.
+// from the outermost, the persistent map, the instances that wait for their finalizer, and last the
+// words that a conservative collector mistakes for references.
 Roots gather_roots(Arena *arena, const Vm *vm, const Bytecode *bytecode);
 
 // Goes through what an object holds. Start with the first two members, and `label` if it is wanted.

@@ -277,3 +277,14 @@ bool builtin_free(Vm *vm, const BuiltinCall *call)
         return fail_argument(vm, call, 0, "a list, a map or an instance");
     return heap_free(&vm->heap, value.as.object) && give_result(call, NIL_VALUE);
 }
+
+// The map is made, or loaded, at the first call, so a program without one pays nothing.
+bool builtin_persistent(Vm *vm, const BuiltinCall *call)
+{
+    if (vm->persistent.tag == TAG_NIL) {
+        if (!vm->make_persistent(vm, &vm->persistent))
+            return false;
+        heap_pin(&vm->heap, vm->persistent.as.object);
+    }
+    return give_result(call, vm->persistent);
+}

@@ -265,3 +265,12 @@ const Entry *map_next_entry(const Map *map, uint32_t *cursor)
     }
     return NULL;
 }
+
+uint64_t map_room(uint32_t count)
+{
+    uint64_t room = sizeof(Map);
+    for (uint64_t capacity = 1U << FIRST_BITS, held = 0; held < count;
+         held = capacity, capacity *= 2)
+        room += entries_size(capacity);
+    return room;
+}

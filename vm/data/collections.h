@@ -180,6 +180,9 @@ const char *map_broken_invariant(Map *map);
 
 bool new_map(Vm *vm, Value *result);
 
+// What a new map takes from the heap while it gets so many keys, with the tables that it outgrows.
+uint64_t map_room(uint32_t count);
+
 // The key is not in the map yet.
 bool map_add(Vm *vm, Map *map, Value key, Value value);
 void map_remove(Vm *vm, Map *map, Value key);

@@ -105,6 +105,8 @@ bool value_next_child(const Vm *vm, Value value, uint32_t *cursor, Child *child,
 
 const Site *vm_site(const Vm *vm, uint32_t site, const Code **code)
 {
+    if (site >= FIRST_STORED_SITE)
+        site = vm->store_site;
     if (site == 0)
         return NULL;
     const Routine *routines = vm->program.routines;
@@ -129,6 +131,11 @@ const Class *instance_class(Value instance)
 bool map_has_key(Value map, Value key)
 {
     return map_find(map.as.map, key) != NULL;
+}
+
+Value vm_persistent_map(const Vm *vm)
+{
+    return vm->persistent;
 }
 
 const Value *vm_next_operands(const Vm *vm)

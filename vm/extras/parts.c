@@ -6,6 +6,7 @@
 #include "vm/fused/fused.h"
 #include "vm/heap/collectors/collectors.h"
 #include "vm/jit/jit.h"
+#include "vm/store/store.h"
 
 static const Collector *const collectors[] = {
     &mark_sweep_collector,  &copying_collector,         &generational_collector,
@@ -40,6 +41,7 @@ Vm *vm_new(const Bytecode *bytecode, const RunOptions *options, Host host, const
 {
     const Collector *collector = find_collector(options->collector);
     VmParts parts = {.collector = collector, .observer = observer, .check_heap = heap_check};
+    parts.load_store = options->store ? store_load : NULL;
     if (observer || collector->before_instruction || collector->transfer)
         parts.observed_loop = run_observed;
     else if (!collector->guess_roots)

@@ -35,6 +35,9 @@ struct Collector {
     // may be NULL.
     void (*barrier)(Heap *heap, Object *owner, Object *old_child, Object *new_child);
 
+    // For a collector that does not trace: the object is a root from now until the run ends.
+    void (*pin)(Heap *heap, Object *object);
+
     // The program is about to get the target of a weak reference.
     void (*weak_barrier)(Heap *heap, Object *target);
 

@@ -109,6 +109,12 @@ bool heap_free(Heap *heap, Object *object)
     return !heap->collector->free || heap->collector->free(heap, object);
 }
 
+void heap_pin(Heap *heap, Object *object)
+{
+    if (heap->collector->pin)
+        heap->collector->pin(heap, object);
+}
+
 bool object_is_freed(const Object *object)
 {
     return object->age & IS_FREED;

@@ -84,6 +84,9 @@ uint64_t heap_peak(const Heap *heap);
 void heap_track_weak(Heap *heap, Weak *weak);
 void heap_track_finalizable(Heap *heap, Instance *instance);
 
+// The object is a root from now until the run ends.
+void heap_pin(Heap *heap, Object *object);
+
 // What `get()` gives.
 Value heap_read_weak(Heap *heap, const Weak *weak);
 

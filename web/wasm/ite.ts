@@ -56,6 +56,7 @@ function runCommand(module: WebAssembly.Module, graphviz: Graphviz, command: Com
           descriptors: [inputOf(command.stdin ?? ""), stdout, stderr, folder],
           treeHeight,
           resolve: (path) => folder.resolve(path),
+          lock: (path) => folder.path_create_directory(path),
           graphviz: graphviz.layOut,
         }),
       );

@@ -13,6 +13,8 @@ export interface System {
   treeHeight: number;
   /** The path without links, or undefined if there is no such file. */
   resolve(path: string): string | undefined;
+  /** As `host_lock` in host/imports.h. */
+  lock(path: string, waits: boolean): number;
   graphviz(dot: string, engine: string, format: string): Layout;
   /** Gives undefined if `work` had to be stopped. Without this, a job has no time limit. */
   withinSeconds?(seconds: number, work: () => number): number | undefined;
@@ -121,6 +123,7 @@ class Process {
         this.answer = encoder.encode(resolved);
         return resolved !== undefined;
       },
+      lock: (path: number, waits: number) => this.system.lock(this.string(path), waits !== 0),
       graphviz: (dot: number, length: number, engine: number, format: number) => {
         const text = decoder.decode(this.bytes(dot, length));
         const layout = this.system.graphviz(text, this.string(engine), this.string(format));

@@ -10,7 +10,7 @@ syntax keyword iteConstant done false nil true
 syntax keyword iteInstance super this
 syntax keyword iteBuiltin print write read_line args len map has remove keys iter list push pop
 syntax keyword iteBuiltin slice range split str type fixed int float abs min max sqrt ord chr
-syntax keyword iteBuiltin assert gc weak free
+syntax keyword iteBuiltin assert gc weak free persistent
 
 " Of two matches that start at the same place, the later wins.
 syntax match iteMistake /++\|--\|=/

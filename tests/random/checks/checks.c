@@ -89,6 +89,7 @@ static const struct {
     {".itb", check_itb},
     {".ita", check_ita},
     {"edges", check_edges},
+    {"store", check_store},
     {"analyses", check_analyses},
     {"liveness", check_liveness},
     {"order explorer", check_explorer},

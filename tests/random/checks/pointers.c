@@ -55,6 +55,8 @@ static const char *name_of(Arena *arena, const Specimen *specimen, const Vm *vm,
     case TAG_WEAK: break;
     default: return NULL;
     }
+    if (value_serial(value) == value_serial(vm_persistent_map(vm)))
+        return "object@store";
     const Code *code;
     const Site *site = vm_site(vm, value.as.object->site, &code);
     const Function *function =

@@ -35,6 +35,7 @@ Run specimen_run(Specimen *specimen, const Bytecode *bytecode, const RunOptions 
     Vm *vm = vm_new(bytecode, options, memory_host(&memory), observer);
     Run run = {.end = vm_run(vm, &diagnostics)};
     run.stats = vm_stats(vm);
+    run.store = run.end == RUN_FINISHED ? store_of(specimen, vm) : text_of("");
     vm_free(vm);
     run.output = buffer_finish(&memory.output, specimen->arena);
 
@@ -82,6 +83,8 @@ void expect_same_run(Specimen *specimen, const Run *expected, Run found, const c
         specimen_fault(specimen, "%s ends with `%s`, not `%s`", how, found.message,
                        expected->message);
     expect_same_output(specimen, expected->output, found.output, how);
+    expect_same_output(specimen, expected->store, found.store,
+                       arena_format(specimen->arena, "the store of %s", how));
     if (found.stats.steps != expected->stats.steps)
         specimen_fault(specimen, "%s takes %" PRIu64 " steps, not %" PRIu64, how, found.stats.steps,
                        expected->stats.steps);

@@ -14,6 +14,7 @@ typedef struct {
     Position at;
     const char *message; // of the error, with its chain of calls
     RunStats stats;
+    Text store; // what a finished run would save, or why it cannot; else empty
 } Run;
 
 typedef struct {
@@ -44,7 +45,7 @@ bool specimen_accepted(Specimen *specimen, bool succeeded);
 Run specimen_run(Specimen *specimen, const Bytecode *bytecode, const RunOptions *options,
                  const Observer *observer);
 
-// Holds output, end, message and steps against each other. `how` names the second run.
+// Holds output, end, message, store and steps against each other. `how` names the second run.
 void expect_same_run(Specimen *specimen, const Run *expected, Run found, const char *how);
 void expect_same_output(Specimen *specimen, Text expected, Text found, const char *how);
 
@@ -58,6 +59,10 @@ void check_limits(Specimen *specimen);
 void check_json(Specimen *specimen);
 void check_itb(Specimen *specimen);
 void check_ita(Specimen *specimen);
+
+// stores.c
+Text store_of(Specimen *specimen, const Vm *vm);
+void check_store(Specimen *specimen);
 
 // tiers.c
 void check_tiers(Specimen *specimen);

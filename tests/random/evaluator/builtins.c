@@ -78,6 +78,14 @@ BUILTIN(map)
     return (Datum){A_MAP, .collection = ARENA_NEW(world->arena, Collection)};
 }
 
+BUILTIN(persistent)
+{
+    (void)given;
+    if (world->persistent.sort != A_MAP)
+        world->persistent = (Datum){A_MAP, .collection = ARENA_NEW(world->arena, Collection)};
+    return world->persistent;
+}
+
 BUILTIN(has)
 {
     return BOOL_DATUM(map_position(world, FIRST, SECOND) != NO_INDEX);
@@ -294,6 +302,7 @@ Datum apply_builtin(World *world, Text name, Data arguments)
         ROW(args, 0, 0),
         ROW(len, 1, 1),
         ROW(map, 0, 0),
+        ROW(persistent, 0, 0),
         ROW(has, 2, 2),
         ROW(remove, 2, 2),
         ROW(keys, 1, 1),

@@ -102,6 +102,7 @@ typedef struct {
     EvaluationOptions options;
     const AstNode *file;
     Binding *statics;
+    Datum persistent; // nil until it is asked for
     uint64_t depth;
     Buffer output, scratch;
     Evaluated result;

@@ -212,6 +212,11 @@ const Production productions[] = {
     {';', 2, 0, "if len(@k) < 9 { push(#=, $a); }"},
     {';', 5, 0, "@m[`$i $s 1 2`] := $i;"},
     {';', 2, 0, "remove(@m, `1 2 \"a\" \"b\"`);"},
+    {';', 5, 0, "persistent()[`1 2 $i $s`] := `$a $i $f $s $k $l $m persistent() range(3)`;"},
+    {';', 3, 0,
+     "if has(persistent(), \"o\") { print(persistent()[\"o\"].`n v next()`); } persistent()[\"o\"] "
+     ":= $o;"},
+    {';', 1, 0, "print(persistent()); remove(persistent(), `1 2`);"},
     {';', 4, 0, "*$r `:= += -=` $i;"},
     {';', 6, 0, "$o.`v:=$a v:=$a n:=$i n+=$i f:=$u`;"},
     {';', 2, 0, "*&`#a $k[1] $o.v` := $a;"},

@@ -82,6 +82,10 @@ static bool find_part(const Session *session, Text name, Value *value)
 
 static bool read_variable(const Session *session, Text name, Value *value)
 {
+    if (text_equals(name, text_of("persistent()"))) {
+        *value = vm_persistent_map(session->vm);
+        return value->tag != TAG_NIL;
+    }
     Buffer terminated = {0};
     buffer_add(&terminated, name);
     uint32_t depth;
@@ -148,6 +152,13 @@ PromptVerdict do_locals(Session *session, const char *argument)
         putc('\n', session->out);
     }
     arena_free(&arena);
+    Value persistent = vm_persistent_map(session->vm);
+    if (persistent.tag != TAG_NIL) {
+        fputs("persistent() = ", session->out);
+        show_value(session, persistent, LONGEST_SHOWN);
+        putc('\n', session->out);
+        return VERDICT_ASK_AGAIN;
+    }
     return bindings.count > 0 ? VERDICT_ASK_AGAIN : complain(session, "No variable is in scope.");
 }
 

@@ -121,6 +121,7 @@ static void visit_roots(Heap *heap, Visitor visitor)
     Vm *vm = heap->vm;
     heap->overhead += (uint64_t)(frame_operands(vm->frame) - vm->stack);
     guess_roots(heap, (RootGuesser){&visitor, visit_guess});
+    visit_values(&vm->persistent, 1, visitor);
     for (Frame *frame = vm->frames; frame <= vm->frame; frame++)
         frame_visit_links(frame, visitor);
 }

@@ -26,7 +26,7 @@ void report_leaks(const Cells *cells, const Heap *heap, Diagnostics *diagnostics
     ObjectStack leaks = {0};
     CellCursor cursor = cells_cursor(cells);
     for (Object *object; (object = cells_next(&cursor));) {
-        if (awaits_free(object))
+        if (awaits_free(object) && !object->colour)
             object_stack_push(&leaks, object);
     }
     if (leaks.count > 0)

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "vm/heap/collectors/collectors.h"
-#include "vm/program.h"
+#include "vm/machine.h"
 
 enum { UNMARKED, MARKED };
 
@@ -116,9 +116,15 @@ static bool before_instruction(Heap *heap, const Instruction *instruction)
     return self->tombstone_count == 0 || check_for_dangling_use(heap, instruction);
 }
 
+// Persistent objects are meant to outlive the run, so they are marked as no leaks.
 static void report(Heap *heap, Diagnostics *diagnostics)
 {
-    const Manual *self = heap->state;
+    Manual *self = heap->state;
+    uint64_t work = heap->work;
+    visit_values(&heap->vm->persistent, 1, (Visitor){mark, heap});
+    while (self->waiting.count > 0)
+        object_visit_children(object_stack_pop(&self->waiting), (Visitor){mark, heap});
+    heap->work = work;
     report_leaks(&self->endings.cells, heap, diagnostics);
 }
 

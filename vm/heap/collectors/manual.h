@@ -9,5 +9,5 @@ bool awaits_free(const Object *object);
 // False, after ending the run, if the instruction would use an object that has been freed.
 bool check_for_dangling_use(Heap *heap, const Instruction *instruction);
 
-// One warning for each place that made objects which were never freed.
+// One warning for each place that made objects which were never freed, and are not marked.
 void report_leaks(const Cells *cells, const Heap *heap, Diagnostics *diagnostics);

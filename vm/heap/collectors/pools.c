@@ -68,6 +68,11 @@ static void barrier(Heap *heap, Object *owner, Object *old_child, Object *new_ch
     move_to_pool(heap, new_child, owner->count);
 }
 
+static void pin(Heap *heap, Object *object)
+{
+    move_to_pool(heap, object, 0);
+}
+
 static void transfer(Heap *heap, Transfer transfer, Value value)
 {
     Pools *self = heap->state;
@@ -193,6 +198,7 @@ const Collector pools_collector = {
     .walk = endings_walk,
     .may_miss_garbage = true,
     .barrier = barrier,
+    .pin = pin,
     .before_instruction = before_instruction,
     .transfer = transfer,
 };

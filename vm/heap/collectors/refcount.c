@@ -45,6 +45,11 @@ static void barrier(Heap *heap, Object *owner, Object *old_child, Object *new_ch
         change_count(heap, old_child, -1);
 }
 
+static void pin(Heap *heap, Object *object)
+{
+    change_count(heap, object, +1);
+}
+
 static void add_to_scratch(void *self, Object **reference)
 {
     object_stack_push(&((Counting *)self)->scratch, *reference);
@@ -208,7 +213,7 @@ static void end(Heap *heap)
 
 #define COUNTING                                                                                   \
     .start = start, .end = end, .allocate = allocate, .collect = collect, .walk = endings_walk,    \
-    .barrier = barrier, .before_instruction = before_instruction
+    .barrier = barrier, .pin = pin, .before_instruction = before_instruction
 
 const Collector refcount_collector = {.name = "refcount", .may_miss_garbage = true, COUNTING};
 const Collector refcount_cycles_collector = {.name = "refcount-cycles", COUNTING};

@@ -20,6 +20,10 @@ IMPORT("treeHeight") uint32_t host_tree_height(void);
 // Answers with the file's path without links, if there is such a file.
 IMPORT("resolve") bool host_resolve(const char *path);
 
+// Makes a folder that is removed when the command ends. Gives 0 or an errno value. If the folder is
+// there already and `waits`, it goes on trying for some seconds.
+IMPORT("lock") int host_lock(const char *path, bool waits);
+
 // Gives a GraphvizEnd, and answers with the output or the problem.
 IMPORT("graphviz")
 int host_graphviz(const char *dot, size_t length, const char *engine, const char *format);

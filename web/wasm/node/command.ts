@@ -65,6 +65,7 @@ try {
     descriptors: [new DiskFile(0), output(1), stderr, disk],
     treeHeight: MAX_TREE_HEIGHT,
     resolve: (path) => (existsSync(path) ? realpathSync(path).replaceAll(sep, "/") : undefined),
+    lock: (path, waits) => disk.lock(path, waits),
     graphviz: (dot, engine, format) => ask({ kind: "layout", dot, engine, format }) as Layout,
     withinSeconds,
   });

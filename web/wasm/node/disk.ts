@@ -7,6 +7,11 @@ import { folderWithAllRights } from "../program.ts";
 
 const STATUS_OF_SIGPIPE = 141;
 const FOLLOWS_LINKS = 1;
+const LOCK_WAIT_MILLISECONDS = 10000;
+
+function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+}
 
 /** Adds WASI's error number to what `work` gives, or to `otherwise` if it fails. */
 function attempt<T extends object>(work: () => T, otherwise: T): T & { ret: number } {
@@ -23,7 +28,7 @@ function attempt<T extends object>(work: () => T, otherwise: T): T & { ret: numb
       const number = (wasi as Record<string, unknown>)[`ERRNO_${code.slice(1)}`];
       if (code !== "EAGAIN") return { ...otherwise, ret: Number(number ?? wasi.ERRNO_IO) };
       // Whoever shares the stream has made it non-blocking.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5);
+      pause();
     }
   }
 }
@@ -126,7 +131,7 @@ function openFlags(how: number, rights: bigint, flags: number): number {
 
 /** The folder that is asked for every path, be it relative or not. */
 export class Disk extends Fd {
-  /** `onDraft` hears of each file that cli/output.c makes for a result that is not yet whole. */
+  /** `onDraft` hears of what must go when the command ends: a lock, or an unfinished result. */
   constructor(private readonly onDraft: (path: string) => void) {
     super();
   }
@@ -162,6 +167,15 @@ export class Disk extends Fd {
 
   override path_create_directory(path: string): number {
     return errorOf(() => fs.mkdirSync(path));
+  }
+
+  lock(path: string, waits: boolean): number {
+    const deadline = Date.now() + (waits ? LOCK_WAIT_MILLISECONDS : 0);
+    for (; ; pause()) {
+      const error = this.path_create_directory(path);
+      if (error === 0) this.onDraft(path);
+      if (error !== wasi.ERRNO_EXIST || Date.now() >= deadline) return error;
+    }
   }
 
   override path_unlink_file(path: string): number {

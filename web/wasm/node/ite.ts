@@ -45,7 +45,7 @@ function layOut(request: Request): Promise<Layout> {
 const drafts: string[] = [];
 
 function removeDrafts(): void {
-  for (const draft of drafts) rmSync(draft, { force: true });
+  for (const draft of drafts.splice(0)) rmSync(draft, { force: true, recursive: true });
 }
 
 function noteDraft(path: string): void {
