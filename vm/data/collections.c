@@ -184,8 +184,9 @@ static void close_holes(Vm *vm, Map *map)
     pack(map);
 }
 
-static void make_chains(Map *map)
+static void make_chains(Vm *vm, Map *map)
 {
+    heap_note_store(&vm->heap, &map->header, NIL_VALUE, NIL_VALUE); // a marker may be reading it
     Entries *table = map->table;
     memset(table->entries + table->capacity, 0xFF, table->capacity * sizeof(uint32_t));
     map->is_numbered = false;
@@ -203,7 +204,7 @@ static bool grow(Vm *vm, Map *map)
     table->capacity = (uint32_t)1 << bits;
     map->table = table;
     if (!map->is_numbered)
-        make_chains(map);
+        make_chains(vm, map);
     return true;
 }
 
@@ -221,7 +222,7 @@ bool map_add(Vm *vm, Map *map, Value key, Value value)
     if ((is_full && !make_room(vm, map)) || !charge_for_lookup(vm, map, key))
         return false;
     if (map->is_numbered && (key.tag != TAG_INT || key.as.integer != map->count))
-        make_chains(map);
+        make_chains(vm, map);
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, key);
     heap_note_store(&vm->heap, &map->header, NIL_VALUE, value);
     map->table->entries[map->used] =
@@ -238,7 +239,7 @@ void map_remove(Vm *vm, Map *map, Value key)
     if (map->is_numbered && !map_find(map, key))
         return;
     if (map->is_numbered)
-        make_chains(map);
+        make_chains(vm, map);
     Entry *entries = map->table->entries;
     uint32_t *link = map_bucket(map->table, key);
     while (*link != NO_INDEX && !entry_has_key(&entries[*link], key))
