@@ -67,9 +67,11 @@ static bool join(Arena *arena, Chance *chance, Draft *draft, Statements *stateme
     if (*outer == draft->step || !is_one_if(*outer) || !is_one_if(code) ||
         features_of_phrase(*outer) & (WITH_BREAK | WITH_CONTINUE | WITH_RETURN | WITH_GOTO))
         return false;
+    // Just after `height := 0`, a rule such as `height /= 2` would do nothing.
+    bool sets_result = strstr(*outer, arena_format(arena, "%s := ", draft->theme->result));
     if (strstr(*outer, "else {") || chance_below(chance, 2) == 0) {
         *outer = arena_format(arena, "%.*s %s }", (int)strlen(*outer) - 1, *outer, code);
-        return true;
+        return !sets_result;
     }
     *outer = arena_format(arena, "%s else %s", *outer, code);
     return admit(arena, draft, "else ");

@@ -21,6 +21,7 @@
         start " @ var i := 0; again: if i < len(" list ") { var " item " := " list                 \
               "[i]; i += 1; @ goto again; }"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long phrase takes two lines
 // clang-format off
 static const Theme dice = {
     "score", "The points for a turn in a game of dice.", "points",
@@ -225,7 +226,7 @@ static const Theme snail = {
           "if height > ledge { height -= 1; } $(? else if height == ledge { height += #2-3; })",
           "if speed > #5-7 { height += speed - #=; }",
           "switch season { case 1: height += #1-2; $(? case 2, 3: height += 3;) case 4: height -= 1; }",
-          "var slip := #2-3; while slip > 0 $(? && height > ledge) { height -= slip; slip -= 1; }",
+          "var slip := speed / #2-3; while slip > 0 $(? && height > ledge) { height -= slip; slip -= 1; }",
           "var effort := speed; do { height += 1; effort /= 2; } while effort > 2;",
           "$(for (var hour := 1; hour < speed; hour += 2) ? for hour in range(1, speed, 2)) { "
           "$(height += hour; ? if height < ledge { height += hour; }) }"),
@@ -236,6 +237,7 @@ static const Theme snail = {
           "height += ite(season == 2, #2-3, 1);")},
 };
 // clang-format on
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 const Theme *const exercise_themes[] = {&dice, &parcels, &shifts, &digits, &account, &snail};
 const uint32_t exercise_theme_count = COUNT_OF(exercise_themes);
