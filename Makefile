@@ -191,7 +191,7 @@ WASM_LANGUAGE = $(WASM_TARGET) $(WASM_HEADERS) -std=c11 -I. -I$(BUILD)/generated
 # These need processes, signals or machine code. The files of web/wasm/host/ stand in for them.
 NATIVE_ONLY := cli/core.c cli/installation.c cli/stack.c vm/jit/% tools/grader/upload/% \
                $(patsubst %,tools/grader/grading/passes/%.c,copy scratch) \
-               $(patsubst %,tools/os/%.c,capacity descendants graphviz interrupts lock process sandbox shell workers)
+               $(patsubst %,tools/os/%.c,capacity descendants graphviz interrupts lock pdf process sandbox shell workers)
 WASM_OBJECTS := $(patsubst %.c,$(WASM)/objects/%.o,$(GENERATED:$(BUILD)/%=%) \
                   $(filter-out $(NATIVE_ONLY),$(call files,$(PHASES) cli web/wasm/host,%.c)))
 WASM_SCRIPTS := ite command layout

@@ -4,8 +4,11 @@
 
 #include "ast/ast.h"
 
-void ast_write_text(FILE *out, const Ast *ast);
-void ast_write_dot(FILE *out, const Ast *ast);
+typedef VECTOR(const AstNode *) AstRoots;
+
+// Both show the trees of some nodes, one after another.
+void ast_write_text(FILE *out, AstRoots roots);
+void ast_write_dot(FILE *out, AstRoots roots);
 
 // docs/ast-json.md describes it.
 void ast_write_json(FILE *out, const Ast *ast);

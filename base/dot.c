@@ -1,6 +1,7 @@
 #include "base/dot.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -22,6 +23,36 @@ void dot_begin(FILE *out, const char *name)
 void dot_end(FILE *out)
 {
     fputs("}\n", out);
+}
+
+// The weights are those of television's luma (ITU-R BT.601).
+static void make_grey(char *digits)
+{
+    char colour[] = "rrggbb";
+    memcpy(colour, digits, strlen(colour));
+    unsigned long rgb = strtoul(colour, NULL, 16);
+    unsigned long grey =
+        (299 * (rgb >> 16) + 587 * ((rgb >> 8) & 0xFF) + 114 * (rgb & 0xFF)) / 1000;
+    snprintf(colour, sizeof colour, "%06lx", (grey * 0x010101) & 0xFFFFFF);
+    memcpy(digits, colour, strlen(colour));
+}
+
+// A program's text cannot pass for an attribute, because its quotes are escaped.
+Text dot_without_colour(Arena *arena, Text dot)
+{
+    char *grey = ARENA_ARRAY(arena, char, dot.length + 1);
+    memcpy(grey, dot.bytes, dot.length);
+    bool is_in_colours = false;
+    for (size_t i = 0; i < dot.length; i++) {
+        Text before = {grey, i};
+        if (grey[i] == '"')
+            is_in_colours =
+                text_ends_with(before, "color=") || text_ends_with(before, "_background=");
+        else if (is_in_colours && grey[i] == '#' &&
+                 strspn(grey + i + 1, "0123456789abcdefABCDEF") >= 6)
+            make_grey(grey + i + 1);
+    }
+    return (Text){grey, dot.length};
 }
 
 // Graphviz copies an id into SVG, where it leaves what looks like an entity alone, so the risky

@@ -16,9 +16,15 @@
 #define DOT_ORANGE "#e69f00"
 #define DOT_GREY "#8a8a8a"
 
+// How a dashed border is written in an HTML-like label. Its #rrggbb and a quote must follow.
+#define DOT_DASHED_BORDER " style=\"dashed\" color=\""
+
 // Writes `digraph "name" {` and the house style of graph, nodes and edges.
 void dot_begin(FILE *out, const char *name);
 void dot_end(FILE *out);
+
+// The same picture with each colour replaced by the grey of its brightness.
+Text dot_without_colour(Arena *arena, Text dot);
 
 // An id, in its quotes. Different texts give different ids.
 void dot_id(FILE *out, Text id);

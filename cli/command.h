@@ -16,6 +16,7 @@ enum {
     TAKES_OUTPUT = 1 << 2, // -o, and --format where there are formats
     TAKES_FILE = 1 << 3,   // --as; every command that has a FILE takes it without saying so
     TAKES_STORE = 1 << 4,  // --store
+    TAKES_STYLE = 1 << 5,  // --style; every command that draws takes it without saying so
 };
 
 typedef struct Invocation Invocation;
@@ -29,6 +30,7 @@ typedef struct {
     const char *details;        // paragraphs for its own help, or NULL
     const char *examples;       // one command line a line
     const char *formats;        // "dot|text|svg", the default first; or NULL
+    const char *extensions;     // without formats, those that fit its output: ".ite|.txt"; or NULL
     unsigned takes;
     const Option *options; // its own, ended by one without a name; or NULL
     Status (*run)(Invocation *invocation);

@@ -21,6 +21,13 @@ static const Option output_options[] = {
     {0},
 };
 
+static const Option style_options[] = {
+    {.name = "style",
+     .value = "screen|print",
+     .help = "print has no colour, and no hints such as marked back edges"},
+    {0},
+};
+
 static const Option file_options[] = {
     {.name = "as",
      .value = "source|cfg|bytecode|listing",
@@ -64,9 +71,10 @@ static const Option common_options[] = {
 };
 
 static const OptionGroup groups[] = {
-    {"Reading FILE", TAKES_FILE, file_options},         {"Output", TAKES_OUTPUT, output_options},
-    {"Compiling", TAKES_ORDER, order_options},          {"Running", TAKES_RUN, run_options},
-    {"Persistent objects", TAKES_STORE, store_options}, {"Every command", 0, common_options},
+    {"Reading FILE", TAKES_FILE, file_options}, {"Output", TAKES_OUTPUT, output_options},
+    {"Pictures", TAKES_STYLE, style_options},   {"Compiling", TAKES_ORDER, order_options},
+    {"Running", TAKES_RUN, run_options},        {"Persistent objects", TAKES_STORE, store_options},
+    {"Every command", 0, common_options},
 };
 
 static int compare_ranks(const void *first, const void *second)
@@ -116,6 +124,8 @@ const OptionGroup *option_group(size_t index)
 bool command_takes(const Command *command, const OptionGroup *group)
 {
     unsigned takes = command->takes | (strstr(command->operands, "FILE") ? TAKES_FILE : 0);
+    if (command->formats && strstr(command->formats, "svg"))
+        takes |= TAKES_STYLE;
     return (takes & group->takes) == group->takes;
 }
 

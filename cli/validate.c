@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/suggest.h"
 #include "cli/arguments.h"
+#include "cli/picture.h"
 #include "cli/table.h"
 
 static bool same(const char *a, const char *b)
@@ -100,40 +101,97 @@ static Status check_operands(Invocation *invocation)
     return STATUS_FINE;
 }
 
-// What a file's name promises of its contents, or NULL.
-static const char *format_of_path(const char *path)
+// The formats that a file's name promises. That is "" for a well-known kind of file that no command
+// has as a format, and NULL where the name promises nothing.
+static const char *formats_of_path(const char *path)
 {
     static const struct {
-        const char *extension, *format;
+        const char *extensions, *formats;
     } known[] = {
-        {".txt", "text"},    {".ita", "text"},  {".json", "json"},   {".jsonl", "json"},
-        {".dot", "dot"},     {".gv", "dot"},    {".svg", "svg"},     {".png", "png"},
-        {".pdf", "pdf"},     {".jpg", "jpeg"},  {".jpeg", "jpeg"},   {".html", "html"},
-        {".htm", "html"},    {".csv", "csv"},   {".tap", "tap"},     {".xml", "junit"},
-        {".md", "markdown"}, {".text", "text"}, {".junit", "junit"}, {".itb", ".itb file"},
-        {".ite", "source"},
+        {".txt .text .ita ", "text|terminal"},
+        {".json .jsonl ", "json"},
+        {".dot .gv ", "dot"},
+        {".svg ", "svg"},
+        {".png ", "png"},
+        {".pdf ", "pdf"},
+        {".tex ", "latex|tikz"},
+        {".tikz .pgf ", "tikz"},
+        {".html .htm ", "html"},
+        {".csv ", "csv"},
+        {".tap ", "tap"},
+        {".xml .junit ", "junit"},
+        {".md ", "markdown"},
+        {".ite .itb .jpg .jpeg .gif .bmp .tif .tiff .webp .ps .eps .emf .doc .docx .odt .rtf .ppt "
+         ".pptx .xls .xlsx .ods .tsv .yaml .yml .graphml .gml .mmd .drawio .typ .zip .gz ",
+         ""},
     };
-    const char *extension = strrchr(path_base_name(path), '.');
-    for (size_t i = 0; extension && i < COUNT_OF(known); i++)
-        if (strcasecmp(extension, known[i].extension) == 0)
-            return known[i].format;
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        for (const char *next = known[i].extensions; *next; next = strchr(next, ' ') + 1) {
+            const char *extension = strrchr(path_base_name(path), '.');
+            size_t length = strcspn(next, " ");
+            if (extension && strlen(extension) == length && !strncasecmp(extension, next, length))
+                return known[i].formats;
+        }
+    }
     return NULL;
 }
 
-static const char *chosen_format(Invocation *invocation)
+static Status refuse_extension(Invocation *invocation)
 {
-    const char *format = option_value(invocation, "format"), *path = invocation->output_path;
-    const char *promised = path ? format_of_path(path) : NULL;
-    if (!format || !promised || option_given(invocation, "format"))
-        return format;
+    const Command *command = invocation->command;
+    const char *path = invocation->output_path;
+    Diagnostics *diagnostics = &invocation->diagnostics;
+    Diagnostic *error =
+        report_error(diagnostics, NOWHERE, "`ite %s` writes no %s file, such as `%s`",
+                     command->name, strrchr(path, '.'), path);
+    if (command->formats)
+        add_hint(diagnostics, error, "its formats are %s; `--format` chooses one under any name",
+                 command->formats);
+    else
+        add_hint(diagnostics, error, "name a file with `-o NAME%s`",
+                 split(invocation->arena, command->extensions, '|').items[0]);
+    return STATUS_USAGE;
+}
 
-    Names formats = split(invocation->arena, invocation->command->formats, '|');
-    for (uint32_t i = 0; i < formats.count; i++)
-        if (same(formats.items[i], promised))
-            return promised;
-    report_warning(&invocation->diagnostics, NOWHERE, "`ite %s` writes no %s, so `%s` holds %s",
-                   invocation->command->name, promised, path, format);
-    return format;
+static Status choose_format(Invocation *invocation)
+{
+    const Command *command = invocation->command;
+    const char *path = invocation->output_path, *promised = path ? formats_of_path(path) : NULL;
+    invocation->format = option_value(invocation, "format");
+    if (!promised || option_given(invocation, "format"))
+        return STATUS_FINE;
+    if (!command->formats && !command->extensions)
+        return STATUS_FINE; // `ite run` writes whatever the program prints
+    Names extensions = split(invocation->arena, command->extensions, '|');
+    for (uint32_t i = 0; i < extensions.count; i++) {
+        if (path_has_extension(path, extensions.items[i]))
+            return STATUS_FINE;
+    }
+
+    Names wanted = split(invocation->arena, promised, '|');
+    Names formats = split(invocation->arena, command->formats, '|');
+    for (uint32_t i = 0; i < formats.count; i++) {
+        for (uint32_t j = 0; j < wanted.count; j++) {
+            if (same(formats.items[i], wanted.items[j])) {
+                invocation->format = formats.items[i];
+                return STATUS_FINE;
+            }
+        }
+    }
+    return refuse_extension(invocation);
+}
+
+// In another format the option would do nothing, and a blank would show its answer.
+static Status check_paper_options(Invocation *invocation)
+{
+    static const char *const names[] = {"style", "blank"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (option_given(invocation, names[i]) && !format_is_picture(invocation) &&
+            !format_is(invocation, "latex"))
+            return usage_error(invocation, "`--%s` is for pictures and LaTeX, but the format is %s",
+                               names[i], invocation->format);
+    }
+    return STATUS_FINE;
 }
 
 Status validate_arguments(Invocation *invocation)
@@ -146,6 +204,8 @@ Status validate_arguments(Invocation *invocation)
 
     const char *path = option_value(invocation, "output");
     invocation->output_path = path && !same(path, "-") ? path : NULL;
-    invocation->format = chosen_format(invocation);
-    return check_operands(invocation);
+    status = choose_format(invocation);
+    if (status == STATUS_FINE)
+        status = check_paper_options(invocation);
+    return status == STATUS_FINE ? check_operands(invocation) : status;
 }

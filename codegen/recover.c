@@ -135,7 +135,6 @@ static Indexes *find_jumpers(Arena *arena, const Code *code)
 static void write_cut(Buffer *text, const Code *code, const RecoveredBlock *block,
                       const Indexes *jumpers)
 {
-    buffer_format(text, "  ---- %s: ", block->id);
     if (block->cuts & CUT_ENTRY)
         buffer_add_string(text, "the entry");
     if (block->cuts & (CUT_AFTER_JUMP | CUT_AFTER_RETURN)) {
@@ -148,7 +147,18 @@ static void write_cut(Buffer *text, const Code *code, const RecoveredBlock *bloc
         buffer_add_string(text, block->cuts == CUT_AT_TARGET ? "target of" : "; target of");
     for (uint32_t i = 0; i < jumpers->count; i++)
         buffer_format(text, "%s %u", i ? "," : "", jumpers->items[i]);
-    buffer_add_string(text, block->is_reachable ? "\n" : " (unreachable)\n");
+}
+
+Names describe_cuts(Arena *arena, const Code *code, const RecoveredBlocks *blocks)
+{
+    const Indexes *jumpers = find_jumpers(arena, code);
+    Names cuts = {0};
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        Buffer text = {0};
+        write_cut(&text, code, &blocks->items[i], &jumpers[blocks->items[i].first]);
+        VECTOR_PUSH(arena, &cuts, buffer_finish(&text, arena).bytes);
+    }
+    return cuts;
 }
 
 static void write_edges(Buffer *text, const RecoveredBlocks *blocks, const RecoveredBlock *block)
@@ -169,14 +179,15 @@ void recovered_print(FILE *out, const Bytecode *bytecode, const Code *code)
 {
     Arena scratch = {0};
     RecoveredBlocks blocks = recover_blocks(&scratch, bytecode, code);
-    const Indexes *jumpers = find_jumpers(&scratch, code);
+    Names cuts = describe_cuts(&scratch, code, &blocks);
     Buffer text = {0};
     buffer_add_string(&text, "func ");
     buffer_add_visible(&text, text_of(code->name));
     buffer_add_string(&text, "\n");
     for (uint32_t index = 0; index < blocks.count; index++) {
         const RecoveredBlock *block = &blocks.items[index];
-        write_cut(&text, code, block, &jumpers[block->first]);
+        buffer_format(&text, "  ---- %s: %s%s\n", block->id, cuts.items[index],
+                      block->is_reachable ? "" : " (unreachable)");
         for (uint32_t offset = block->first; offset < block->end; offset++) {
             buffer_format(&text, "%5u  ", offset);
             instruction_write_with_offsets(&text, bytecode, code, offset);

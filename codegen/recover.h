@@ -26,5 +26,8 @@ typedef VECTOR(RecoveredBlock) RecoveredBlocks;
 // The bytecode is generated or verified.
 RecoveredBlocks recover_blocks(Arena *arena, const Bytecode *bytecode, const Code *code);
 
+// For each block, why it starts where it does: "after the jump at 12; target of 3".
+Names describe_cuts(Arena *arena, const Code *code, const RecoveredBlocks *blocks);
+
 // The function's listing, with each cut, its reasons, and the edges of each piece.
 void recovered_print(FILE *out, const Bytecode *bytecode, const Code *code);

@@ -1,6 +1,7 @@
 #include "driver/inspect.h"
 
 #include "ast/print.h"
+#include "ast/walk.h"
 #include "cfg/check.h"
 #include "cfg/json/write.h"
 #include "codegen/bytecode/listing.h"
@@ -10,7 +11,8 @@ void dump_pass(FILE *out, const Compilation *compilation, const Pass *pass)
 {
     fprintf(out, "// after %s\n", pass->name);
     if (pass->stage == STAGE_AST)
-        ast_write_text(out, compilation->parsed);
+        ast_write_text(out, (AstRoots){.items = (const AstNode *[]){ast_root(compilation->parsed)},
+                                       .count = 1});
     else if (pass->stage == STAGE_CFG)
         cfg_write_json(out, compilation->cfg, NO_INDEX, NULL);
     else

@@ -44,10 +44,10 @@ static void write_edge(FILE *out, uint32_t index, const OutlineEntry *entry)
     fputs(";\n", out);
 }
 
-void ast_write_dot(FILE *out, const Ast *ast)
+void ast_write_dot(FILE *out, AstRoots roots)
 {
     Arena scratch = {0};
-    Outline outline = ast_outline(&scratch, ast);
+    Outline outline = ast_outline(&scratch, roots);
     dot_begin(out, "ast");
     fputs("  graph [ordering=out, nodesep=0.2, ranksep=0.25];\n"
           "  node [height=0.3, width=0.4, margin=\"0.1,0.04\"];\n"
@@ -55,7 +55,7 @@ void ast_write_dot(FILE *out, const Ast *ast)
           out);
     for (uint32_t i = 0; i < outline.count; i++) {
         write_entry(out, i, &outline.items[i]);
-        if (i > 0)
+        if (outline.items[i].parent != NO_INDEX)
             write_edge(out, i, &outline.items[i]);
     }
     dot_end(out);

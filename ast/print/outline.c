@@ -138,9 +138,10 @@ static void add_node(Outliner *outliner, uint32_t parent, const char *role, cons
     }
 }
 
-Outline ast_outline(Arena *arena, const Ast *ast)
+Outline ast_outline(Arena *arena, AstRoots roots)
 {
     Outliner outliner = {.arena = arena};
-    add_node(&outliner, NO_INDEX, NULL, ast_root(ast));
+    for (uint32_t i = 0; i < roots.count; i++)
+        add_node(&outliner, NO_INDEX, NULL, roots.items[i]);
     return outliner.outline;
 }

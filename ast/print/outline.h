@@ -3,12 +3,12 @@
 // nodes.
 #pragma once
 
-#include "ast/ast.h"
+#include "ast/print.h"
 
 typedef enum { ENTRY_STATEMENT, ENTRY_EXPRESSION, ENTRY_LEAF } EntryStyle;
 
 typedef struct {
-    uint32_t parent, depth; // the root has NO_INDEX and 0
+    uint32_t parent, depth; // a root has NO_INDEX and 0
     uint32_t last_child;
     const char *role; // or NULL where the order says all
     const char *kind;
@@ -19,4 +19,4 @@ typedef struct {
 
 typedef VECTOR(OutlineEntry) Outline;
 
-Outline ast_outline(Arena *arena, const Ast *ast);
+Outline ast_outline(Arena *arena, AstRoots roots);

@@ -25,10 +25,10 @@ static void write_entry(FILE *out, const OutlineEntry *entry)
     putc('\n', out);
 }
 
-void ast_write_text(FILE *out, const Ast *ast)
+void ast_write_text(FILE *out, AstRoots roots)
 {
     Arena scratch = {0};
-    Outline outline = ast_outline(&scratch, ast);
+    Outline outline = ast_outline(&scratch, roots);
     bool has_later_sibling[DEEPEST_INDENTATION + 1] = {0};
     for (uint32_t i = 0; i < outline.count; i++) {
         const OutlineEntry *entry = &outline.items[i];

@@ -1,7 +1,7 @@
 // `ite analyze`: dominators, loops and dataflow.
 #include "base/suggest.h"
 #include "cfg/minimal.h"
-#include "cli/load.h"
+#include "cli/graph/graph.h"
 #include "cli/picture.h"
 #include "tools/draw/analysis/picture.h"
 
@@ -32,22 +32,32 @@ static Status check_options(Invocation *invocation, const Analysis *analysis)
                            "--rounds does not apply to `%s`, which is computed without rounds",
                            analysis->name);
     if (has_rounds && (is_tree || format_is_picture(invocation)))
-        return usage_error(invocation, "--rounds prints tables: use it with text or json, and "
-                                       "without --tree");
+        return usage_error(invocation,
+                           "--rounds prints tables: use it with text, latex or json, and "
+                           "without --tree");
     if (is_tree && !(analysis->tabulate && analysis->problem))
         return usage_error(invocation, "--tree is for `dominators` and `postdominators`");
+    if (is_tree && leaves_blank(invocation, "facts"))
+        return usage_error(invocation, "a tree has no facts to leave blank");
+    bool needs_blocks = is_tree && format_is(invocation, "latex");
+    needs_blocks |= option_is(invocation, "code", "source") || leaves_blank(invocation, "code");
+    if (needs_blocks && !format_is_picture(invocation))
+        return usage_error(
+            invocation,
+            "a table shows no tree and no code: choose a picture, such as `--format tikz`");
     return STATUS_FINE;
 }
 
 static Status draw(Invocation *invocation, const Cfg *cfg, const AnalysisTables *tables)
 {
-    const View *view = option_given(invocation, "tree")
-                           ? view_of_trees(invocation->arena, cfg, tables)
-                           : view_of_analysis(invocation->arena, cfg, tables);
-    Capture dot;
-    view_write_dot(capture_open(&dot), view);
-    return write_picture(invocation, &dot,
-                         "draw one function with --function, or use --format text");
+    View *view =
+        option_given(invocation, "tree")
+            ? view_of_trees(invocation->arena, cfg, tables)
+            : view_of_analysis(invocation->arena, cfg, tables, leaves_blank(invocation, "facts"));
+    if (choose_code(invocation, view) != STATUS_FINE)
+        return STATUS_USAGE;
+    return write_view_picture(invocation, view,
+                              "draw one function with --function, or use --format text");
 }
 
 static void print(Invocation *invocation, const AnalysisTables *tables)
@@ -55,7 +65,10 @@ static void print(Invocation *invocation, const AnalysisTables *tables)
     for (uint32_t i = 0; i < tables->count; i++) {
         if (i > 0)
             putc('\n', invocation->out);
-        if (option_given(invocation, "tree"))
+        if (format_is(invocation, "latex"))
+            analysis_write_latex(invocation->out, tables->items[i],
+                                 leaves_blank(invocation, "facts"));
+        else if (option_given(invocation, "tree"))
             analysis_write_tree(invocation->out, tables->items[i]);
         else
             analysis_write_text(invocation->out, tables->items[i]);
@@ -88,6 +101,10 @@ static Status run_analyze(Invocation *invocation)
     const Analysis *analysis = analysis_find(invocation->operands.items[0]);
     if (!analysis)
         return unknown_analysis(invocation, invocation->operands.items[0]);
+    // A file.tex holds a table, unless a tree is asked for.
+    if (format_is(invocation, "latex") && !option_given(invocation, "format") &&
+        option_given(invocation, "tree"))
+        invocation->format = "tikz";
     Compilation program;
     uint32_t function;
     Status status = check_options(invocation, analysis);
@@ -104,6 +121,11 @@ static const Option options[] = {
     {.name = "ssa", .help = "analyse the program in SSA form"},
     {.name = "rounds", .help = "show gen, kill and each round of the solver"},
     {.name = "tree", .help = "show dominators or post-dominators as a tree"},
+    CODE_OPTION,
+    {.name = "blank",
+     .value = "facts|code",
+     .help = "leave this for a student to fill in, in the style print",
+     .is_repeatable = true},
     {0},
 };
 
@@ -121,8 +143,9 @@ const Command analyze_command = {
                "block; a picture puts it beside the blocks.",
     .examples = "ite analyze live program.ite\n"
                 "ite analyze reaching program.ite --function f --rounds\n"
+                "ite analyze live program.ite --function f --blank facts -o table.tex\n"
                 "ite analyze dominators program.ite --tree -o tree.svg",
-    .formats = "text|json|dot|svg|png|pdf",
+    .formats = "text|json|dot|svg|png|pdf|latex|tikz",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .options = options,
     .run = run_analyze,

@@ -4,18 +4,9 @@
 #include "cli/load.h"
 #include "codegen/bytecode/itb.h"
 
-// Such a file could not be read back, and may well be the program itself.
-static bool names_text_file(const char *path)
-{
-    Text name = text_of(path);
-    return text_ends_with(name, ".ite") || text_ends_with(name, ".ita") ||
-           text_ends_with(name, ".json");
-}
-
 static Status run(Invocation *invocation)
 {
-    const char *path = invocation->output_path;
-    if (path ? names_text_file(path) : isatty(fileno(invocation->out)))
+    if (!invocation->output_path && isatty(fileno(invocation->out)))
         return usage_error(invocation, "bytecode is not text: name a file with `-o NAME.itb`");
     Compilation program;
     Status status = load_program(invocation, invocation->operands.items[0], STAGE_BYTECODE,
@@ -38,6 +29,7 @@ const Command build_command = {
     .details = "The file runs as its source does, and reports errors at the same places. It holds "
                "the source's name but not its text, and is the same wherever it is built.",
     .examples = "ite build examples/bytecode/gcd.ite -o gcd.itb",
+    .extensions = ".itb",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .run = run,
 };

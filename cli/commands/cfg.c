@@ -1,5 +1,6 @@
 // `ite cfg`: each function's own graph, found in any of the lecture's three ways.
 #include "cli/graph/graph.h"
+#include "cli/picture.h"
 #include "codegen/recover.h"
 #include "tools/draw/flows/flows.h"
 
@@ -51,9 +52,24 @@ static Status show_recovered(Invocation *invocation)
     return show_view(invocation, view, program.bytecode);
 }
 
+static Status show_listing(Invocation *invocation)
+{
+    if (option_given(invocation, "from") && !option_is(invocation, "from", "bytecode"))
+        return usage_error(invocation, "`--listing` goes only with `--from bytecode`");
+    if (option_given(invocation, "around") || leaves_blank(invocation, "code"))
+        return usage_error(invocation, "`--listing` shows whole functions with their code, so it "
+                                       "goes with neither `--around` nor `--blank code`");
+    if (!format_is_picture(invocation))
+        return usage_error(
+            invocation, "`--listing` is for pictures; as text, `--from bytecode` shows the cuts");
+    return show_recovered(invocation);
+}
+
 static Status run(Invocation *invocation)
 {
     bool is_bytecode = stage_of_file(invocation, invocation->operands.items[0]) == STAGE_BYTECODE;
+    if (option_given(invocation, "listing"))
+        return show_listing(invocation);
     if (option_is(invocation, "from", "bytecode") ||
         (is_bytecode && !option_given(invocation, "from")) ||
         (is_bytecode && option_is(invocation, "from", "run")))
@@ -73,14 +89,18 @@ const Command cfg_command = {
     .examples = "ite cfg program.ite -o program.svg\n"
                 "ite cfg program.ite --function gcd --blocks minimal --format text\n"
                 "ite cfg program.ite --from bytecode --format text\n"
+                "ite cfg program.ite --function gcd --listing -o cuts.svg\n"
+                "ite cfg program.ite --function gcd --code source --blank labels -o exam.tex\n"
                 "ite cfg program.ite --from run --input a.txt --input b.txt -o runs.png\n"
                 "ite cfg program.ite --counts --path gcd:B0,B1,B3 -o coverage.pdf",
-    .formats = "dot|text|svg|png|pdf|json",
+    .formats = "dot|text|svg|png|pdf|tikz|json",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =
         (const Option[]){
             {.name = "function", .value = "NAME", .help = "only this function"},
             {.name = "from", .value = "source|bytecode|run", .help = "how the graph is found"},
+            {.name = "listing",
+             .help = "draw the bytecode's listing, with its cuts, beside its graph"},
             GRAPH_OPTIONS,
             {0},
         },

@@ -33,7 +33,7 @@ const Command classes_command = {
                "that it overrides.",
     .examples = "ite classes examples/bytecode/diamond.ite\n"
                 "ite classes examples/bytecode/diamond.ite -o diamond.svg",
-    .formats = "text|json|dot|svg|png|pdf",
+    .formats = "text|json|dot|svg|png|pdf|tikz",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .run = run,
 };

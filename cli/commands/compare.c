@@ -94,9 +94,8 @@ static Status report(Invocation *invocation, const Comparison *comparison)
     invocation->output_is_whole = true;
     Status status = STATUS_FINE;
     if (format_is_picture(invocation)) {
-        Capture dot;
-        view_write_dot(capture_open(&dot), view_of_comparison(invocation->arena, comparison));
-        status = write_picture(invocation, &dot, "use `--format text`");
+        status = write_view_picture(invocation, view_of_comparison(invocation->arena, comparison),
+                                    "use `--format text`");
     } else if (format_is(invocation, "json")) {
         write_json(invocation->out, comparison);
     } else {
@@ -142,7 +141,7 @@ const Command compare_command = {
     .examples = "ite compare program.ite drawing.dot --function gcd\n"
                 "ite compare program.ite drawing.dot --lines --blocks any -o marked.svg\n"
                 "ite compare program.ite computed.json --icfg --format json",
-    .formats = "text|json|dot|svg|png|pdf",
+    .formats = "text|json|dot|svg|png|pdf|tikz",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .options = compare_option_table,
     .run = run,

@@ -30,6 +30,7 @@ const Command exercise_command = {
                "the seed chooses.",
     .examples = "ite exercise --seed monday --blocks 8 --with while,break\n"
                 "ite exercise --seed 2 --blocks 12 --with for-in,switch -o task.ite",
+    .extensions = ".ite|.txt",
     .takes = TAKES_OUTPUT,
     .options =
         (const Option[]){

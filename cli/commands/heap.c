@@ -148,7 +148,7 @@ const Command heap_command = {
                 "ite heap program.ite --map --gc copying\n"
                 "ite heap program.ite --why 7\n"
                 "ite heap program.ite --compare -o collectors.svg",
-    .formats = "text|json|dot|svg|png|pdf",
+    .formats = "text|json|dot|svg|png|pdf|tikz",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){

@@ -30,7 +30,7 @@ const Command icfg_command = {
                 "ite icfg program.ite --calls --format text\n"
                 "ite icfg program.ite --function main --no-summary --brief -o main.pdf\n"
                 "ite icfg program.ite --counts --input numbers.txt -o coverage.png",
-    .formats = "dot|text|svg|png|pdf|json",
+    .formats = "dot|text|svg|png|pdf|tikz|json",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =
         (const Option[]){

@@ -4,19 +4,16 @@
 #include "tools/draw/passes.h"
 #include "tools/os/graphviz.h"
 
-static Status draw(Invocation *invocation, Capture *dot)
+static Status draw(Invocation *invocation, View *view)
 {
-    return write_picture(invocation, dot,
-                         "draw less with `--function NAME` or `--passes`, or use `--format text`");
+    return write_view_picture(
+        invocation, view, "draw less with `--function NAME` or `--passes`, or use `--format text`");
 }
 
-static Status show_result(Invocation *invocation, const View *view)
+static Status show_result(Invocation *invocation, View *view)
 {
-    if (format_is_picture(invocation)) {
-        Capture dot;
-        view_write_dot(capture_open(&dot), view);
-        return draw(invocation, &dot);
-    }
+    if (format_is_picture(invocation))
+        return draw(invocation, view);
     if (format_is(invocation, "json"))
         view_write_json(invocation->out, view);
     else
@@ -26,11 +23,8 @@ static Status show_result(Invocation *invocation, const View *view)
 
 static Status show_each(Invocation *invocation, const PassStory *story, const char *title)
 {
-    if (format_is_picture(invocation)) {
-        Capture dot;
-        story_write_dot(capture_open(&dot), story);
-        return draw(invocation, &dot);
-    }
+    if (format_is_picture(invocation))
+        return draw(invocation, story_whole_view(story));
     const char *warning = NULL;
     if (format_is(invocation, "html"))
         warning = story_write_html(invocation->out, story, title, graphviz_run);
@@ -85,7 +79,7 @@ const Command opt_command = {
     .examples = "ite opt program.ite\n"
                 "ite opt program.ite --passes constants,dead-code --each\n"
                 "ite opt program.ite --function f -o passes.html",
-    .formats = "text|json|dot|svg|png|pdf|html",
+    .formats = "text|json|dot|svg|png|pdf|tikz|html",
     .takes = TAKES_ORDER | TAKES_OUTPUT,
     .options =
         (const Option[]){

@@ -79,7 +79,7 @@ const Command orders_command = {
     .examples = "ite orders program.ite\n"
                 "ite orders program.ite --at 3:16\n"
                 "ite orders program.ite --at 3:16 -o expression.svg",
-    .formats = "text|json|dot|svg|png|pdf",
+    .formats = "text|json|dot|svg|png|pdf|tikz",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_STORE | TAKES_OUTPUT,
     .options =
         (const Option[]){

@@ -5,6 +5,10 @@
 #include "tools/draw/view.h"
 
 // clang-format off
+#define CODE_OPTION \
+    {.name = "code", .value = "operations|source", \
+     .help = "what blocks show: three-address operations, or the source's statements"}
+
 #define GRAPH_OPTIONS \
     {.name = "blocks", .value = "maximal|minimal", \
      .help = "minimal blocks hold one operation each, and show what they merge into"}, \
@@ -15,7 +19,10 @@
              "take it"}, \
     {.name = "around", .value = "BLOCK", .help = "only the blocks near BLOCK, such as B7 or f:B7"}, \
     {.name = "radius", .value = "N", .help = "how many edges --around goes (default 2)"}, \
-    {.name = "brief", .help = "blocks without their operations"}
+    {.name = "brief", .help = "blocks without their operations"}, \
+    CODE_OPTION, \
+    {.name = "blank", .value = "code|labels|edges", .is_repeatable = true, \
+     .help = "leave this for a student to fill in, in the style print"}
 // clang-format on
 
 typedef View *ViewMaker(Invocation *invocation, const Cfg *cfg, uint32_t function);
@@ -25,6 +32,9 @@ Status show_graph(Invocation *invocation, ViewMaker *make_view);
 
 // Runs, marks and writes a view as the options say. Only a view of a CFG can do without `bytecode`.
 Status show_view(Invocation *invocation, View *view, const Bytecode *bytecode);
+
+// Shows statements in the view, if `--code source` asks for them.
+Status choose_code(Invocation *invocation, View *view);
 
 // Whether the options ask for more than the graph as it is.
 bool graph_is_reworked(const Invocation *invocation);

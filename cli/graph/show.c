@@ -17,7 +17,8 @@ static bool shows_runs(const Invocation *invocation)
 bool graph_is_reworked(const Invocation *invocation)
 {
     return shows_runs(invocation) || option_given(invocation, "path") ||
-           option_given(invocation, "around") || option_given(invocation, "brief");
+           option_given(invocation, "around") || option_given(invocation, "brief") ||
+           option_is(invocation, "code", "source");
 }
 
 static Status check_options(Invocation *invocation)
@@ -99,18 +100,33 @@ static void mark_view(Invocation *invocation, View *view, const Indexes *centre)
     if (centre->count > 0)
         view_keep_around(view, centre->items[0],
                          option_number(invocation, "radius", DEFAULT_RADIUS));
-    view->is_brief = option_given(invocation, "brief");
+    view->has_listing = option_given(invocation, "listing");
+    view->is_brief = option_given(invocation, "brief") || view->has_listing;
+}
+
+Status choose_code(Invocation *invocation, View *view)
+{
+    if (!option_is(invocation, "code", "source"))
+        return STATUS_FINE;
+    if (format_is(invocation, "json"))
+        return usage_error(invocation,
+                           "JSON always holds operations, so it has no `--code source`");
+    if (option_given(invocation, "ssa") || option_given(invocation, "calls"))
+        return usage_error(invocation, "`--code source` and `--%s` do not go together",
+                           option_given(invocation, "ssa") ? "ssa" : "calls");
+    if (!view->cfg || stage_of_file(invocation, VECTOR_LAST(&invocation->operands)) >= STAGE_CFG)
+        return usage_error(invocation, "`--code source` needs a graph that comes from the source");
+    view_show_statements(view);
+    return STATUS_FINE;
 }
 
 static Status write_view(Invocation *invocation, View *view)
 {
-    if (format_is_picture(invocation)) {
-        Capture dot;
-        view_write_dot(capture_open(&dot), view);
-        return write_picture(invocation, &dot,
-                             "draw less with `--function NAME`, `--around BLOCK` or `--brief`, or "
-                             "use `--format text`");
-    }
+    if (format_is_picture(invocation))
+        return write_view_picture(
+            invocation, view,
+            "draw less with `--function NAME`, `--around BLOCK` or `--brief`, or "
+            "use `--format text`");
     view_merge_joined(view);
     if (format_is(invocation, "json"))
         view_write_json(invocation->out, view);
@@ -131,6 +147,8 @@ Status show_view(Invocation *invocation, View *view, const Bytecode *bytecode)
         return status;
 
     mark_view(invocation, view, &centre);
+    if (choose_code(invocation, view) != STATUS_FINE)
+        return STATUS_USAGE;
     invocation->output_is_whole = true; // also the graph of a run that failed
     Status written = write_view(invocation, view);
     return written == STATUS_FINE ? status : written;

@@ -28,7 +28,9 @@ static const Section sections[] = {
      "finds that file: it refuses with status 2. A report may lie among the tests or in a "
      "submission, unless a pass is given that submission.\n"
      "`--format` defaults to the extension of `-o`, or else to the first format listed; any other "
-     "choice defaults to its first. The formats svg, png and pdf need Graphviz."},
+     "choice defaults to its first. "
+     "Without `--format`, an extension that plainly names a format which the command lacks is "
+     "refused. The formats svg, png, pdf and tikz need Graphviz."},
     {"Messages",
      "Messages go to standard error. Each starts `FILE:LINE:COL: error:` (or `warning`, `note`), "
      "then shows the line with the range underlined and, where there is one, a hint. "

@@ -144,7 +144,7 @@ class Analyze(CommandTest):
             (["liev"], "did you mean `live`?"),
             (["ssa"], "choose one of dominators, postdominators, frontiers, loops, live, "),
             (["loops", "--rounds"], "computed without rounds"),
-            (["live", "--rounds", "--format", "dot"], "text or json"),
+            (["live", "--rounds", "--format", "dot"], "text, latex or json"),
             (["live", "--tree"], "--tree is for"),
             (["live", "--function", "sum_of_even"], "sum_of_evens"),
         ):

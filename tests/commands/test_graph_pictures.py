@@ -5,13 +5,15 @@ import re
 from xml.etree import ElementTree
 
 from graph_support import GCD, GraphTest, arrows
-from support import programs
+from support import ROOT, programs
 
 VARIANTS = [
     ["cfg"],
     ["icfg"],
     ["cfg", "--blocks=minimal"],
     ["cfg", "--from=bytecode"],
+    ["cfg", "--listing"],
+    ["cfg", "--code=source", "--blank=labels"],
     ["cfg", "--from=run"],
     ["icfg", "--counts", "--no-summary", "--brief"],
     ["icfg", "--calls", "--from=run"],
@@ -31,6 +33,10 @@ func h(x) { print(true || x); print(false && x); print(false && (x || x)); }
 for i in range(0) { f(g()); }
 for i in range(0) { f(false); }
 """
+
+
+def numbers(text):
+    return [float(number) for number in text.split(",")]
 
 
 class Pictures(GraphTest):
@@ -115,13 +121,42 @@ class Pictures(GraphTest):
                     float(layout["objects"][edge[end]]["pos"].split(",")[1])
                     for end in ("tail", "head")
                 )
-                if "unreachable" not in edge["class"]:
+                if "unreachable" not in edge.get("class", "") and edge.get("style") != "invis":
                     self.assertEqual("back" in edge["class"], head >= tail, (path, edge["id"]))
+
+    def layout(self, path, *options):
+        layout = json.loads(self.graphviz(self.ite("cfg", path, *options).stdout, "-Tjson"))
+        return layout, {thing["name"]: thing for thing in layout["objects"]}
+
+    def test_the_functions_of_a_long_program_fill_a_screen(self):
+        for name in ("calculator", "maze", "regex"):
+            layout, _ = self.layout(ROOT / f"examples/programs/{name}.ite")
+            _, _, width, height = numbers(layout["bb"])
+            self.assertTrue(1 < width / height < 2.7, (name, width, height))
+
+    def test_the_way_back_in_a_maximal_block_keeps_clear_of_the_way_down(self):
+        path = self.write("p.ite", "var n := 0; do { n += 1; } while n < 3;")
+        layout, things = self.layout(path, "--blocks=minimal")
+        edges = {edge["id"]: edge["_draw_"][-1]["points"] for edge in layout["edges"]}
+        down, back = edges["f0-b1-e0"], edges["f0-b2-e0"]
+        self.assertGreater(min(x for x, _ in back), max(x for x, _ in down) + 20)
+        frames = [thing for name, thing in things.items() if name.startswith("cluster_group")]
+        self.assertEqual([frame["label"] for frame in frames], ["", "", ""])
+
+    def test_each_block_stands_beside_its_piece_of_the_listing(self):
+        _, things = self.layout(self.write("p.ite", GCD), "--listing", "--function=gcd")
+        cuts = re.findall(r"---- ((B(\d+)): .*)", self.text("cfg", GCD, "--from=bytecode"))[1:]
+        self.assertGreater(len(cuts), 2)
+        for reason, block, number in cuts:
+            piece, node = things[f"piece_{number}"], things[f"gcd:{block}"]
+            self.assertIn(reason, piece["label"])
+            self.assertEqual(numbers(piece["pos"])[1], numbers(node["pos"])[1])
 
     def test_dot_has_the_edges_of_the_json(self):
         for command in ("cfg", "icfg"):
             expected = {(a, b) for a, _, b in arrows(self.graph(command, DEAD_CODE))}
             edges = re.findall(r'"(.*)" -> "(.*?)" \[(.*)', self.ite(command, "p.ite").stdout)
+            edges = [edge for edge in edges if "style=invis" not in edge[2]]
             drawn = {(b, a) if "dir=back" in rest else (a, b) for a, b, rest in edges}
             self.assertEqual(drawn, expected)
 

@@ -75,7 +75,7 @@ class Measure(CommandTest):
         self.assertIn("dead-code", self.ite("measure", program, "--passes=dead", status=2).stderr)
 
     def test_no_program_is_overwritten(self):
-        self.ite("measure", "set", "--pass=cat", "-o", "set/a.ite", status=2)
+        self.ite("measure", "set", "--pass=cat", "--format=csv", "-o", "set/a.ite", status=2)
 
     def test_the_first_pass_is_right_on_the_programs_that_ship(self):
         (result,) = self.ite_json("measure", PROGRAMS, "--pass", FIRST)["results"]

@@ -196,9 +196,32 @@ class OneExpression(CommandTest):
             self.sequences("var a := 3, b := 4;\nb := a * a + b * b;", "2:12"),
             [
                 (["t1 := a * a", "t2 := b * b", "b := t1 + t2"], "25"),
-                (["t1 := b * b", "t2 := a * a", "b := t2 + t1"], "25"),
+                (["t2 := b * b", "t1 := a * a", "b := t1 + t2"], "25"),
             ],
         )
+
+    def test_each_sequence_permutes_the_same_operations(self):
+        source = (
+            "func f() { return 1; } var xs := [0];\nprint(f() * f(), ite(f(), 2, 3), xs[0] += 4);"
+        )
+        listings = [
+            sorted(line for line in lines if ":=" in line or "call" in line)
+            for lines, _ in self.sequences(source, "2:6")
+        ]
+        self.assertGreater(len(listings), 11)
+        self.assertEqual(listings, [listings[0]] * len(listings))
+
+    def test_a_copy_that_one_order_needs_takes_a_name_of_its_own(self):
+        self.assertEqual(
+            self.sequences("var a := 1, t3 := 0;\nprint(-(a := 5) + a);", "2:17")[1][0],
+            ["t4 := a", "a := 5", "t1 := -a", "t2 := t1 + t4"],
+        )
+
+    def test_a_sequence_has_its_order_in_words_and_numbers_its_operations(self):
+        self.write("p.ite", "var n := 5;\nprint([n + 1, n * 2, -n]);")
+        report = self.ite("orders", "p.ite", "--at=2:7").stdout
+        self.assertRegex(report, r"-n +\(3\) t3 := -n\n")
+        self.assertRegex(report, r"`-n`, `n \* 2`, then `n \+ 1`\n.*\(3\) t3 := -n\n")
 
     def test_the_picture_shows_the_side_effect_and_keeps_text_as_text(self):
         self.write("p.ite", 'var a := "";\nprint((a := "<b>&") + a);')

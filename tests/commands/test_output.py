@@ -34,15 +34,32 @@ class Output(CommandTest):
             "-o G.PNG": b"\x89PNG",
             "-o g.gv": b"digraph",
             "-o g": b"digraph",
+            "-o g.2024": b"digraph",
+            "-o g.tex": b"% A picture",
             "-o g.json --format dot": b"digraph",
         }.items():
             with self.subTest(options):
                 self.assertEqual(self.ite("cfg", "p.ite", *options.split()).stderr, "")
                 self.assertTrue((self.folder / options.split()[1]).read_bytes().startswith(start))
 
-    def test_an_extension_that_would_mislead_gets_a_warning(self):
-        self.assertIn("`g.jpg` holds dot", self.ite("cfg", "p.ite", "-o", "g.jpg").stderr)
-        self.assertIn("`g.itb` holds text", self.ite("bytecode", "p.ite", "-o", "g.itb").stderr)
+    def test_an_extension_of_another_format_is_refused(self):
+        for command, name in [
+            ("cfg", "g.jpg"),
+            ("cfg", "g.EPS"),
+            ("cfg", "g.csv"),
+            ("bytecode", "g.itb"),
+            ("tokens", "g.tex"),
+            ("test", "g.pdf"),
+            ("build", "g.png"),
+        ]:
+            with self.subTest(command=command, name=name):
+                result = self.ite(command, "p.ite", "-o", name, status=2)
+                self.assertIn(f"`ite {command}` writes no {name[1:]} file", result.stderr)
+                self.assertFalse((self.folder / name).exists())
+
+    def test_a_program_may_print_any_format(self):
+        self.ite("run", "p.ite", "-o", "table.csv")
+        self.assertEqual((self.folder / "table.csv").read_text(), "42\n")
 
     def test_a_failed_command_leaves_the_old_file(self):
         for status, program in {3: "print(", 1: "print(1); print(1 / 0);", 4: ENDLESS}.items():
@@ -78,7 +95,7 @@ class Output(CommandTest):
         self.assert_untouched()
 
     def test_an_input_is_never_overwritten(self):
-        for line in ["cfg p.ite -o ./p.ite", "p.ite --input out.txt -o out.txt"]:
+        for line in ["cfg p.ite --format dot -o ./p.ite", "p.ite --input out.txt -o out.txt"]:
             with self.subTest(line):
                 self.assertIn("is an input", self.ite(*line.split(), status=2).stderr)
         self.assertEqual((self.folder / "p.ite").read_text(), "print(42);")

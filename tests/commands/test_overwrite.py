@@ -1,5 +1,6 @@
 """No command replaces a file that it reads, however that file is found."""
 
+import re
 import subprocess
 
 from grading import GradingTest
@@ -39,6 +40,9 @@ class Overwrite(GradingTest):
         return {path: path.read_bytes() for path in self.folder.rglob("*") if path.is_file()}
 
     def assert_refused(self, line, complaint="is an input"):
+        # Without a format, such a name would be refused for its extension alone.
+        if re.search(r"-o \S+\.(ite|zip)\b", line, re.IGNORECASE) and not line.startswith("run"):
+            line += " --format json"
         before = self.contents()
         with self.subTest(line):
             result = subprocess.run(

@@ -168,6 +168,20 @@ class Tree(CommandTest):
         self.assertEqual(drawn.stderr, b"")
         self.assertIn(literal, list(ET.fromstring(drawn.stdout).itertext()))
 
+    def roots(self, *options, **more):
+        source = "class C { func m() {\nif 1 { 2; }\nelse { 3; 4; }\n} }\n\nfunc f() { 5; }"
+        result = self.ite("ast", "-", *options, stdin=source, **more)
+        return re.findall(r"^ *\d+:\d+ +(\w.*)", result.stdout, re.MULTILINE) or result.stderr
+
+    def test_a_function_or_a_line_is_chosen(self):
+        self.assertEqual(self.roots("--function=C.m"), ["function m()"])
+        self.assertEqual(self.roots("--line=2"), ["ite"])
+        self.assertEqual(self.roots("--line=3"), ["constant 3", "constant 4"])
+        self.assertEqual(self.roots("--function=<top>"), self.roots())
+        self.assertIn("did you mean `C.m`", self.roots("--function=m", status=2))
+        self.assertIn("starts on line 5", self.roots("--line=5", status=2))
+        self.assertIn("of that function", self.roots("--line=2", "--function=f", status=2))
+
     def test_each_picture_format(self):
         for extension, start in [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]:
             self.ite("ast", "-", "-o", f"tree.{extension}", stdin="1 + 2")

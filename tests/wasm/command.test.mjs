@@ -65,7 +65,7 @@ test("paths may lead anywhere, and a file that is replaced keeps its mode", () =
     assert.equal(ite(`cfg ${inner}/p.ite -o ../out.svg`, inner).status, 0);
     assert.match(readFileSync(out, "utf8"), /<svg[^]*42/);
     assert.equal(statSync(out).mode & 0o777, 0o600);
-    assert.match(ite("ast p.ite -o ../größe/p.ite", inner).stderr, /is an input/);
+    assert.match(ite("ast p.ite --format text -o ../größe/p.ite", inner).stderr, /is an input/);
     assert.deepEqual(readdirSync(folder).sort(), ["größe", "out.svg"]);
   }));
 
@@ -138,3 +138,13 @@ test("runs at once lose no update of a store, and one that is stopped leaves no 
       assert.deepEqual(readdirSync(folder).sort(), ["loop.ite", "p.ite", "s.json"]);
     },
   ));
+
+test("a graph is written as TikZ, with a program's text as text", () => {
+  const source = 'while true { print("50% \\\\"); } print("never");';
+  const { status, stdout } = ite("cfg - --format tikz", ROOT, source);
+  assert.equal(status, 0);
+  assert.match(stdout, /\\begin\{tikzpicture\}[^]*controls[^]*\\end\{tikzpicture\}/);
+  assert.match(stdout, /never/);
+  assert.match(stdout, /dash pattern.* -- cycle/, "the unreachable block is dashed");
+  assert.ok(stdout.includes(String.raw`50\texttt{\char37}\ \texttt{\char92}\texttt{\char92}`));
+});

@@ -1,5 +1,5 @@
 // A view as dot: a frame for each cluster and group, then the edges, with the legend and the
-// captions underneath. No node is drawn that the view does not have.
+// captions underneath. No block is drawn that the view does not have.
 #include "base/dot.h"
 #include "tools/draw/write.h"
 
@@ -97,11 +97,9 @@ static void write_group(FILE *out, const View *view, uint32_t first, uint32_t en
     if (frame != FRAME_OMITTED) {
         fprintf(out,
                 "    subgraph cluster_group_%u {\n"
-                "    id=\"group-%u\"; class=\"group\"; style=\"%s\"; color=\"#eaf2f9\"; margin=6;\n"
-                "    fontsize=9; fontcolor=\"" DOT_BLUE "\"; label=",
+                "    id=\"group-%u\"; class=\"group\"; style=\"%s\"; color=\"#d9e8f5\"; margin=7; "
+                "label=\"\";\n",
                 first, first, frame == FRAME_SHOWN ? "rounded,filled" : "invis");
-        dot_label(out, text_of(arena_format(view->arena, "maximal %s", group)));
-        fputs(";\n", out);
     }
     write_nodes(out, view, first, end);
     fputs(frame != FRAME_OMITTED ? "    }\n" : "", out);
@@ -166,27 +164,31 @@ static void write_cluster(FILE *out, const View *view, uint32_t index)
         return;
     if (cluster->name)
         begin_cluster(out, view, index, frame);
+    if (view->has_listing)
+        dot_write_listing(out, view, cluster);
     for (uint32_t first = cluster->first_node, next = first; first < end; first = next) {
         while (next < end && view->nodes.items[next].group == view->nodes.items[first].group)
             next++;
         write_group(out, view, first, next);
     }
     const ViewNode *entry = &view->nodes.items[cluster->first_node];
-    if (cluster->name && !(entry->marks & MARK_OMITTED))
+    if (cluster->name && !view->has_listing && !(entry->marks & MARK_OMITTED))
         write_dead_starts(out, view, cluster);
     fputs(cluster->name ? "  }\n" : "", out);
+    if (view->has_listing)
+        dot_write_levels(out, view, cluster);
 }
 
-// Without its summary edge, what follows a call could float to the top of its function.
-static void write_tie(FILE *out, const View *view, uint32_t from, uint32_t to)
+void dot_write_tie(FILE *out, const View *view, uint32_t from, uint32_t to, const char *attributes)
 {
     fputs("  ", out);
     dot_write_name(out, view, from);
     fputs(" -> ", out);
     dot_write_name(out, view, to);
-    fputs(" [style=invis, weight=4];\n", out);
+    fprintf(out, " [style=invis, %s];\n", attributes);
 }
 
+// Without its summary edge, what follows a call could float to the top of its function.
 static void write_edges(FILE *out, const View *view, const Plan *plan, uint32_t from)
 {
     const ViewNode *node = &view->nodes.items[from];
@@ -197,23 +199,50 @@ static void write_edges(FILE *out, const View *view, const Plan *plan, uint32_t 
         if (!(edge->marks & MARK_OMITTED))
             dot_write_edge(out, view, plan, from, i);
         else if (edge->link == LINK_SUMMARY && !(edge->marks & MARK_BACK))
-            write_tie(out, view, from, edge->to);
+            dot_write_tie(out, view, from, edge->to, "weight=4");
     }
+}
+
+// The clusters from `first` up to `end`.
+static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t first, uint32_t end)
+{
+    static const char *const names[] = {"cfg", "icfg", "calls"};
+    dot_begin(out, names[view->kind]);
+    fprintf(out,
+            "  graph [nodesep=0.4, ranksep=%s, pad=0.1, newrank=true];\n  node [shape=plain];\n",
+            view->has_listing ? "0.05" : "0.3");
+    if (plan->is_rough)
+        fputs("  graph [nslimit=2, mclimit=0.2];\n", out);
+    for (uint32_t c = first; c < end; c++)
+        write_cluster(out, view, c);
+    for (uint32_t c = first; c < end; c++) {
+        const ViewCluster *cluster = &view->clusters.items[c];
+        for (uint32_t i = 0; i < cluster->node_count; i++)
+            write_edges(out, view, plan, cluster->first_node + i);
+    }
+    if (end - first > 1)
+        dot_write_rows(out, view);
+    write_footer(out, view); // last, or the clusters would inherit its label
+    dot_end(out);
 }
 
 void view_write_dot(FILE *out, const View *view)
 {
-    static const char *const names[] = {"cfg", "icfg", "calls"};
-    dot_begin(out, names[view->kind]);
-    fputs("  graph [nodesep=0.4, ranksep=0.3, pad=0.1, newrank=true];\n  node [shape=plain];\n",
-          out);
     Plan plan = dot_plan(view);
-    if (plan.is_rough)
-        fputs("  graph [nslimit=2, mclimit=0.2];\n", out);
-    for (uint32_t i = 0; i < view->clusters.count; i++)
-        write_cluster(out, view, i);
-    for (uint32_t i = 0; i < view->nodes.count; i++)
-        write_edges(out, view, &plan, i);
-    write_footer(out, view); // last, or the clusters would inherit its label
-    dot_end(out);
+    write_graph(out, view, &plan, 0, view->clusters.count);
+}
+
+void view_write_dot_pages(FILE *out, const View *view)
+{
+    Plan plan = dot_plan(view);
+    uint32_t pages = 0;
+    bool are_separate = view_has_separate_clusters(view);
+    for (uint32_t c = 0; are_separate && c < view->clusters.count; c++) {
+        if (view_shows_cluster(view, &view->clusters.items[c])) {
+            write_graph(out, view, &plan, c, c + 1);
+            pages++;
+        }
+    }
+    if (pages == 0)
+        write_graph(out, view, &plan, 0, view->clusters.count);
 }

@@ -8,6 +8,8 @@
 
 enum { LABEL_COLUMNS = 28, LINES_OF_A_LABEL = 3 };
 
+#define BLANK_LABEL "_________"
+
 typedef struct {
     const char *colour, *line, *head, *width;
     const char *sample; // for the legend
@@ -67,7 +69,7 @@ static void write_identity(FILE *out, const View *view, const ViewNode *from, ui
     fprintf(out, "id=\"%s-e%u\", class=\"flow %s from-%s to-%s", from->svg_id, index,
             view_edge_kind(edge), from->svg_id, view->nodes.items[edge->to].svg_id);
     for (size_t i = 0; i < COUNT_OF(marked_styles); i++) {
-        if (edge->marks & marked_styles[i].mark)
+        if (edge->marks & ~view->hidden_marks & marked_styles[i].mark)
             fprintf(out, " %s", marked_styles[i].class_name);
     }
     putc('"', out);
@@ -122,14 +124,20 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge, const
         view_edge_write_label(&text, edge);
     if (view_counts_edge(view, edge) && !(edge->marks & MARK_UNREACHABLE))
         buffer_format(&text, "%s×%" PRIu64, text.length ? " " : "", edge->count);
-    const char *arrival = describe_arrival(view, edge);
+    const char *arrival = describe_arrival(view, edge), *note = edge->note;
+    if (edge->marks & MARK_BLANK) {
+        bool has_label = text.length > 0;
+        buffer_clear(&text);
+        buffer_add_string(&text, has_label ? BLANK_LABEL : "");
+        note = NULL;
+    }
     bool is_first = text.length == 0;
-    const char *retreat = edge->marks & MARK_RETREATING ? "retreating" : NULL;
-    if (text.length > 0 || edge->note || arrival || retreat) {
+    const char *retreat = edge->marks & ~view->hidden_marks & MARK_RETREATING ? "retreating" : NULL;
+    if (text.length > 0 || note || arrival || retreat) {
         fprintf(out, ", %s=<<table border=\"0\" cellpadding=\"1\"><tr><td>", attribute);
         if (text.length > 0)
             dot_write_wrapped(out, buffer_string(&text), LABEL_COLUMNS, LINES_OF_A_LABEL);
-        write_remark(out, edge->note, &is_first);
+        write_remark(out, note, &is_first);
         write_remark(out, arrival, &is_first);
         write_remark(out, retreat, &is_first);
         fputs("</td></tr></table>>", out);
@@ -142,6 +150,8 @@ static void write_label(FILE *out, const View *view, const ViewEdge *edge, const
 // a loop.
 static bool ranks_its_ends(const View *view, const ViewNode *from, const ViewEdge *edge)
 {
+    if (view->has_listing)
+        return true;
     if (view->kind == VIEW_CFG && (edge->marks & MARK_BACK))
         return &view->nodes.items[edge->to] <= from;
     if (edge->marks & MARK_MISSING)
@@ -169,6 +179,10 @@ static void write_layout_and_label(FILE *out, const View *view, const Plan *plan
         fputs(", constraint=false", out);
     else if (is_kept_straight(view, from, edge))
         fputs(", weight=4", out);
+    // Within a narrow frame, the way back would lie on top of the way down.
+    if (from->group && from->group == view->nodes.items[edge->to].group &&
+        (edge->marks & MARK_BACK))
+        fputs(", tailport=e, headport=e", out);
     bool joins_dead_starts = (view->nodes.items[edge->to].marks & MARK_UNREACHABLE) &&
                              view_edge_is_own(edge) && &view->nodes.items[edge->to] < from;
     write_label(out, view, edge, ranks && !joins_dead_starts ? "label" : "xlabel");
@@ -179,8 +193,8 @@ void dot_write_edge(FILE *out, const View *view, const Plan *plan, uint32_t from
     const ViewNode *node = &view->nodes.items[from];
     const ViewEdge *edge = &node->edges.items[index];
     bool leads_up = plan->order && plan->order[edge->to] < plan->order[from];
-    unsigned marks =
-        edge->marks | ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
+    unsigned marks = (edge->marks & ~view->hidden_marks) |
+                     ((node->marks | view->nodes.items[edge->to].marks) & MARK_HIDDEN);
     fputs("  ", out);
     dot_write_name(out, view, leads_up ? edge->to : from);
     fputs(" -> ", out);
@@ -217,7 +231,7 @@ static unsigned links_in(const View *view, bool *has_back_edge)
             if ((node->marks | edge->marks) & MARK_OMITTED)
                 continue;
             links |= 1U << edge->link;
-            *has_back_edge |= (edge->marks & MARK_BACK) != 0;
+            *has_back_edge |= (edge->marks & ~view->hidden_marks & MARK_BACK) != 0;
         }
     }
     return links;

@@ -5,6 +5,7 @@
 
 enum { CODE_COLUMNS = 64, LINES_OF_CODE = 6, NOTE_COLUMNS = 36, LINES_OF_A_NOTE = 24 };
 
+#define ROOM_TO_WRITE "height=\"27\" valign=\"bottom\""
 #define FAINT "#6b6b6b"
 #define NOTE_STYLE "bgcolor=\"#fbf7e8\" align=\"left\" balign=\"left\""
 
@@ -26,8 +27,9 @@ static const NodeStyle node_styles[] = {
     {0, "", "black", "#e8e8e8", "white", "black", false},
 };
 
-static const NodeStyle *node_style(unsigned marks)
+static const NodeStyle *node_style(const View *view, unsigned marks)
 {
+    marks &= ~view->hidden_marks;
     const NodeStyle *style = node_styles;
     while (style->mark && !(style->mark & marks))
         style++;
@@ -55,7 +57,7 @@ static void write_heading_part(FILE *out, const char *attributes, const char *te
 // A joined node goes on with the block above it, so its heading does not stand out.
 static void write_heading(FILE *out, const View *view, const ViewNode *node, int columns)
 {
-    const NodeStyle *style = node_style(node->marks);
+    const NodeStyle *style = node_style(view, node->marks);
     fprintf(out, "<tr><td colspan=\"%d\" align=\"left\" cellpadding=\"%d\" bgcolor=\"%s\"><b>",
             columns, view->is_brief || node->lines.count == 0 ? 5 : 3,
             node->marks & MARK_JOINED ? style->body : style->heading);
@@ -66,6 +68,10 @@ static void write_heading(FILE *out, const View *view, const ViewNode *node, int
     node_write_tags(&tags, view, node, true);
     write_heading_part(out, "point-size=\"9\" color=\"#4a4a4a\"", buffer_string(&tags));
     buffer_free(&tags);
+    // The frame of a group has no label, since edges would strike through it.
+    if (node->group && (node == view->nodes.items || node[-1].group != node->group))
+        write_heading_part(out, "point-size=\"9\" color=\"" DOT_BLUE "\"",
+                           arena_format(view->arena, "in maximal %s", node->group));
     fputs("</td></tr>", out);
 }
 
@@ -104,6 +110,8 @@ static void write_note_cell(FILE *out, const char *const *notes, uint32_t count,
 {
     fprintf(out, "<td " NOTE_STYLE " %s>", place);
     for (uint32_t i = 0; i < count; i++) {
+        if (text_ends_with(text_of(notes[i]), VIEW_BLANK))
+            fputs(" <br/>", out); // room to write
         fputs("<font point-size=\"10\">", out);
         uint32_t lines = dot_write_wrapped(out, notes[i], NOTE_COLUMNS, LINES_OF_A_NOTE);
         fputs(lines > 1 ? "</font>" : "<br/></font>", out);
@@ -114,15 +122,16 @@ static void write_note_cell(FILE *out, const char *const *notes, uint32_t count,
 static void write_lines(FILE *out, const View *view, const ViewNode *node)
 {
     bool with_notes = has_line_notes(node);
-    const char *text_colour = node_style(node->marks)->text;
+    const char *text_colour = node_style(view, node->marks)->text;
     for (uint32_t i = 0, operation = 0; i < node->lines.count; i++) {
         const ViewLine *line = &node->lines.items[i];
         write_margin(out, node, line);
         fputs("<td align=\"left\"", out);
+        fputs(line->marks & MARK_BLANK ? " " ROOM_TO_WRITE : "", out);
         if (!line->is_remark)
             write_operation_attributes(out, view, node, operation++);
         if (line->marks & MARK_CHOSEN)
-            fprintf(out, " bgcolor=\"%s\"", node_style(MARK_CHOSEN)->heading);
+            fprintf(out, " bgcolor=\"%s\"", node_style(view, MARK_CHOSEN)->heading);
         fprintf(out, "><font color=\"%s\">%s",
                 line_colour(node, line, line->is_remark ? FAINT : text_colour),
                 line->is_remark ? "<i>" : "");
@@ -139,14 +148,14 @@ static void begin_table(FILE *out, const NodeStyle *style, int padding)
     fprintf(out, "<table border=\"%d\" cellborder=\"0\" cellspacing=\"0\" cellpadding=\"%d\"",
             style != NULL, padding);
     if (style)
-        fprintf(out, " color=\"%s\" bgcolor=\"%s\"%s", style->border, style->body,
-                style->is_dashed ? " style=\"dashed\"" : "");
+        fprintf(out, "%s%s\" bgcolor=\"%s\"", style->is_dashed ? DOT_DASHED_BORDER : " color=\"",
+                style->border, style->body);
     fputs(">\n      ", out);
 }
 
 static void write_code_table(FILE *out, const View *view, const ViewNode *node, bool is_outermost)
 {
-    begin_table(out, is_outermost ? node_style(node->marks) : NULL, 2);
+    begin_table(out, is_outermost ? node_style(view, node->marks) : NULL, 2);
     write_heading(out, view, node, view->is_brief ? 1 : 2 + has_line_notes(node));
     if (!view->is_brief)
         write_lines(out, view, node);
@@ -157,7 +166,7 @@ static void write_code_table(FILE *out, const View *view, const ViewNode *node, 
 static void write_annotated_table(FILE *out, const View *view, const ViewNode *node)
 {
     const Names *top = &node->notes[NOTE_TOP], *bottom = &node->notes[NOTE_BOTTOM];
-    begin_table(out, node_style(node->marks), 0);
+    begin_table(out, node_style(view, node->marks), 0);
     fputs("<tr><td rowspan=\"2\" valign=\"top\">", out);
     write_code_table(out, view, node, false);
     fputs("</td>\n      ", out);
@@ -175,7 +184,7 @@ void dot_write_name(FILE *out, const View *view, uint32_t node)
 void dot_write_node(FILE *out, const View *view, uint32_t index)
 {
     const ViewNode *node = &view->nodes.items[index];
-    const NodeStyle *style = node_style(node->marks);
+    const NodeStyle *style = node_style(view, node->marks);
     fputs("    ", out);
     dot_write_name(out, view, index);
     fprintf(out, " [id=\"%s\", class=\"block%s\", fontcolor=\"%s\", %slabel=<", node->svg_id,

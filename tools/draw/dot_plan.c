@@ -81,11 +81,21 @@ static uint64_t summed_edge_length(const View *view, const uint32_t *order)
     return sum;
 }
 
+static uint32_t *order_of_listing(const View *view)
+{
+    uint32_t *order = ARENA_ARRAY(view->arena, uint32_t, view->nodes.count);
+    for (uint32_t i = 0; i < view->nodes.count; i++)
+        order[i] = i;
+    return order;
+}
+
 Plan dot_plan(const View *view)
 {
     uint32_t drawn = 0;
     for (uint32_t i = 0; i < view->nodes.count; i++)
         drawn += !(view->nodes.items[i].marks & MARK_OMITTED);
+    if (view->has_listing)
+        return (Plan){.order = order_of_listing(view), .is_rough = drawn > MANY_NODES};
     if (view->kind != VIEW_ICFG)
         return (Plan){.is_rough = drawn > MANY_NODES};
     const uint32_t *order = order_nodes(view);

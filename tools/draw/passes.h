@@ -33,9 +33,11 @@ const char *story_summary(const PassStory *story, uint32_t record);
 View *story_view(const PassStory *story, uint32_t record, uint32_t other, uint32_t function,
                  unsigned mark);
 
+// All the episodes, one frame each.
+View *story_whole_view(const PassStory *story);
+
 void story_write_text(FILE *out, const PassStory *story);
 void story_write_json(FILE *out, const PassStory *story);
-void story_write_dot(FILE *out, const PassStory *story);
 
 // One page that needs no other file and no script. Gives a warning where Graphviz failed, or NULL.
 const char *story_write_html(FILE *out, const PassStory *story, const char *title,

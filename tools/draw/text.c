@@ -34,7 +34,7 @@ static void add_mark_tags(Buffer *tags, const View *view, unsigned marks)
 void node_write_tags(Buffer *buffer, const View *view, const ViewNode *node, bool for_picture)
 {
     add_tag(buffer, node->role, node->role);
-    add_tag(buffer, node->marks & MARK_UNREACHABLE,
+    add_tag(buffer, node->marks & ~view->hidden_marks & MARK_UNREACHABLE,
             view->kind == VIEW_CALLS ? "never called" : "unreachable");
     if (view->has_counts && !(node->marks & MARK_UNREACHABLE))
         add_count(buffer, node->count);

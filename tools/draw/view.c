@@ -124,3 +124,15 @@ bool view_shows_cluster(const View *view, const ViewCluster *cluster)
     }
     return false;
 }
+
+bool view_has_separate_clusters(const View *view)
+{
+    for (uint32_t n = 0; n < view->nodes.count; n++) {
+        const ViewNode *node = &view->nodes.items[n];
+        for (uint32_t i = 0; i < node->edges.count; i++) {
+            if (view->nodes.items[node->edges.items[i].to].cluster != node->cluster)
+                return false;
+        }
+    }
+    return true;
+}

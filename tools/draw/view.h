@@ -30,7 +30,10 @@ enum {
     MARK_HIDDEN = 1 << 9,      // not shown, but a picture keeps its place free
     MARK_OMITTED = 1 << 10,    // left out altogether; for a node, with its edges
     MARK_RETREATING = 1 << 11, // with MARK_BACK, where the target does not dominate the source
+    MARK_BLANK = 1 << 12,      // a line or the label of an edge, left for a student to write
 };
+
+#define VIEW_BLANK "________________________"
 
 typedef struct {
     const char *text;
@@ -62,6 +65,7 @@ typedef struct {
     const char *title;  // after the id: the source's labels; or NULL
     const char *role;   // "entry" or "exit", say; or NULL
     const char *group;  // neighbours in the list with the same group share a frame; or NULL
+    const char *cut;    // why a block of instructions starts here; or NULL
     uint32_t cluster;
     bool is_root; // control comes here without an edge: the top level, or a finalizer
     // What it shows: operations of a block or, where `block` is NO_INDEX, instructions.
@@ -110,6 +114,8 @@ typedef struct {
     bool is_excerpt;        // of functions, by view_keep_around()
     bool has_summaries;
     bool shows_instructions;
+    bool has_listing;      // a picture has the instructions beside the graph, and brief nodes
+    unsigned hidden_marks; // a picture does not show them
 
     // What runs have shown: see tools/draw/flows/flows.h.
     VECTOR(ViewRun) runs;
@@ -170,6 +176,15 @@ void view_merge_joined(View *view);
 // Adds the captions that report on the runs, the counts and the path.
 void view_add_reports(View *view);
 
+// Shows the source's statements in place of their operations. The view is of a CFG or an ICFG,
+// whose sources have their text.
+void view_show_statements(View *view);
+
+// For an exam: a picture no longer marks back edges, unreachable code or maximal blocks.
+void view_hide_hints(View *view);
+void view_blank_code(View *view);
+void view_mark_edges(View *view, unsigned mark);
+
 // Asking.
 
 // The node that shows an operation, or with NO_INDEX for `block` an instruction; else NO_INDEX.
@@ -196,12 +211,19 @@ bool view_shows_node(const View *view, uint32_t node);
 bool view_shows_edge(const View *view, const ViewEdge *edge);
 bool view_shows_cluster(const View *view, const ViewCluster *cluster);
 
+// Whether no edge leads from one cluster to another.
+bool view_has_separate_clusters(const View *view);
+
 // Whether the edge has a count to show.
 bool view_counts_edge(const View *view, const ViewEdge *edge);
 
 // Writing.
 
 void view_write_dot(FILE *out, const View *view);
+
+// A graph of its own for each cluster, unless edges join them.
+void view_write_dot_pages(FILE *out, const View *view);
+
 void view_write_text(FILE *out, const View *view);
 
 // Where the view shows whole functions of a CFG, this is the format that can be run.

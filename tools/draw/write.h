@@ -13,6 +13,16 @@ uint32_t dot_write_wrapped(FILE *out, const char *text, uint32_t width, uint32_t
 void dot_write_name(FILE *out, const View *view, uint32_t node);
 void dot_write_node(FILE *out, const View *view, uint32_t index);
 
+// An invisible edge, with these further attributes.
+void dot_write_tie(FILE *out, const View *view, uint32_t from, uint32_t to, const char *attributes);
+
+// The ties that set the functions of a large program in rows.
+void dot_write_rows(FILE *out, const View *view);
+
+// A function's listing, inside its frame; and, outside, what sets its blocks level with the pieces.
+void dot_write_listing(FILE *out, const View *view, const ViewCluster *cluster);
+void dot_write_levels(FILE *out, const View *view, const ViewCluster *cluster);
+
 // How Graphviz is to lay out a view.
 typedef struct {
     const uint32_t *order; // each node's place from the top; NULL leaves that to Graphviz

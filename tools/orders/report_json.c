@@ -85,7 +85,7 @@ static void write_tree(JsonWriter *json, const Sources *sources, const Expressio
         json_put_string(json, "text", tree_node_text(&scratch, sources, node));
         json_put_range(json, "range", node->node->range);
         write_index(json, "parent", node->parent);
-        json_put_string(json, "operation", node->operation);
+        json_put_string(json, "operation", node->step.text);
         json_end_object(json);
     }
     json_end_array(json);
@@ -104,7 +104,10 @@ void expression_orders_write_json(FILE *out, const Sources *sources, const Expre
         const Sequence *sequence = &orders->sequences.items[i];
         json_begin_object(&json, NULL);
         write_names(&json, "order", sequence->order_values);
-        write_names(&json, "operations", sequence->operations);
+        json_begin_array(&json, "operations");
+        for (uint32_t s = 0; s < sequence->steps.count; s++)
+            json_put_string(&json, NULL, sequence->steps.items[s].text);
+        json_end_array(&json);
         json_put_string(&json, "value", sequence->value);
         write_index(&json, "outcome", sequence->outcome);
         json_end_object(&json);

@@ -117,24 +117,33 @@ const char *tree_node_text(Arena *arena, const Sources *sources, const TreeNode 
     return arena_copy(arena, quoted.bytes + 1, quoted.length - 2);
 }
 
-Names sequence_column(Arena *arena, const Sequence *sequence)
+const char *numbered_step(Arena *arena, Step step)
 {
-    Names lines = {0};
-    Buffer order = {0};
-    for (uint32_t i = 0; i < sequence->order_values.count; i++)
-        buffer_format(&order, "%s--order %s", i > 0 ? " " : "", sequence->order_values.items[i]);
-    buffer_add_string(&order, order.length ? "" : "left to right");
-    VECTOR_PUSH(arena, &lines, buffer_finish(&order, arena).bytes);
-    for (uint32_t i = 0; i < sequence->operations.count; i++)
-        VECTOR_PUSH(arena, &lines, sequence->operations.items[i]);
+    if (step.number == NO_INDEX)
+        return step.text;
+    return step.number == 0 ? arena_format(arena, "(+) %s", step.text)
+                            : arena_format(arena, "(%" PRIu32 ") %s", step.number, step.text);
+}
+
+SequenceColumn sequence_column(Arena *arena, const Sequence *sequence)
+{
+    SequenceColumn column = {.parts[PART_HEADING] = sequence->turns};
+    if (sequence->turns.count == 0)
+        VECTOR_PUSH(arena, &column.parts[PART_HEADING], "left to right");
+    for (uint32_t i = 0; i < sequence->steps.count; i++)
+        VECTOR_PUSH(arena, &column.parts[PART_STEPS],
+                    numbered_step(arena, sequence->steps.items[i]));
 
     const char *value =
         sequence->value ? arena_format(arena, "gives %s", sequence->value) : "gives no value";
-    VECTOR_PUSH(arena, &lines,
+    VECTOR_PUSH(arena, &column.parts[PART_RESULT],
                 sequence->outcome == NO_INDEX
                     ? value
                     : arena_format(arena, "%s; outcome %" PRIu32, value, sequence->outcome + 1));
-    return lines;
+    for (uint32_t i = 0; i < sequence->order_values.count; i++)
+        VECTOR_PUSH(arena, &column.parts[PART_OPTIONS],
+                    arena_format(arena, "--order %s", sequence->order_values.items[i]));
+    return column;
 }
 
 static int width_of(const char *string)
@@ -146,17 +155,17 @@ static int width_of(const char *string)
     return width;
 }
 
-// The last line of each column, its result, stands in the last row.
-static void write_side_by_side(FILE *out, const Names *columns, uint32_t count, int width)
+static void write_side_by_side(FILE *out, const SequenceColumn *columns, uint32_t count,
+                               ColumnPart part, int width)
 {
     uint32_t rows = 0;
     for (uint32_t c = 0; c < count; c++)
-        rows = columns[c].count > rows ? columns[c].count : rows;
+        rows = columns[c].parts[part].count > rows ? columns[c].parts[part].count : rows;
     for (uint32_t row = 0; row < rows; row++) {
         int padding = 2;
         for (uint32_t c = 0; c < count; c++) {
-            const char *cell = row + 1 < columns[c].count ? columns[c].items[row] : "";
-            cell = row + 1 == rows ? VECTOR_LAST(&columns[c]) : cell;
+            const Names *lines = &columns[c].parts[part];
+            const char *cell = row < lines->count ? lines->items[row] : "";
             if (*cell)
                 fprintf(out, "%*s%s", padding, "", cell);
             padding = (*cell ? 0 : padding) + width + GUTTER - width_of(cell);
@@ -165,23 +174,33 @@ static void write_side_by_side(FILE *out, const Names *columns, uint32_t count, 
     }
 }
 
+static int widest_line(const SequenceColumn *column, int width)
+{
+    for (ColumnPart part = 0; part < PART_COUNT; part++) {
+        for (uint32_t i = 0; i < column->parts[part].count; i++) {
+            int line = width_of(column->parts[part].items[i]);
+            width = line > width ? line : width;
+        }
+    }
+    return width;
+}
+
 static void write_sequences(FILE *out, Arena *arena, const ExpressionOrders *orders)
 {
     uint32_t count = orders->sequences.count;
-    Names *columns = ARENA_ARRAY(arena, Names, count);
+    SequenceColumn *columns = ARENA_ARRAY(arena, SequenceColumn, count);
     int width = 0;
     for (uint32_t i = 0; i < count; i++) {
         columns[i] = sequence_column(arena, &orders->sequences.items[i]);
-        for (uint32_t line = 0; line < columns[i].count; line++)
-            width =
-                width_of(columns[i].items[line]) > width ? width_of(columns[i].items[line]) : width;
+        width = widest_line(&columns[i], width);
     }
     fprintf(out, "\n%s%" PRIu32 " sequence%s of operations\n",
             orders->has_all_sequences ? "" : "the first ", count, plural(count));
     uint32_t per_row = width < PAGE_WIDTH / 2 ? PAGE_WIDTH / (uint32_t)(width + GUTTER) : 1;
     for (uint32_t first = 0; first < count; first += per_row) {
-        write_side_by_side(out, columns + first, count - first < per_row ? count - first : per_row,
-                           width);
+        for (ColumnPart part = 0; part < PART_COUNT; part++)
+            write_side_by_side(out, columns + first,
+                               count - first < per_row ? count - first : per_row, part, width);
         putc('\n', out);
     }
 }
@@ -197,8 +216,8 @@ static void write_tree(FILE *out, Arena *arena, const Sources *sources,
         int indent = 2 * (node->depth < DEEPEST_INDENT ? (int)node->depth : DEEPEST_INDENT);
         int gap = width - indent - width_of(text);
         fprintf(out, "  %*s%s", indent, "", text);
-        if (node->operation)
-            fprintf(out, "%*s%s", gap > 2 ? gap : 2, "", node->operation);
+        if (node->step.text)
+            fprintf(out, "%*s%s", gap > 2 ? gap : 2, "", numbered_step(arena, node->step));
         putc('\n', out);
     }
 }

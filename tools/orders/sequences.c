@@ -3,7 +3,9 @@
 #include "ast/walk.h"
 #include "base/table.h"
 #include "cfg/notation.h"
+#include "tools/orders/conflicts.h"
 #include "tools/orders/forks.h"
+#include "tools/orders/steps.h"
 #include "tools/orders/trial.h"
 
 // Most orders of a large expression repeat a sequence, so the search for new ones must end too.
@@ -16,12 +18,14 @@ typedef struct {
     Order order; // the held choices, then one for each operation that varies
     uint32_t first_varied;
     Table listings;
+    StepNames names;
 } Lister;
 
 static void add_to_tree(Lister *lister, const AstNode *node, uint32_t parent, uint32_t depth)
 {
     uint32_t index = lister->result.tree.count;
-    VECTOR_PUSH(lister->arena, &lister->result.tree, (TreeNode){node, parent, depth, NULL});
+    VECTOR_PUSH(lister->arena, &lister->result.tree,
+                (TreeNode){node, parent, depth, {NULL, NO_INDEX}});
     if (is_fork(node) && order_search_varies(lister->series.search, node)) {
         OrderChoice choice = {.at = node->at};
         for (uint32_t i = 0; i < ordered_operand_count(node); i++)
@@ -84,25 +88,27 @@ static bool is_part_of(Range whole, const Operation *operation)
     return range_contains(whole, operation->range) && operation->kind != OP_RETURN;
 }
 
-static void list_edges(Arena *arena, const Function *function, const Block *block, Names *lines)
+static void list_edges(Arena *arena, const Function *function, const Block *block, Steps *lines)
 {
     for (uint32_t i = 0; i < block->edges.count; i++) {
         const Edge *edge = &block->edges.items[i];
         bool is_branch = edge->kind != EDGE_NEXT;
-        VECTOR_PUSH(arena, lines,
-                    arena_format(arena, "  %s%s-> %s", is_branch ? edge_kind_name(edge->kind) : "",
-                                 is_branch ? " " : "", function->blocks.items[edge->to].id));
+        const char *text =
+            arena_format(arena, "  %s%s-> %s", is_branch ? edge_kind_name(edge->kind) : "",
+                         is_branch ? " " : "", function->blocks.items[edge->to].id);
+        VECTOR_PUSH(arena, lines, (Step){text, NO_INDEX});
     }
 }
 
 // With `ite`, `&&` or `||` not every operation runs, so the edges and blocks are listed too.
 // `computed` gets the index of the last operation for each range.
-static Names list_operations(Lister *lister, Trial *trial, Table *computed)
+static Steps list_operations(Lister *lister, Trial *trial, Table *computed)
 {
     Range whole = lister->result.expression->range;
-    const Function *function =
+    Function *function =
         trial->cfg->functions.items[function_around(lister->series.search->ast, whole)];
-    Names operations = {0};
+    Steps operations = {0};
+    step_names_begin_listing(&lister->names, lister->series.search->ast);
     const Block *listed = NULL;
     for (uint32_t b = 0; b < function->blocks.count; b++) {
         const Block *block = &function->blocks.items[b];
@@ -113,21 +119,23 @@ static Names list_operations(Lister *lister, Trial *trial, Table *computed)
             if (listed && listed != block) {
                 list_edges(lister->arena, function, listed, &operations);
                 VECTOR_PUSH(lister->arena, &operations,
-                            arena_format(lister->arena, "%s:", block->id));
+                            (Step){arena_format(lister->arena, "%s:", block->id), NO_INDEX});
             }
             listed = block;
+            uint32_t number = step_names_take(&lister->names, function, operation);
             Buffer text = {0};
             operation_write(&text, trial->cfg, function, operation);
             *table_at(&trial->arena, computed, range_key(&operation->range)) = operations.count;
             *table_at(&trial->arena, computed, range_key(&operation->store_range)) =
                 operations.count;
-            VECTOR_PUSH(lister->arena, &operations, buffer_finish(&text, lister->arena).bytes);
+            VECTOR_PUSH(lister->arena, &operations,
+                        (Step){buffer_finish(&text, lister->arena).bytes, number});
         }
     }
     return operations;
 }
 
-static void label_tree(Lister *lister, Names operations, const Table *computed)
+static void label_tree(Lister *lister, Steps operations, const Table *computed)
 {
     for (uint32_t i = 0; i < lister->result.tree.count; i++) {
         TreeNode *tree = &lister->result.tree.items[i];
@@ -136,7 +144,7 @@ static void label_tree(Lister *lister, Names operations, const Table *computed)
         bool has_one = node->kind != AST_CONSTANT && node->kind != AST_NAME &&
                        node->kind != AST_AND && node->kind != AST_OR;
         if (has_one && operation < operations.count)
-            tree->operation = operations.items[operation];
+            tree->step = operations.items[operation];
     }
 }
 
@@ -179,28 +187,66 @@ static uint32_t find_outcome(const Exploration *exploration, const Trial *trial)
     return NO_INDEX;
 }
 
-static void add_sequence(Lister *lister, Trial *trial, Names operations)
+// NULL for a choice that `--order` holds still outside the expression.
+static const AstNode *operation_of_choice(const ExpressionOrders *orders, const OrderChoice *choice)
+{
+    for (uint32_t i = 0; i < orders->tree.count; i++) {
+        const AstNode *node = orders->tree.items[i].node;
+        if (position_compare(node->at, choice->at) == 0 &&
+            ordered_operand_count(node) == choice->operands.count)
+            return node;
+    }
+    return NULL;
+}
+
+// Constants have no turn that could be seen. Where two operands read alike, such as those of
+// `f() + f()`, the numbers of the operations tell which is which.
+static const char *describe_turns(Lister *lister, const AstNode *node, const OrderChoice *choice)
+{
+    Names quotes = {0};
+    for (uint32_t turn = 0; turn < choice->operands.count; turn++) {
+        const AstNode *operand = ordered_operand(node, choice->operands.items[turn]);
+        if (operand->kind != AST_CONSTANT)
+            VECTOR_PUSH(&lister->scratch, &quotes,
+                        quote_expression(&lister->scratch, lister->series.search->ast->sources,
+                                         operand->range));
+    }
+    Buffer words = {0};
+    for (uint32_t i = 0; i < quotes.count; i++) {
+        const char *before_last = quotes.count == 2 ? " before " : ", then ";
+        if (i > 0)
+            buffer_add_string(&words, i + 1 == quotes.count ? before_last : ", ");
+        buffer_add_string(&words, quotes.items[i]);
+    }
+    return buffer_finish(&words, lister->arena).bytes;
+}
+
+static void add_sequence(Lister *lister, Trial *trial, Steps operations)
 {
     ValueWatch watch = {.trial = trial, .expression = lister->result.expression->range};
     trial_run(trial, &(Observer){.context = &watch, .instruction = watch_for_value});
-    Sequence sequence = {.operations = operations,
+    Sequence sequence = {.steps = operations,
                          .outcome = find_outcome(&lister->result.exploration, trial)};
     if (watch.value.length > 0)
         sequence.value = buffer_finish(&watch.value, lister->arena).bytes;
     for (uint32_t i = 0; i < lister->order.choices.count; i++) {
         const OrderChoice *choice = &lister->order.choices.items[i];
-        if (!order_choice_is_left_to_right(choice))
-            VECTOR_PUSH(lister->arena, &sequence.order_values,
-                        order_choice_text(lister->arena, choice));
+        if (order_choice_is_left_to_right(choice))
+            continue;
+        VECTOR_PUSH(lister->arena, &sequence.order_values,
+                    order_choice_text(lister->arena, choice));
+        const AstNode *node = operation_of_choice(&lister->result, choice);
+        if (node)
+            VECTOR_PUSH(lister->arena, &sequence.turns, describe_turns(lister, node, choice));
     }
     VECTOR_PUSH(lister->arena, &lister->result.sequences, sequence);
 }
 
-static bool is_new_listing(Lister *lister, Names operations)
+static bool is_new_listing(Lister *lister, Steps operations)
 {
     Buffer listing = {0};
     for (uint32_t i = 0; i < operations.count; i++)
-        buffer_format(&listing, "%s\n", operations.items[i]);
+        buffer_format(&listing, "%s\n", operations.items[i].text);
     uint32_t *seen = table_at(&lister->scratch, &lister->listings, buffer_text(&listing));
     buffer_free(&listing);
     bool is_new = *seen == NO_INDEX;
@@ -214,7 +260,7 @@ static bool try_order(Lister *lister)
     Trial trial;
     Table computed = {0};
     trial_prepare(&trial, &lister->series, &lister->order);
-    Names operations = list_operations(lister, &trial, &computed);
+    Steps operations = list_operations(lister, &trial, &computed);
     if (lister->result.sequences.count == 0)
         label_tree(lister, operations, &computed);
     bool is_new = is_new_listing(lister, operations);
@@ -229,6 +275,7 @@ static bool try_order(Lister *lister)
 ExpressionOrders explore_expression(Arena *arena, const OrderSearch *search)
 {
     Lister lister = {.arena = arena, .series.search = search, .result.expression = search->within};
+    lister.names.arena = &lister.scratch;
     lister.result.exploration = explore_orders_on(arena, &lister.series);
     lister.series.endless_steps = 0; // the listing gets as much time as the search
     for (uint32_t i = 0; search->held && i < search->held->choices.count; i++)

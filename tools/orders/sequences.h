@@ -5,9 +5,18 @@
 
 enum { MOST_SEQUENCES = 24 };
 
+// A line of a sequence: an operation or, where it branches, `true -> B1` or `B1:`.
+typedef struct {
+    const char *text;
+    uint32_t number; // the same in every sequence; 0 for a guarding copy, NO_INDEX for no operation
+} Step;
+
+typedef VECTOR(Step) Steps;
+
 typedef struct {
     Names order_values;
-    Names operations;  // where it branches, also `true -> B1` and `B1:`
+    Names turns; // the same in words: "b := a before a := 2"; none for left to right
+    Steps steps;
     const char *value; // the first time that it is evaluated; NULL if the run never gets that far
     uint32_t outcome;  // of the whole run; NO_INDEX for one that the budget left unexplored
 } Sequence;
@@ -17,7 +26,7 @@ typedef struct {
     const AstNode *node;
     uint32_t parent; // NO_INDEX for the root
     uint32_t depth;
-    const char *operation; // that computes it, from left to right; NULL for a constant or a name
+    Step step; // that computes it, from left to right; without text for a constant or a name
 } TreeNode;
 
 typedef struct {

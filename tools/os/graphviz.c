@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "tools/os/pdf.h"
 #include "tools/os/process.h"
 
 // A thousand blocks take about two seconds, and three thousand about a minute.
@@ -20,6 +21,8 @@ GraphvizResult graphviz_run(Arena *arena, Text dot, const char *engine, const ch
     ProcessRequest request = {.arguments = arguments, .input = dot, .seconds = TIME_LIMIT_SECONDS};
     ProcessResult run = process_run(arena, &request);
 
+    if (run.end == PROCESS_EXITED && run.code == 0 && strcmp(format, "pdf") == 0)
+        return pdf_join(arena, run.output);
     if (run.end == PROCESS_EXITED && run.code == 0)
         return (GraphvizResult){.end = GRAPHVIZ_DONE, .output = run.output};
     if (run.end == PROCESS_NOT_STARTED && run.code == ENOENT)

@@ -72,9 +72,10 @@ export async function loadGraphviz(): Promise<Graphviz> {
   const viz = await instance();
 
   function layOutEach(dot: string, engine: string, format: string): Layout {
+    const isPicture = format === "svg" || format === "json";
     let output = "";
     for (const graph of splitGraphs(dot)) {
-      const result = viz.render(format === "svg" ? inKnownFont(graph) : graph, { engine, format });
+      const result = viz.render(isPicture ? inKnownFont(graph) : graph, { engine, format });
       const error = result.errors.find(({ level }) => level === "error")?.message;
       if (error) return refusal(error.startsWith("syntax error") ? error : `Error: ${error}`);
       if (result.status === "failure") return refusal("it gave no reason");

@@ -5,12 +5,15 @@
 #include "cfg/analysis/indexes.h"
 #include "cfg/analysis/loops.h"
 
-static void add_cell(View *view, uint32_t node, const Column *column, uint32_t block)
+static void add_cell(View *view, uint32_t node, const Column *column, uint32_t block, bool is_blank)
 {
     NotePlace place = strcmp(column->title, "out") == 0 ? NOTE_BOTTOM : NOTE_TOP;
     Buffer line = {0};
     buffer_format(&line, "%s: ", column->title);
-    cell_write(&line, column, block);
+    if (is_blank)
+        buffer_add_string(&line, VIEW_BLANK);
+    else
+        cell_write(&line, column, block);
     view_add_note(view, node, place, buffer_finish(&line, view->arena).bytes);
 }
 
@@ -51,28 +54,28 @@ static void mark_loops(View *view, const AnalysisTable *table)
     }
 }
 
-static void annotate(View *view, const AnalysisTable *table)
+static void annotate(View *view, const AnalysisTable *table, bool is_blank)
 {
     for (uint32_t i = 0; i < table->rows.count; i++) {
         uint32_t block = table->rows.items[i];
-        if (table->loops && table->loops->innermost[block] == NO_INDEX)
+        if (!is_blank && table->loops && table->loops->innermost[block] == NO_INDEX)
             continue;
         for (uint32_t j = 0; j < table->columns.count; j++)
-            add_cell(view, node_of(view, table, block), &table->columns.items[j], block);
+            add_cell(view, node_of(view, table, block), &table->columns.items[j], block, is_blank);
     }
-    if (table->loops)
+    if (table->loops && !is_blank)
         mark_loops(view, table);
 }
 
-View *view_of_analysis(Arena *arena, const Cfg *cfg, const AnalysisTables *tables)
+View *view_of_analysis(Arena *arena, const Cfg *cfg, const AnalysisTables *tables, bool is_blank)
 {
     const AnalysisTable *first = tables->items[0];
     View *view = view_of_cfg(arena, cfg, tables->count == 1 ? first->function_index : NO_INDEX);
     for (uint32_t i = 0; i < tables->count; i++)
-        annotate(view, tables->items[i]);
+        annotate(view, tables->items[i], is_blank);
     VECTOR_PUSH(arena, &view->captions,
-                first->loops ? "Loops, with their headers and back edges marked"
-                             : first->analysis->title);
+                first->loops && !is_blank ? "Loops, with their headers and back edges marked"
+                                          : first->analysis->title);
     return view;
 }
 

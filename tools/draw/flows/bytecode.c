@@ -48,8 +48,13 @@ static void add_function(View *view, const Bytecode *bytecode, uint32_t function
 
     uint32_t entry = view->nodes.count;
     RecoveredBlocks blocks = recover_blocks(view->arena, bytecode, code);
-    for (uint32_t i = 0; i < blocks.count; i++)
-        add_instructions(view, add_block(view, &blocks.items[i], entry), bytecode, code);
+    Names cuts = describe_cuts(view->arena, code, &blocks);
+    for (uint32_t i = 0; i < blocks.count; i++) {
+        uint32_t node = add_block(view, &blocks.items[i], entry);
+        view->nodes.items[node].cut =
+            arena_format(view->arena, "%s: %s", blocks.items[i].id, cuts.items[i]);
+        add_instructions(view, node, bytecode, code);
+    }
 }
 
 View *view_of_bytecode(Arena *arena, const Bytecode *bytecode, uint32_t function)

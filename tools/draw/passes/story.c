@@ -255,13 +255,14 @@ static void add_episode(View *whole, const PassStory *story, uint32_t record, Ep
 }
 
 // The passes that changed something stand side by side.
-void story_write_dot(FILE *out, const PassStory *story)
+View *story_whole_view(const PassStory *story)
 {
-    View whole = {.arena = story->arena};
+    View *whole = ARENA_NEW(story->arena, View);
+    whole->arena = story->arena;
     for (uint32_t record = 0; record < story->records->count; record++) {
         Episodes episodes = story_episodes(story, record);
         for (uint32_t i = 0; i < episodes.count; i++)
-            add_episode(&whole, story, record, episodes.items[i]);
+            add_episode(whole, story, record, episodes.items[i]);
     }
-    view_write_dot(out, &whole);
+    return whole;
 }
