@@ -19,8 +19,8 @@ typedef VECTOR(Symbol *) Symbols;
 
 typedef enum {
     SYMBOL_VARIABLE, // also a parameter, `this` and a nested function
-    SYMBOL_FUNCTION, // at file level
-    SYMBOL_CLASS,
+    SYMBOL_FUNCTION, // at file level, or static
+    SYMBOL_CLASS,    // also an interface
     SYMBOL_BUILTIN,
     SYMBOL_DONE,
 } SymbolKind;
@@ -28,7 +28,7 @@ typedef enum {
 // What a name stands for: one for each declaration.
 struct Symbol {
     SymbolKind kind;
-    const char *name;
+    const char *name; // of a static member, with its class: `Counter.total`
     Range range;
     // A variable's number among all of the program's; else the function, class or Builtin.
     uint32_t index;
@@ -41,6 +41,7 @@ struct Symbol {
     // in scope, and take no part in this tree.
     Symbol *outer;
     bool is_file_level;
+    bool is_static; // then it is at file level too
     bool is_read;
     bool is_captured;         // a function other than the owner mentions it
     bool is_address_taken;    // `&name`
@@ -60,7 +61,7 @@ typedef VECTOR(AstName) AstNames;
 struct AstFunction {
     AstName name; // without text in a function expression and at the top level
     AstNames parameters;
-    AstNode *body; // a seq
+    AstNode *body; // a seq; NULL in a signature
     Range range;
 
     // Resolved:
@@ -110,6 +111,10 @@ typedef struct {
     AstNode *callee;
     AstName name; // the method or the class
     AstNodes arguments;
+    union {
+        AstNode *pool;       // of `new ... in pool`, or NULL
+        const AstName *type; // resolved: of the typed call `Type(receiver).name(...)`, or NULL
+    };
 } AstCall;
 
 typedef struct {
@@ -161,13 +166,13 @@ typedef struct {
     AstName name;
     AstNames bases;
     AstNames fields;
-    AstNodes methods; // each an AST_FUNCTION
+    AstNodes methods; // each an AST_FUNCTION or AST_STATIC; in an interface an AST_SIGNATURE
 } AstClass;
 
 // Each kind names the variant of AstNode that it uses.
 typedef enum {
     AST_CONSTANT,    // constant; a minus directly before a number is part of it
-    AST_NAME,        // name; also `this`
+    AST_NAME,        // name; also `this`, and once resolved `Class.member`
     AST_LIST,        // elements
     AST_LAMBDA,      // function
     AST_UNARY,       // unary
@@ -188,6 +193,9 @@ typedef enum {
     AST_VAR,         // declarators
     AST_FUNCTION,    // function
     AST_CLASS,       // class_declaration
+    AST_STATIC,      // value, an AST_VAR or AST_FUNCTION
+    AST_INTERFACE,   // class_declaration
+    AST_SIGNATURE,   // function
     AST_WHILE,       // loop
     AST_DO_WHILE,    // loop
     AST_FOR,         // loop
@@ -236,7 +244,7 @@ struct AstNode {
 typedef struct {
     Sources *sources;
     // One seq for each file. A later file is in a scope nested inside the one before, except that
-    // it always gets the real built-ins, and has labels of its own.
+    // it gets the real built-ins (see declare_builtins()), and has labels of its own.
     AstNodes files;
 
     // Resolved:
@@ -244,5 +252,6 @@ typedef struct {
     // they begin in the source.
     VECTOR(AstFunction *) functions;
     Symbols variables;
-    Classes classes; // laid out
+    AstNodes static_variables; // each an AST_VAR
+    Classes classes;           // laid out
 } Ast;

@@ -49,7 +49,9 @@ static AstPart find_part(const AstNode *node, uint32_t index)
     case AST_METHOD_CALL:
     case AST_SUPER_CALL:
         return PARTS(one("receiver", &call->callee), many("arguments", &call->arguments));
-    case AST_NEW: return PARTS(many("arguments", &call->arguments));
+    case AST_NEW:
+        return call->pool ? PARTS(many("arguments", &call->arguments), one("pool", &call->pool))
+                          : PARTS(many("arguments", &call->arguments));
     case AST_SEQ: return PARTS(many("items", &node->seq.items));
     case AST_ITE:
         return PARTS(one("condition", &node->ite.condition), one("then", &node->ite.then),
@@ -57,6 +59,8 @@ static AstPart find_part(const AstNode *node, uint32_t index)
     case AST_VAR:
         return index < node->declarators.count ? one("value", &node->declarators.items[index].value)
                                                : no_part;
+    case AST_STATIC: return PARTS(one("declaration", &node->value));
+    case AST_INTERFACE:
     case AST_CLASS: return PARTS(many("methods", &node->class_declaration->methods));
     case AST_WHILE: return PARTS(one("condition", &loop->condition), one("body", &loop->body));
     case AST_DO_WHILE: return PARTS(one("body", &loop->body), one("condition", &loop->condition));
@@ -119,6 +123,9 @@ const char *ast_kind_name(AstKind kind)
         [AST_VAR] = "var",
         [AST_FUNCTION] = "function",
         [AST_CLASS] = "class",
+        [AST_STATIC] = "static",
+        [AST_INTERFACE] = "interface",
+        [AST_SIGNATURE] = "signature",
         [AST_WHILE] = "while",
         [AST_DO_WHILE] = "do_while",
         [AST_FOR] = "for",

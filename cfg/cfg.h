@@ -31,7 +31,7 @@ typedef struct {
     Range range;        // of its declaration
 } Variable;
 
-// A file-level variable that a function mentions or a reference can reach.
+// A static variable, or a file-level one that a function mentions or a reference can reach.
 typedef struct {
     const char *name;
     Range range;
@@ -43,7 +43,7 @@ typedef enum {
     OPERAND_CONSTANT,
     OPERAND_VARIABLE,
     OPERAND_GLOBAL,
-    OPERAND_FUNCTION, // a file-level one
+    OPERAND_FUNCTION, // a file-level or static one
     OPERAND_BUILTIN,
 } OperandKind;
 
@@ -117,7 +117,7 @@ typedef struct {
     OperationKind kind;
     Operator op;      // of OP_UNARY, OP_BINARY, and an OP_IF with two operands
     const char *name; // the field or method
-    uint32_t target;  // the function of OP_CLOSURE, the class of OP_NEW
+    uint32_t target;  // the function of OP_CLOSURE, the class of OP_NEW, the type of a typed call
     uint32_t operand_count;
     // In the order in which they are written. Those of OP_CLOSURE and OP_REF_VARIABLE are places,
     // not values: boxed variables, or for the latter also a global.
@@ -128,6 +128,8 @@ typedef struct {
     // first, which is how a nested function captures itself.
     bool declares;
     bool is_implicit; // nobody wrote it: the last `return`, the nils of a `goto`, the bool of `&&`
+    bool is_typed;    // an OP_CALL_METHOD that names a type: `call Shape(a).name(b)`
+    bool has_pool;    // an OP_NEW whose last operand is the pool: `new C(a) in b`
     uint32_t scope;
 
     Range range;       // the expression or statement: the sum in `a := a + 1`

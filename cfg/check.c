@@ -90,14 +90,34 @@ static const char *new_fault(const Checker *checker, const Operation *operation)
     if (operation->target >= checker->cfg->classes.count)
         return "there is no such class";
     const Class *class = &checker->cfg->classes.items[operation->target];
+    if (class->is_interface)
+        return "an interface has no instances";
+    if (operation->has_pool && operation->operand_count == 0)
+        return "its last operand must be the pool";
+    uint32_t given = operation->operand_count - operation->has_pool;
     uint32_t init = members_find(&class->methods, "init"), wanted = 0;
     if (init != NO_INDEX)
         wanted =
             checker->cfg->functions.items[class->methods.items[init].function]->parameter_count - 1;
-    if (wanted == operation->operand_count)
+    if (wanted == given)
         return NULL;
     return arena_format(checker->arena, "`new %s` takes %" PRIu32 " arguments, not %" PRIu32,
-                        class->name, wanted, operation->operand_count);
+                        class->name, wanted, given);
+}
+
+static const char *typed_call_fault(const Checker *checker, const Operation *operation)
+{
+    if (operation->target >= checker->cfg->classes.count || !operation->name)
+        return "a typed call needs a type, and the name of a method";
+    const Class *type = &checker->cfg->classes.items[operation->target];
+    uint32_t slot = class_find_slot(type, operation->name);
+    if (slot == NO_INDEX)
+        return arena_format(checker->arena, "`%s` has no method `%s`", type->name, operation->name);
+    uint32_t wanted = class_slots(type)->items[slot].parameter_count;
+    if (!type->is_interface || wanted == operation->operand_count - 1)
+        return NULL;
+    return arena_format(checker->arena, "`%s.%s` takes %" PRIu32 " arguments, not %" PRIu32,
+                        type->name, operation->name, wanted, operation->operand_count - 1);
 }
 
 static const char *unless(bool holds, const char *fault)
@@ -128,6 +148,8 @@ static const char *kind_fault(const Checker *checker, const Operation *operation
 {
     const Function *function = checker->function;
     Operator op = operation->op;
+    if (operation->is_typed)
+        return typed_call_fault(checker, operation);
     switch (operation->kind) {
     case OP_UNARY: return unless(operator_is_unary(op), "it needs a unary operator");
     case OP_BINARY:

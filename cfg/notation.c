@@ -15,7 +15,7 @@ void operand_write(Buffer *buffer, const Cfg *cfg, const Function *function, Ope
 }
 
 // A digit stands for that operand, and with `…` for it and all after it. O is the operator, N the
-// field or method, T the function or class, and R the result.
+// field or method, T the function or class, P the pool, and R the result.
 static const char *pattern_of(const Operation *operation)
 {
     static const char *const patterns[OPERATION_KIND_COUNT] = {
@@ -46,6 +46,10 @@ static const char *pattern_of(const Operation *operation)
         [OP_RETURN] = "return 0",
         [OP_PHI] = "phi(0…)",
     };
+    if (operation->is_typed)
+        return "call T(0).N(1…)";
+    if (operation->has_pool)
+        return "new T(0…) in P";
     if (operation->kind == OP_IF && operation->operand_count == 1)
         return "if 0";
     if (operation->kind == OP_RETURN && operation->operand_count == 0)
@@ -90,8 +94,8 @@ static void write_store(Buffer *buffer, const Cfg *cfg, const Function *function
 
 static const char *target_name(const Cfg *cfg, const Operation *operation)
 {
-    return operation->kind == OP_NEW ? cfg->classes.items[operation->target].name
-                                     : cfg->functions.items[operation->target]->name;
+    return operation->kind == OP_CLOSURE ? cfg->functions.items[operation->target]->name
+                                         : cfg->classes.items[operation->target].name;
 }
 
 void operation_write(Buffer *buffer, const Cfg *cfg, const Function *function,
@@ -103,7 +107,7 @@ void operation_write(Buffer *buffer, const Cfg *cfg, const Function *function,
             uint32_t first = (uint32_t)(*next - '0');
             bool with_rest = text_starts_with(text_of(next + 1), "…");
             write_operands(buffer, cfg, function, operation, first,
-                           with_rest ? operation->operand_count : first + 1);
+                           with_rest ? operation->operand_count - operation->has_pool : first + 1);
             next += with_rest ? text_of("…").length : 0;
         } else if (*next == 'O') {
             buffer_add_string(buffer, operator_spelling(operation->op));
@@ -111,6 +115,8 @@ void operation_write(Buffer *buffer, const Cfg *cfg, const Function *function,
             buffer_add_string(buffer, operation->name);
         } else if (*next == 'T') {
             buffer_add_string(buffer, target_name(cfg, operation));
+        } else if (*next == 'P') {
+            operand_write(buffer, cfg, function, operation->operands[operation->operand_count - 1]);
         } else if (*next == 'R') {
             operand_write(buffer, cfg, function, operation->result);
         } else {

@@ -102,8 +102,8 @@ uint32_t ordered_operand_count(const AstNode *node)
     case AST_LIST: return node->elements.count;
     case AST_CALL:
     case AST_METHOD_CALL: return 1 + node->call.arguments.count;
-    case AST_SUPER_CALL:
-    case AST_NEW: return node->call.arguments.count;
+    case AST_SUPER_CALL: return node->call.arguments.count;
+    case AST_NEW: return node->call.arguments.count + (node->call.pool != NULL);
     default: return 0;
     }
 }
@@ -118,7 +118,9 @@ const AstNode *ordered_operand(const AstNode *node, uint32_t index)
     case AST_CALL:
     case AST_METHOD_CALL:
         return index == 0 ? node->call.callee : node->call.arguments.items[index - 1];
-    default: return node->call.arguments.items[index];
+    default:
+        return index < node->call.arguments.count ? node->call.arguments.items[index]
+                                                  : node->call.pool;
     }
 }
 

@@ -1,77 +1,17 @@
-// Code is generated one function at a time, from the CFG alone. Two questions are answered first:
+// Code is generated one function at a time, from the CFG alone. Three questions are answered first:
 //
 //   generate/storage.c     which temporaries stay on the operand stack, and which need a slot
 //   generate/last_uses.c   where those slots can be emptied
+//   generate/layout.c      in which order the blocks stand
 //
-// This file then puts the blocks in order, and emits the instructions for each operation and edge.
+// This file then emits the instructions for each operation and edge.
 // The operand stack is empty between blocks.
 #include "codegen/generate.h"
 
 #include "codegen/bytecode/pools.h"
 #include "codegen/generate/last_uses.h"
+#include "codegen/generate/layout.h"
 #include "codegen/generate/storage.h"
-
-// ---- The order of the blocks --------------------------------------------------------------------
-//
-// Blocks keep their order, so that the listing reads like the source, with one exception: a loop's
-// test moves behind the body, where a round takes one jump instead of two.
-//
-//   test: if not c jump after             jump test
-//   body: ...                       body: ...
-//         jump test                 test: if c jump body
-//   after:                          after:
-
-// For each block, the last one that has an edge to it.
-static uint32_t *find_last_predecessors(Arena *arena, const Function *function)
-{
-    uint32_t *last = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
-    for (uint32_t index = 0; index < function->blocks.count; index++) {
-        const Block *block = &function->blocks.items[index];
-        for (uint32_t i = 0; block->is_reachable && i < block->edges.count; i++)
-            last[block->edges.items[i].to] = index;
-    }
-    return last;
-}
-
-// Whether the block decides between going on inside the loop from it to `end` and leaving.
-static bool is_loop_test(const Function *function, uint32_t index, uint32_t end)
-{
-    const Block *block = &function->blocks.items[index];
-    if (end <= index || block->edges.count == 0 || block->edges.items[0].kind != EDGE_TRUE)
-        return false;
-    uint32_t on_true = block->edges.items[0].to, on_false = block->edges.items[1].to;
-    return (on_true > index && on_true <= end) != (on_false > index && on_false <= end);
-}
-
-// A `switch` never falls through, and a `next` falls through to its item.
-static bool can_fall_back(const Block *block)
-{
-    EdgeKind kind = block->edges.items[0].kind;
-    return kind == EDGE_NEXT || kind == EDGE_TRUE;
-}
-
-// The reachable blocks, the entry first.
-static Indexes lay_out_blocks(Arena *arena, const Function *function)
-{
-    uint32_t count = function->blocks.count;
-    const uint32_t *loop_ends = find_last_predecessors(arena, function);
-    uint32_t *test_behind = ARENA_ARRAY(arena, uint32_t, count); // 0 for none: the entry stays
-    Indexes order = {0};
-    for (uint32_t index = 0; index < count; index++) {
-        uint32_t end = loop_ends[index];
-        if (!function->blocks.items[index].is_reachable)
-            continue;
-        if (index > 0 && is_loop_test(function, index, end) && test_behind[end] == 0 &&
-            can_fall_back(&function->blocks.items[end])) {
-            test_behind[end] = index;
-            continue;
-        }
-        VECTOR_PUSH(arena, &order, index);
-        for (uint32_t test = test_behind[index]; test != 0; test = test_behind[test])
-            VECTOR_PUSH(arena, &order, test);
-    }
-    return order;
-}
 
 // ---- Operations and edges -----------------------------------------------------------------------
 //
@@ -214,6 +154,18 @@ static void emit_named(Emitter *emitter, Opcode opcode, const Operation *operati
          has_count ? operation->operand_count - 1 : 0);
 }
 
+// A typed call leaves the method's name behind here, and keeps only its slot.
+static void emit_method_call(Emitter *emitter, const Operation *call)
+{
+    if (!call->is_typed) {
+        emit_named(emitter, BC_CALL_METHOD, call);
+        return;
+    }
+    const Class *type = &emitter->cfg->classes.items[call->target];
+    MethodSlot named = {call->target, class_find_slot(type, call->name)};
+    emit(emitter, BC_CALL_TYPED, pool_method_slot(emitter->pools, named), call->operand_count - 1);
+}
+
 static void emit_switch(Emitter *emitter, const Block *block)
 {
     Arena *arena = emitter->pools->arena;
@@ -245,9 +197,12 @@ static void emit_action(Emitter *emitter, const Block *block, const Operation *o
     case OP_SET_REF: emit(emitter, BC_SET_REF, 0, 0); break;
     case OP_REF_REF: emit(emitter, BC_REF_REF, 0, 0); break;
     case OP_CALL: emit_call(emitter, operation); break;
-    case OP_CALL_METHOD: emit_named(emitter, BC_CALL_METHOD, operation); break;
+    case OP_CALL_METHOD: emit_method_call(emitter, operation); break;
     case OP_CALL_SUPER: emit_named(emitter, BC_CALL_SUPER, operation); break;
-    case OP_NEW: emit(emitter, BC_NEW, operation->target, count); break;
+    case OP_NEW:
+        emit(emitter, operation->has_pool ? BC_NEW_IN : BC_NEW, operation->target,
+             count - operation->has_pool);
+        break;
     case OP_YIELD: emit(emitter, BC_YIELD, 0, 0); break;
     case OP_ITERATE: emit(emitter, BC_ITERATE, slot_of(emitter, &operation->result), 0); break;
     case OP_SWITCH: emit_switch(emitter, block); break;

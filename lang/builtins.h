@@ -41,7 +41,9 @@
     X(GC, gc, 0, 0)                                                                                \
     X(WEAK, weak, 1, 1)                                                                            \
     X(FREE, free, 1, 1)                                                                            \
-    X(PERSISTENT, persistent, 0, 0)
+    X(PERSISTENT, persistent, 0, 0)                                                                \
+    X(POOL, pool, 0, 0)                                                                            \
+    X(KEEP, keep, 2, 2)
 
 typedef enum {
 #define X(id, name, fewest, most) BUILTIN_##id,
@@ -57,6 +59,9 @@ typedef struct {
 
 const BuiltinSignature *builtin_signature(Builtin builtin);
 bool builtin_accepts(Builtin builtin, uint32_t argument_count);
+
+// Version 1 of the file formats knows only the built-ins up to this one.
+#define LAST_BUILTIN_OF_VERSION_1 BUILTIN_FREE
 
 // BUILTIN_COUNT where there is none.
 Builtin builtin_find(const char *name);

@@ -2,123 +2,11 @@
 // bases, and from that its fields and methods.
 #include "lang/classes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/table.h"
 #include "base/text.h"
-
-// ---- The order of the bases ---------------------------------------------------------------------
-// C3 linearisation (Barrett and others, "A Monotonic Superclass Linearization for Dylan", 1996):
-// a class comes before its bases, bases keep their written order, and each base's own order holds.
-// The order of a class merges several lists: the order of each base, and the bases themselves.
-// Again and again the merge takes the first head that stands in no list's tail.
-
-typedef struct {
-    const uint32_t *head, *end;
-} List;
-
-typedef struct {
-    List *lists;
-    uint32_t list_count;
-    uint32_t *tails; // for each class, the number of tails that it stands in
-} Merge;
-
-static void add_list(Merge *merge, Indexes classes)
-{
-    if (classes.count == 0)
-        return;
-    merge->lists[merge->list_count++] = (List){classes.items, classes.items + classes.count};
-    for (uint32_t i = 1; i < classes.count; i++)
-        merge->tails[classes.items[i]]++;
-}
-
-// The first list that is not used up and, if asked, whose head may come next; or NULL.
-static const List *first_list(const Merge *merge, bool with_free_head)
-{
-    for (uint32_t i = 0; i < merge->list_count; i++) {
-        const List *list = &merge->lists[i];
-        if (list->head < list->end && (!with_free_head || merge->tails[*list->head] == 0))
-            return list;
-    }
-    return NULL;
-}
-
-static void drop_head(Merge *merge, uint32_t class_index)
-{
-    for (uint32_t i = 0; i < merge->list_count; i++) {
-        List *list = &merge->lists[i];
-        if (list->head < list->end && *list->head == class_index && ++list->head < list->end)
-            merge->tails[*list->head]--;
-    }
-}
-
-// The list that keeps a class from coming next.
-static uint32_t blocking_list(const Merge *merge, uint32_t class_index)
-{
-    for (uint32_t i = 0; i < merge->list_count; i++) {
-        const List *list = &merge->lists[i];
-        for (const uint32_t *next = list->end - 1; next > list->head; next--) {
-            if (*next == class_index)
-                return i;
-        }
-    }
-    return 0;
-}
-
-// Every head is blocked by another, so following the blockers ends in a cycle: the conflict.
-static void report_conflict(const Merge *merge, const Classes *classes, const Class *class,
-                            Diagnostics *diagnostics)
-{
-    uint32_t first = *first_list(merge, false)->head;
-    for (uint32_t i = 0; i < merge->list_count; i++)
-        first = *merge->lists[blocking_list(merge, first)].head;
-
-    Buffer demands = {0};
-    uint32_t later = first;
-    do {
-        uint32_t list = blocking_list(merge, later), earlier = *merge->lists[list].head;
-        bool is_base = list < class->bases.count;
-        buffer_format(&demands, "%s%s `%s` puts `%s` before `%s`", demands.length ? ", but " : "",
-                      is_base ? "the order of" : "the list of bases of",
-                      is_base ? classes->items[class->bases.items[list]].name : class->name,
-                      classes->items[earlier].name, classes->items[later].name);
-        later = earlier;
-    } while (later != first);
-
-    Diagnostic *error = report_error(diagnostics, class->range, "class `%s` has no C3 order: %s",
-                                     class->name, buffer_string(&demands));
-    add_hint(diagnostics, error,
-             "list a class before those it inherits from, and bases in the same order everywhere");
-    buffer_free(&demands);
-}
-
-// Sets the class's `order` from those of its bases, or reports the conflict. `scratch` has a zero
-// for each class, before and after.
-static bool c3_linearise(Arena *arena, Classes *classes, uint32_t index, uint32_t *scratch,
-                         Diagnostics *diagnostics)
-{
-    Class *class = &classes->items[index];
-    Merge merge = {.lists = memory_allocate(class->bases.count + 1, sizeof(List))};
-    merge.tails = scratch;
-    for (uint32_t i = 0; i < class->bases.count; i++)
-        add_list(&merge, classes->items[class->bases.items[i]].order);
-    add_list(&merge, class->bases);
-
-    VECTOR_PUSH(arena, &class->order, index);
-    for (const List *list = first_list(&merge, true); list; list = first_list(&merge, true)) {
-        VECTOR_PUSH(arena, &class->order, *list->head);
-        drop_head(&merge, *list->head);
-    }
-
-    bool merged = first_list(&merge, false) == NULL;
-    if (!merged)
-        report_conflict(&merge, classes, class, diagnostics);
-    for (const List *list = first_list(&merge, false); list; list = first_list(&merge, false))
-        drop_head(&merge, *list->head);
-    free(merge.lists);
-    return merged;
-}
+#include "lang/c3.h"
 
 // ---- Fields and methods -------------------------------------------------------------------------
 
@@ -131,11 +19,12 @@ typedef struct {
     ClassState *states;
     uint32_t *counts; // zero for each class, except inside one function
     size_t entries;
+    bool is_over_limit;
 } Layout;
 
-static bool is_field(const Member *member)
+static bool has_code(const Member *member)
 {
-    return member->function == NO_INDEX;
+    return member->function != NO_INDEX;
 }
 
 static bool has_distinct_bases(Layout *layout, const Class *class)
@@ -144,8 +33,8 @@ static bool has_distinct_bases(Layout *layout, const Class *class)
     for (uint32_t i = 0; i < class->bases.count; i++) {
         uint32_t base = class->bases.items[i];
         if (++layout->counts[base] == 2) {
-            report_error(layout->diagnostics, class->range, "class `%s` names its base `%s` twice",
-                         class->name, layout->classes->items[base].name);
+            report_error(layout->diagnostics, class->range, "%s `%s` names its base `%s` twice",
+                         class_noun(class), class->name, layout->classes->items[base].name);
             distinct = false;
         }
     }
@@ -166,8 +55,8 @@ static bool has_distinct_names(Layout *layout, const Class *class, const Members
             continue;
         }
         Diagnostic *error =
-            report_error(layout->diagnostics, member->range, "`%s` is declared twice in class `%s`",
-                         member->name, class->name);
+            report_error(layout->diagnostics, member->range, "`%s` is declared twice in %s `%s`",
+                         member->name, class_noun(class), class->name);
         add_note(layout->diagnostics, error, own->items[*first].range, "first declared here");
         distinct = false;
     }
@@ -209,7 +98,7 @@ static void report_clash(const Layout *layout, uint32_t index, const Member *fie
                      "`%s` is both a field and a method of class `%s`", field->name, class->name);
     add_hint(layout->diagnostics, error, "rename one of them");
     add_note(layout->diagnostics, error, other->range, "the %s is declared here",
-             is_field(other) ? "field" : "method");
+             other == field ? "field" : "method");
 }
 
 static bool collect_members(Layout *layout, uint32_t index)
@@ -221,6 +110,10 @@ static bool collect_members(Layout *layout, uint32_t index)
         add_members(layout, &class->fields, &fields, &base->fields);
         add_members(layout, &class->methods, &methods, &base->methods);
     }
+    // Signatures reserve the next slots, so that the first interface may need no table of its own.
+    for (uint32_t i = 0; !class->is_interface && i < class->bases.count; i++)
+        add_members(layout, &class->methods, &methods,
+                    &layout->classes->items[class->bases.items[i]].signatures);
     add_members(layout, &class->fields, &fields, &class->own_fields);
     add_members(layout, &class->methods, &methods, &class->own_methods);
     fill_dispatch_table(layout, class, &methods);
@@ -228,7 +121,7 @@ static bool collect_members(Layout *layout, uint32_t index)
     bool apart = true;
     for (uint32_t i = 0; i < class->fields.count; i++) {
         uint32_t method = table_get(&methods, text_of(class->fields.items[i].name));
-        if (method != NO_INDEX) {
+        if (method != NO_INDEX && has_code(&class->methods.items[method])) {
             report_clash(layout, index, &class->fields.items[i], &class->methods.items[method]);
             apart = false;
         }
@@ -236,20 +129,130 @@ static bool collect_members(Layout *layout, uint32_t index)
     return apart;
 }
 
+// ---- Interfaces ---------------------------------------------------------------------------------
+
+static void add_interface(Layout *layout, Class *class, uint32_t interface)
+{
+    if (layout->counts[interface]++ > 0)
+        return;
+    VECTOR_PUSH(layout->arena, &class->interfaces, interface);
+}
+
+static void collect_interfaces(Layout *layout, Class *class)
+{
+    for (uint32_t i = 0; i < class->bases.count; i++) {
+        const Class *base = &layout->classes->items[class->bases.items[i]];
+        if (base->is_interface)
+            add_interface(layout, class, class->bases.items[i]);
+        for (uint32_t k = 0; k < base->interfaces.count; k++)
+            add_interface(layout, class, base->interfaces.items[k]);
+    }
+    for (uint32_t i = 0; i < class->interfaces.count; i++)
+        layout->counts[class->interfaces.items[i]] = 0;
+}
+
+static bool collect_signatures(Layout *layout, Class *interface)
+{
+    Table positions = {0};
+    for (uint32_t i = 0; i < interface->bases.count; i++) {
+        const Class *base = &layout->classes->items[interface->bases.items[i]];
+        if (!base->is_interface) {
+            Diagnostic *error = report_error(layout->diagnostics, interface->range,
+                                             "interface `%s` cannot extend the class `%s`",
+                                             interface->name, base->name);
+            add_hint(layout->diagnostics, error, "an interface extends only interfaces");
+            return false;
+        }
+        add_members(layout, &interface->signatures, &positions, &base->signatures);
+    }
+    add_members(layout, &interface->signatures, &positions, &interface->own_signatures);
+    return true;
+}
+
+static void report_misfit(const Layout *layout, const Class *class, const Member *signature,
+                          const Member *method)
+{
+    Diagnostics *diagnostics = layout->diagnostics;
+    const Class *interface = &layout->classes->items[signature->owner];
+    uint32_t wanted = signature->parameter_count;
+    Diagnostic *error;
+    if (!method) {
+        error = report_error(diagnostics, class->range,
+                             "class `%s` lacks the method `%s` of interface `%s`", class->name,
+                             signature->name, interface->name);
+        add_hint(diagnostics, error, "give it a method `func %s(%s) { ... }`", signature->name,
+                 wanted > 0 ? "..." : "");
+    } else {
+        const Class *owner = &layout->classes->items[method->owner];
+        error = report_error(diagnostics, owner == class ? method->range : class->range,
+                             "`%s.%s` has %u parameter%s, but interface `%s` asks for %u",
+                             owner->name, method->name, method->parameter_count,
+                             method->parameter_count == 1 ? "" : "s", interface->name, wanted);
+        add_hint(diagnostics, error, "give both the same number of parameters");
+    }
+    if (range_is_known(signature->range))
+        add_note(diagnostics, error, signature->range, "the interface declares it here");
+}
+
+static bool fits_signatures(const Layout *layout, const Class *class, const Table *slots,
+                            const Members *signatures)
+{
+    bool fits = true;
+    for (uint32_t i = 0; i < signatures->count; i++) {
+        const Member *signature = &signatures->items[i];
+        uint32_t slot = table_get(slots, text_of(signature->name));
+        const Member *method = &class_slots(class)->items[slot];
+        bool exists = class->is_interface || has_code(method);
+        if (exists && method->parameter_count == signature->parameter_count)
+            continue;
+        report_misfit(layout, class, signature, exists ? method : NULL);
+        fits = false;
+    }
+    return fits;
+}
+
+// An interface is held to those that it extends in the same way, so they cannot disagree.
+static bool fits_interfaces(Layout *layout, Class *class)
+{
+    collect_interfaces(layout, class);
+    if (class->is_interface && !collect_signatures(layout, class))
+        return false;
+    if (class->interfaces.count == 0)
+        return true;
+    Table slots = {0};
+    for (uint32_t i = 0; i < class_slots(class)->count; i++)
+        *table_at(&layout->scratch, &slots, text_of(class_slots(class)->items[i].name)) = i;
+    for (uint32_t i = 0; i < class->own_signatures.count; i++) {
+        const Member *own = &class->own_signatures.items[i];
+        class->signatures.items[table_get(&slots, text_of(own->name))] = *own;
+    }
+    bool fits = true;
+    for (uint32_t i = 0; i < class->interfaces.count; i++) {
+        const Members *wanted = &layout->classes->items[class->interfaces.items[i]].own_signatures;
+        layout->entries += wanted->count;
+        fits &= fits_signatures(layout, class, &slots, wanted);
+    }
+    return fits;
+}
+
+// ---- The whole hierarchy ------------------------------------------------------------------------
+
 // A chain of n classes has tables of n * n / 2 entries, so a short file could ask for gigabytes.
 static bool stays_within_limit(Layout *layout, const Class *class)
 {
-    bool was_within = layout->entries <= MAX_INHERITED_ENTRIES;
+    bool was_within = !layout->is_over_limit;
     for (uint32_t i = 0; i < class->bases.count; i++) {
         const Class *base = &layout->classes->items[class->bases.items[i]];
-        layout->entries += (size_t)base->order.count + base->fields.count + base->methods.count;
+        layout->entries += (size_t)base->order.count + base->interfaces.count + base->fields.count +
+                           class_slots(base)->count;
     }
-    if (was_within && layout->entries > MAX_INHERITED_ENTRIES)
+    layout->is_over_limit = layout->entries > MAX_INHERITED_ENTRIES;
+    if (was_within && layout->is_over_limit)
         report_error(layout->diagnostics, class->range,
                      "the classes together inherit more than the limit of %d ancestors, fields "
                      "and methods",
                      MAX_INHERITED_ENTRIES);
-    return layout->entries <= MAX_INHERITED_ENTRIES;
+    return !layout->is_over_limit;
 }
 
 // A class with a broken base is broken too, but gets no message for that.
@@ -259,22 +262,24 @@ static bool lay_out_class(Layout *layout, uint32_t index)
     bool sound = has_distinct_bases(layout, class);
     sound &= has_distinct_names(layout, class, &class->own_fields);
     sound &= has_distinct_names(layout, class, &class->own_methods);
+    sound &= has_distinct_names(layout, class, &class->own_signatures);
     for (uint32_t i = 0; i < class->bases.count; i++) {
         const Class *base = &layout->classes->items[class->bases.items[i]];
         ClassState state = layout->states[class->bases.items[i]];
         if (state == WAITING_FOR_BASES && base == class)
             report_error(layout->diagnostics, class->range,
-                         "class `%s` inherits from itself, which is a cycle", class->name);
+                         "%s `%s` inherits from itself, which is a cycle", class_noun(class),
+                         class->name);
         else if (state == WAITING_FOR_BASES)
             report_error(layout->diagnostics, class->range,
-                         "class `%s` inherits from itself, in a cycle through `%s`", class->name,
-                         base->name);
+                         "%s `%s` inherits from itself, in a cycle through `%s`", class_noun(class),
+                         class->name, base->name);
         sound &= state == LAID_OUT;
     }
     sound =
         sound && stays_within_limit(layout, class) &&
         c3_linearise(layout->arena, layout->classes, index, layout->counts, layout->diagnostics) &&
-        collect_members(layout, index);
+        collect_members(layout, index) && fits_interfaces(layout, class);
     arena_free(&layout->scratch);
     return sound;
 }
@@ -316,6 +321,8 @@ bool classes_lay_out(Arena *arena, Classes *classes, Diagnostics *diagnostics)
     return sound;
 }
 
+// ---- Questions about classes that are laid out --------------------------------------------------
+
 uint32_t members_find(const Members *members, const char *name)
 {
     for (uint32_t i = 0; i < members->count; i++) {
@@ -338,4 +345,48 @@ const Member *class_find_super_method(const Classes *classes, uint32_t actual, u
         is_after_current |= order->items[i] == current;
     }
     return NULL;
+}
+
+Member new_member(const char *name, Range range, uint32_t owner)
+{
+    return (Member){.name = name, .range = range, .owner = owner, .function = NO_INDEX};
+}
+
+const char *class_noun(const Class *type)
+{
+    return type->is_interface ? "interface" : "class";
+}
+
+const Members *class_slots(const Class *type)
+{
+    return type->is_interface ? &type->signatures : &type->methods;
+}
+
+uint32_t class_find_slot(const Class *type, const char *name)
+{
+    return members_find(class_slots(type), name);
+}
+
+static bool contains(const Indexes *indexes, uint32_t wanted)
+{
+    for (uint32_t i = 0; i < indexes->count; i++) {
+        if (indexes->items[i] == wanted)
+            return true;
+    }
+    return false;
+}
+
+bool class_has_type(const Class *actual, uint32_t type)
+{
+    return contains(&actual->order, type) || contains(&actual->interfaces, type);
+}
+
+uint32_t class_first_other_slot(const Class *actual, const Class *type)
+{
+    const Members *slots = class_slots(type);
+    for (uint32_t i = 0; i < slots->count; i++) {
+        if (strcmp(slots->items[i].name, actual->methods.items[i].name) != 0)
+            return i;
+    }
+    return NO_INDEX;
 }

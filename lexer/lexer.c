@@ -97,8 +97,20 @@ Range scan_part(const Scan *scan, size_t from, size_t to)
     return range;
 }
 
+static void make_keyword_if_spelled(Token *token, TokenKind keyword)
+{
+    if (token->kind == TOKEN_NAME && text_equals(token->text, text_of(token_spelling(keyword))))
+        token->kind = keyword;
+}
+
+// `interface` and `static` are names until the next token is one that never follows a name. So
+// they reserve nothing, and the grammar still needs only one token of lookahead.
 void scan_emit(Scan *scan, TokenKind kind)
 {
+    if (scan->tokens->count > 0 && kind == TOKEN_NAME)
+        make_keyword_if_spelled(&VECTOR_LAST(scan->tokens), TOKEN_INTERFACE);
+    if (scan->tokens->count > 0 && (kind == TOKEN_VAR || kind == TOKEN_FUNC))
+        make_keyword_if_spelled(&VECTOR_LAST(scan->tokens), TOKEN_STATIC);
     scan->lexeme.kind = kind;
     tokens_splice(scan->tokens, scan->tokens->count, 0, &scan->lexeme, 1);
 }

@@ -11,13 +11,14 @@
     X(END, "the end of the file") X(STRAY, "a stray character") X(NAME, "a name")                  \
     X(INTEGER, "an integer") X(FLOAT, "a float") X(STRING, "a string")
 
-// X(ID, spelling)
+// X(ID, spelling). The last two are keywords only where no name could stand: see scan_emit().
 #define KEYWORD_TOKENS(X)                                                                          \
     X(BREAK, "break") X(CASE, "case") X(CLASS, "class") X(CONTINUE, "continue")                    \
     X(DEFAULT, "default") X(DO, "do") X(ELSE, "else") X(FALSE, "false") X(FOR, "for")              \
     X(FUNC, "func") X(GOTO, "goto") X(IF, "if") X(IN, "in") X(ITE, "ite") X(NEW, "new")            \
     X(NIL, "nil") X(RETURN, "return") X(SEQ, "seq") X(SUPER, "super") X(SWITCH, "switch")          \
-    X(THIS, "this") X(TRUE, "true") X(VAR, "var") X(WHILE, "while") X(YIELD, "yield")
+    X(THIS, "this") X(TRUE, "true") X(VAR, "var") X(WHILE, "while") X(YIELD, "yield")          \
+    X(INTERFACE, "interface") X(STATIC, "static")
 
 #define OPERATOR_TOKENS(X)                                                                         \
     X(ASSIGN, ":=") X(PLUS_ASSIGN, "+=") X(MINUS_ASSIGN, "-=") X(STAR_ASSIGN, "*=")                \

@@ -41,6 +41,8 @@
 #define PAIR(kind, op, whole, at, left, right)                                                     \
     NODE(kind, whole, at, .binary = {OPERATOR_##op, left, right})
 #define BINARY(op, whole, at, left, right) PAIR(AST_BINARY, op, whole, at, left, right)
+#define CALL(kind, whole, at, called, named, given)                                                \
+    NODE(kind, whole, at, .call = {.callee = (called), .name = (named), .arguments = (given)})
 #define STORE(op, whole, at, place, value)                                                         \
     NODE(AST_ASSIGN, whole, at, .assign = {OPERATOR_##op, place, value})
 
@@ -54,6 +56,7 @@ static void yyerror(const Range *range, Parse *parse, const char *message);
 %token ELSE "else" FOR "for" FUNC "func" GOTO "goto" IF "if" IN "in" ITE "ite" NEW "new"
 %token RETURN "return" SEQ "seq" SUPER "super" SWITCH "switch" THIS "this" VAR "var"
 %token WHILE "while" YIELD "yield"
+%token INTERFACE "interface" STATIC "static"
 %token ASSIGN ":=" PLUS_ASSIGN "+=" MINUS_ASSIGN "-=" STAR_ASSIGN "*=" SLASH_ASSIGN "/="
 %token PERCENT_ASSIGN "%=" OR "||" AND "&&" EQUAL "==" NOT_EQUAL "!=" LESS "<" LESS_EQUAL "<="
 %token GREATER ">" GREATER_EQUAL ">=" BAR "|" CARET "^" AMPERSAND "&" SHIFT_LEFT "<<"
@@ -76,9 +79,10 @@ static void yyerror(const Range *range, Parse *parse, const char *message);
 %precedence FIELD
 %precedence "(" "[" "."
 
-%type <AstNode *> class function block statement if simple var for_start
+%type <AstNode *> class statics interface signature function block statement if simple var for_start
 %type <AstNode *> constant expression optional_expression primary
 %type <AstNodes> file_body file_items statements constants arguments expressions expression_list
+%type <AstNodes> interface_body signatures
 %type <AstName> name
 %type <AstNames> names parameters bases
 %type <AstClass *> class_body members fields
@@ -95,7 +99,7 @@ file
                                   parse->tree = new_block(parse, whole, $1); }
     ;
 
-/* Here, in a block, in a class and in a switch, the last ";" may be left out. */
+/* Here, in a block, a class, an interface and a switch, the last ";" may be left out. */
 file_body
     : file_items
     | file_items simple         { $$ = add_node(parse, $1, $2); }
@@ -105,6 +109,7 @@ file_items
     : %empty                    { $$ = NO_NODES; }
     | file_items statement      { $$ = add_to_file(parse, $1, $2, TOKENS_SHIFTED); }
     | file_items class          { $$ = add_to_file(parse, $1, $2, TOKENS_SHIFTED); }
+    | file_items interface      { $$ = add_to_file(parse, $1, $2, TOKENS_SHIFTED); }
     ;
 
 /* Declarations */
@@ -124,17 +129,47 @@ bases
 class_body
     : members
     | fields
+    | members statics           { $$ = add_member(parse, $1, $2); }
     ;
 
 members
     : %empty                    { $$ = ARENA_NEW(parse->arena, AstClass); }
-    | members function          { $$ = $1; $$->methods = add_node(parse, $1->methods, $2); }
+    | members function          { $$ = add_member(parse, $1, $2); }
+    | members statics ";"       { $$ = add_member(parse, $1, $2); }
+    | members "static" function { $$ = add_member(parse, $1, NODE(AST_STATIC, range_between(@2, @3),
+                                                                  @2, .value = $3)); }
     | fields ";"
+    ;
+
+/* Name resolution checks that the values are constants. */
+statics
+    : "static" var              { $$ = NODE(AST_STATIC, @$, @1, .value = $2); }
     ;
 
 fields
     : members "var" name        { $$ = $1; $$->fields = add_name(parse, $1->fields, $3); }
     | fields "," name           { $$ = $1; $$->fields = add_name(parse, $1->fields, $3); }
+    ;
+
+interface
+    : "interface" name bases "{" interface_body "}"
+                                { AstClass *type = ARENA_NEW(parse->arena, AstClass);
+                                  *type = (AstClass){.name = $2, .bases = $3, .methods = $5};
+                                  $$ = NODE(AST_INTERFACE, @$, @1, .class_declaration = type); }
+    ;
+
+interface_body
+    : signatures
+    | signatures signature      { $$ = add_node(parse, $1, $2); }
+    ;
+
+signatures
+    : %empty                    { $$ = NO_NODES; }
+    | signatures signature ";"  { $$ = add_node(parse, $1, $2); }
+    ;
+
+signature
+    : "func" name parameters    { $$ = new_function(parse, AST_SIGNATURE, @$, $2, $3, NULL); }
     ;
 
 function
@@ -249,7 +284,9 @@ simple
     | "yield" expression            { $$ = NODE(AST_YIELD, @$, @1, .value = $2); }
     ;
 
-/* Expressions. Any of them may stand left of ":="; name resolution checks that it is a place. */
+/* Expressions. Any of them may stand left of ":="; name resolution checks that it is a place.
+ * It also finds the static members and typed calls, since only it knows which names are classes.
+ */
 
 optional_expression
     : %empty                        { $$ = NULL; }
@@ -287,10 +324,10 @@ expression
     | "*" expression %prec PREFIX   { $$ = UNARY(AST_DEREFERENCE, NONE, @$, $2); }
     | "&" expression %prec PREFIX   { $$ = UNARY(AST_REFERENCE, NONE, @$, $2); }
     | expression "[" expression "]" { $$ = PAIR(AST_INDEX, NONE, @$, @2, $1, $3); }
-    | expression "(" arguments ")"  { $$ = NODE(AST_CALL, @$, @2, .call = {$1, {0}, $3}); }
+    | expression "(" arguments ")"  { $$ = CALL(AST_CALL, @$, @2, $1, (AstName){0}, $3); }
     | expression "." name %prec FIELD   { $$ = NODE(AST_FIELD, @$, @2, .field = {$1, $3}); }
     | expression "." name "(" arguments ")"
-                                    { $$ = NODE(AST_METHOD_CALL, @$, @4, .call = {$1, $3, $5}); }
+                                    { $$ = CALL(AST_METHOD_CALL, @$, @4, $1, $3, $5); }
     | primary
     ;
 
@@ -302,13 +339,16 @@ primary
     | "(" expression ")"            { $$ = parenthesize(parse, @$, $2); }
     | "[" arguments "]"             { $$ = NODE(AST_LIST, @$, @1, .elements = $2); }
     | "func" parameters block       { $$ = new_function(parse, AST_LAMBDA, @$, (AstName){0}, $2, $3); }
-    | "new" name "(" arguments ")"  { $$ = NODE(AST_NEW, @$, @3, .call = {NULL, $2, $4}); }
+    | "new" name "(" arguments ")"  { $$ = CALL(AST_NEW, @$, @3, NULL, $2, $4); }
+    | "new" name "(" arguments ")" "in" name
+                                    { $$ = NODE(AST_NEW, @$, @3,
+                                                .call = {.name = $2, .arguments = $4,
+                                                         .pool = NODE(AST_NAME, @7, @7, .name = $7)}); }
     | "ite" "(" expression "," expression "," expression ")"
                                     { $$ = NODE(AST_ITE, @$, @1, .ite = {false, $3, $5, $7}); }
     | "seq" "(" expressions ")"     { $$ = NODE(AST_SEQ, @$, @1, .seq = {false, $3}); }
     | "super" "." name "(" arguments ")"
-                                    { $$ = NODE(AST_SUPER_CALL, @$, @4,
-                                                .call = {new_this(parse, @1), $3, $5}); }
+                                    { $$ = CALL(AST_SUPER_CALL, @$, @4, new_this(parse, @1), $3, $5); }
     ;
 
 arguments

@@ -113,6 +113,12 @@ AstNames add_name(Parse *parse, AstNames names, AstName name)
     return names;
 }
 
+AstClass *add_member(Parse *parse, AstClass *class, AstNode *member)
+{
+    VECTOR_PUSH(parse->arena, &class->methods, member);
+    return class;
+}
+
 AstArms add_arm(Parse *parse, AstArms arms, Range head, AstNodes constants)
 {
     AstArm arm = {constants, new_block(parse, head, (AstNodes){0}), head};

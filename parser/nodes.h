@@ -22,6 +22,7 @@ AstNode *parenthesize(Parse *parse, Range whole, AstNode *node);
 
 AstNodes add_node(Parse *parse, AstNodes nodes, AstNode *node);
 AstNames add_name(Parse *parse, AstNames names, AstName name);
+AstClass *add_member(Parse *parse, AstClass *class, AstNode *member);
 AstArms add_arm(Parse *parse, AstArms arms, Range head, AstNodes constants);
 AstArms add_to_last_arm(Parse *parse, AstArms arms, AstNode *statement);
 AstNodes add_to_file(Parse *parse, AstNodes nodes, AstNode *node, uint32_t next_token);

@@ -136,6 +136,7 @@ static const char *const type_names[] = {
     [TAG_FUNCTION] = "func",
     [TAG_BUILTIN] = "func",
     [TAG_GLOBAL_REF] = "ref",
+    [TAG_POOL] = "pool",
     [TAG_STRING] = "string",
     [TAG_LIST] = "list",
     [TAG_MAP] = "map",

@@ -269,6 +269,22 @@ static void load_selectors(Layout *layout, const Program *program, Arena *arena,
     layout->selector_mask = capacity - 1;
 }
 
+static void load_types(Layout *layout, Arena *arena)
+{
+    const Indexes *ancestors = &layout->class->order, *interfaces = &layout->class->interfaces;
+    uint32_t capacity = 1;
+    while (capacity <= 2 * (ancestors->count + interfaces->count))
+        capacity *= 2;
+    layout->type_tables = ARENA_ARRAY(arena, TypeTable, capacity);
+    layout->type_mask = capacity - 1;
+    for (uint32_t i = 0; i < capacity; i++)
+        layout->type_tables[i].type = NO_INDEX;
+    for (uint32_t i = 0; i < ancestors->count; i++)
+        layout_type_table(layout, ancestors->items[i])->type = ancestors->items[i];
+    for (uint32_t i = 0; i < interfaces->count; i++)
+        layout_type_table(layout, interfaces->items[i])->type = interfaces->items[i];
+}
+
 static const Routine *find_method(const Program *program, const Class *class, const char *name)
 {
     uint32_t index = members_find(&class->methods, name);
@@ -298,6 +314,8 @@ static void load_classes(Program *program, Arena *arena)
                      .index = i,
                      .name = permanent_string(program, arena, text_of(class->name))};
         load_selectors(&program->layouts[i], program, arena, &names);
+        if (bytecode->method_slots.count > 0)
+            load_types(&program->layouts[i], arena);
     }
 }
 

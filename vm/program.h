@@ -56,6 +56,12 @@ typedef struct {
     const Routine *method; // NULL for a field
 } Selector;
 
+// The table that a class keeps for one of its types: its methods, by their slots in that type.
+typedef struct {
+    uint32_t type;           // NO_INDEX in an empty place of the hash table
+    const Routine **methods; // NULL until a typed call needs them
+} TypeTable;
+
 struct Layout {
     uint32_t field_count, instance_size;
     uint32_t creation_work;    // what `new` is charged; 0 unless there are very many fields
@@ -63,6 +69,8 @@ struct Layout {
     uint32_t selector_mask;
     const Routine *init, *iter, *finalize; // or NULL
     const Class *class;
+    TypeTable *type_tables; // a hash table by type; NULL in a program without typed calls
+    uint32_t type_mask;
     uint32_t index;
     String *name;
 };
@@ -76,6 +84,7 @@ typedef struct {
     Value *constants;
     uint32_t next_name, get_name; // NO_INDEX where the program does not mention them
     Table super_methods;          // those that find_super_method() has looked for
+    uint64_t type_table_entries;  // filled in so far
 
     // Permanent strings, so that the commonest ones cost no allocation.
     String *empty_string, *characters[ASCII_COUNT], *type_names[TAG_ITEMS];
@@ -134,5 +143,15 @@ ALWAYS_INLINE const Selector *layout_find(const Layout *layout, uint32_t name)
             return NULL;
         if (selector->name == name)
             return selector;
+    }
+}
+
+// The place of the class's table for the type, which is empty unless the class has that type.
+ALWAYS_INLINE TypeTable *layout_type_table(const Layout *layout, uint32_t type)
+{
+    for (uint32_t i = selector_hash(type);; i++) {
+        TypeTable *table = &layout->type_tables[i & layout->type_mask];
+        if (table->type == type || table->type == NO_INDEX)
+            return table;
     }
 }

@@ -15,6 +15,7 @@ typedef enum {
     TAG_FUNCTION,   // a file-level function, which captures nothing
     TAG_BUILTIN,    // `integer` is a Builtin
     TAG_GLOBAL_REF, // `integer` is the global's index
+    TAG_POOL,
 
     // Objects. Each repeats the tag in its header.
     TAG_STRING,
@@ -41,6 +42,10 @@ typedef struct Routine Routine;
 typedef union {
     int64_t integer;
     double real;
+    struct PoolName {
+        uint32_t depth;  // of the call that owns the pool; only this decides equality
+        uint32_t serial; // under `--gc pools`, tells that call from later ones at the same depth
+    } pool;
     const Routine *routine;
     Object *object;
     struct String *string;
@@ -55,6 +60,8 @@ typedef union {
     struct Place *place;
     struct Weak *weak;
 } Payload;
+
+typedef struct PoolName PoolName;
 
 typedef struct {
     Payload as;

@@ -4,7 +4,7 @@
 #include "ast/walk.h"
 #include "lang/constant_json.h"
 
-enum { AST_JSON_VERSION = 1, BROKEN_DEPTH = 3 };
+enum { BROKEN_DEPTH = 3 };
 
 static void write_node(JsonWriter *json, const char *key, const AstNode *node);
 
@@ -78,6 +78,10 @@ static void write_details(JsonWriter *json, const AstNode *node)
     case AST_ASSIGN: json_put_string(json, "op", ast_assign_spelling(&node->assign)); break;
     case AST_FIELD: write_name(json, "name", &node->field.name); break;
     case AST_METHOD_CALL:
+        write_name(json, "name", &node->call.name);
+        if (node->call.type)
+            write_name(json, "type", node->call.type);
+        break;
     case AST_SUPER_CALL:
     case AST_NEW: write_name(json, "name", &node->call.name); break;
     case AST_SEQ: json_put_bool(json, "statement", node->seq.is_block); break;
@@ -85,6 +89,14 @@ static void write_details(JsonWriter *json, const AstNode *node)
     case AST_LAMBDA:
     case AST_FUNCTION: write_function_head(json, node->function); break;
     case AST_CLASS: write_class_head(json, node->class_declaration); break;
+    case AST_INTERFACE:
+        write_name(json, "name", &node->class_declaration->name);
+        write_names(json, "bases", &node->class_declaration->bases);
+        break;
+    case AST_SIGNATURE:
+        write_name(json, "name", &node->function->name);
+        write_names(json, "params", &node->function->parameters);
+        break;
     case AST_FOR_IN:
         write_name(json, "name", &node->for_in.variable);
         write_variable_index(json, "state", node->for_in.state);
@@ -203,12 +215,25 @@ static void write_variable(JsonWriter *json, const Symbol *variable)
     json_end_object(json);
 }
 
+static bool needs_version_2(const AstNode *node)
+{
+    if (node->kind == AST_STATIC || node->kind == AST_INTERFACE ||
+        (node->kind == AST_METHOD_CALL && node->call.type) ||
+        (node->kind == AST_NEW && node->call.pool))
+        return true;
+    for (AstWalk walk = ast_walk(node); ast_walk_next(&walk);) {
+        if (needs_version_2(walk.child))
+            return true;
+    }
+    return false;
+}
+
 void ast_write_json(FILE *out, const Ast *ast)
 {
     JsonWriter json = {.out = out, .broken_depth = BROKEN_DEPTH};
     json_begin_object(&json, NULL);
     json_put_string(&json, "format", "ite-ast");
-    json_put_int(&json, "version", AST_JSON_VERSION);
+    json_put_int(&json, "version", needs_version_2(ast_root(ast)) ? 2 : 1);
     write_node(&json, "tree", ast_root(ast));
     json.broken_depth--; // so that each row of the tables takes one line
     json_begin_array(&json, "functions");

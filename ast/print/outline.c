@@ -51,6 +51,8 @@ static const char *word_of(const AstNode *node)
 
 static Text describe(Arena *arena, const AstNode *node)
 {
+    if (node->kind == AST_METHOD_CALL && node->call.type)
+        return text_of(arena_format(arena, "%s.%s", node->call.type->text, node->call.name.text));
     if (word_of(node))
         return text_of(word_of(node));
     Buffer detail = {0};
@@ -58,9 +60,9 @@ static Text describe(Arena *arena, const AstNode *node)
         constant_write(&detail, node->constant);
     else if (node->kind == AST_ASSIGN)
         buffer_add_string(&detail, ast_assign_spelling(&node->assign));
-    else if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA)
+    else if (node->kind == AST_FUNCTION || node->kind == AST_LAMBDA || node->kind == AST_SIGNATURE)
         describe_function(&detail, node->function);
-    else if (node->kind == AST_CLASS)
+    else if (node->kind == AST_CLASS || node->kind == AST_INTERFACE)
         describe_class(&detail, node->class_declaration);
     return buffer_finish(&detail, arena);
 }

@@ -1,17 +1,19 @@
-// What may be done with a name once it is found: which can be read, stored to, called and
-// instantiated, and with how many arguments.
+// What may be done with a name once it is found: which can be read, stored to and called, and with
+// how many arguments.
 #include <string.h>
 
 #include "ast/resolve/resolver.h"
 
-// ---- Names and calls ----------------------------------------------------------------------------
-
 static void report_class_as_value(Resolver *resolver, const AstName *name, Use use)
 {
-    Diagnostic *error =
-        report_error(resolver->diagnostics, name->range, "`%s` is a class, %s", name->text,
-                     use == USE_CALL ? "not a function" : "not a value");
-    add_hint(resolver->diagnostics, error, "to make an instance, write `new %s(...)`", name->text);
+    bool is_interface = resolver->ast->classes.items[name->symbol->index].is_interface;
+    Diagnostic *error = report_error(resolver->diagnostics, name->range, "`%s` is %s, %s",
+                                     name->text, is_interface ? "an interface" : "a class",
+                                     use == USE_CALL ? "not a function" : "not a value");
+    add_hint(resolver->diagnostics, error,
+             is_interface ? "it stands among a class's bases, or in a call `%s(object).method()`"
+                          : "to make an instance, write `new %s(...)`",
+             name->text);
 }
 
 void resolve_value_name(Resolver *resolver, AstName *name, Use use)
@@ -48,6 +50,8 @@ static void report_fixed_name(Resolver *resolver, const AstName *name, Use use)
         add_hint(diagnostics, error, "use one of its fields, or copy it: `var other := this;`");
     else if (use == USE_REFERENCE && symbol->kind != SYMBOL_CLASS)
         add_hint(diagnostics, error, "leave out the `&`: `%s` is a value as it is", name->text);
+    else if (strchr(name->text, '.'))
+        add_hint(diagnostics, error, "only a member declared with `static var` can change");
     else if (!range_is_known(symbol->range))
         add_hint(diagnostics, error, "declare a variable of your own: `var %s := ...;`",
                  name->text);
@@ -98,6 +102,8 @@ void resolve_place(Resolver *resolver, AstNode *place, Use use)
         resolve_variable_place(resolver, &place->name, use);
         return;
     }
+    if (defer_static_member(resolver, place, use))
+        return;
     if (place->kind != AST_INDEX && place->kind != AST_FIELD && place->kind != AST_DEREFERENCE)
         report_no_place(resolver, place, use);
     resolve_node(resolver, place);
@@ -146,7 +152,7 @@ void check_arguments(Resolver *resolver, const AstNode *call, const char *callee
     }
     add_note(diagnostics, error, function->name.range, "`%s` is declared here",
              function->name.text);
-    if (wanted > 0 && strcmp(function->parameters.items[0].text, "self") == 0)
+    if (function->parameters.items && strcmp(function->parameters.items[0].text, "self") == 0)
         add_hint(diagnostics, error, "remove the parameter `self`: a method has `this` without it");
     else
         add_hint(diagnostics, error, "pass one argument for each parameter");
@@ -169,6 +175,7 @@ static void check_builtin_arguments(Resolver *resolver, const AstNode *call, Bui
         [BUILTIN_FIXED] = "number, digits",
         [BUILTIN_MIN] = "a, b",
         [BUILTIN_MAX] = "a, b",
+        [BUILTIN_KEEP] = "object, pool",
         [BUILTIN_ASSERT] = "condition, message",
     };
     if (builtin_accepts(builtin, call->call.arguments.count))
@@ -181,7 +188,7 @@ static void check_builtin_arguments(Resolver *resolver, const AstNode *call, Bui
              examples[builtin] ? examples[builtin] : plain);
 }
 
-static void resolve_named_callee(Resolver *resolver, const AstNode *call, AstName *name)
+void resolve_named_callee(Resolver *resolver, const AstNode *call, AstName *name)
 {
     resolve_value_name(resolver, name, USE_CALL);
     const Symbol *symbol = name->symbol;
@@ -191,6 +198,12 @@ static void resolve_named_callee(Resolver *resolver, const AstNode *call, AstNam
         check_builtin_arguments(resolver, call, (Builtin)symbol->index);
 }
 
+void resolve_arguments(Resolver *resolver, const AstNode *call)
+{
+    for (uint32_t i = 0; i < call->call.arguments.count; i++)
+        resolve_node(resolver, call->call.arguments.items[i]);
+}
+
 void resolve_call(Resolver *resolver, AstNode *call)
 {
     AstNode *callee = call->call.callee;
@@ -198,89 +211,5 @@ void resolve_call(Resolver *resolver, AstNode *call)
         resolve_named_callee(resolver, call, &callee->name);
     else
         resolve_node(resolver, callee);
-    for (uint32_t i = 0; i < call->call.arguments.count; i++)
-        resolve_node(resolver, call->call.arguments.items[i]);
-}
-
-// ---- Classes ------------------------------------------------------------------------------------
-// Turns class declarations into the Classes of lang/classes.h. Which `init` a `new` calls is known
-// only once they are laid out, so its arguments are counted last.
-
-void declare_class(Resolver *resolver, AstClass *declaration)
-{
-    Classes *classes = &resolver->ast->classes;
-    AstName *name = &declaration->name;
-    declare(resolver, SYMBOL_CLASS, name)->index = classes->count;
-    VECTOR_PUSH(resolver->arena, classes, (Class){.name = name->text, .range = name->range});
-}
-
-static bool resolve_class_name(Resolver *resolver, AstName *name)
-{
-    const Symbol *symbol = resolve_name(resolver, name, USE_CLASS);
-    if (!symbol || symbol->kind == SYMBOL_CLASS)
-        return symbol != NULL;
-    Diagnostics *diagnostics = resolver->diagnostics;
-    Diagnostic *error = report_error(diagnostics, name->range, "`%s` is not a class", name->text);
-    if (range_is_known(symbol->range))
-        add_note(diagnostics, error, symbol->range, "it is declared here");
-    add_hint(diagnostics, error,
-             "only a class can be a base or follow `new`; a function is called without `new`");
-    return false;
-}
-
-void resolve_class(Resolver *resolver, AstClass *declaration)
-{
-    Arena *arena = resolver->arena;
-    uint32_t index = declaration->name.symbol->index;
-    Class *class = &resolver->ast->classes.items[index];
-    for (uint32_t i = 0; i < declaration->bases.count; i++) {
-        AstName *base = &declaration->bases.items[i];
-        if (resolve_class_name(resolver, base))
-            VECTOR_PUSH(arena, &class->bases, base->symbol->index);
-        else
-            resolver->has_unknown_base = true;
-    }
-    for (uint32_t i = 0; i < declaration->fields.count; i++) {
-        AstName field = declaration->fields.items[i];
-        VECTOR_PUSH(arena, &class->own_fields, (Member){field.text, field.range, index, NO_INDEX});
-    }
-    resolver->current_class = declaration;
-    for (uint32_t i = 0; i < declaration->methods.count; i++) {
-        AstFunction *method = declaration->methods.items[i]->function;
-        resolve_method(resolver, method, index);
-        VECTOR_PUSH(arena, &class->own_methods,
-                    (Member){method->name.text, method->name.range, index, method->index});
-    }
-    resolver->current_class = NULL;
-}
-
-void resolve_new(Resolver *resolver, AstNode *node)
-{
-    if (resolve_class_name(resolver, &node->call.name))
-        VECTOR_PUSH(resolver->scratch, &resolver->instantiations, node);
-    resolve_children(resolver, node);
-}
-
-static const AstFunction *find_initialiser(const Ast *ast, const Class *class)
-{
-    uint32_t index = members_find(&class->methods, "init");
-    return index == NO_INDEX ? NULL : ast->functions.items[class->methods.items[index].function];
-}
-
-void finish_classes(Resolver *resolver)
-{
-    Ast *ast = resolver->ast;
-    if (!classes_lay_out(resolver->arena, &ast->classes, resolver->diagnostics) ||
-        resolver->has_unknown_base)
-        return;
-    const AstFunction **initialisers =
-        ARENA_ARRAY(resolver->scratch, const AstFunction *, ast->classes.count);
-    for (uint32_t i = 0; i < ast->classes.count; i++)
-        initialisers[i] = find_initialiser(ast, &ast->classes.items[i]);
-    for (uint32_t i = 0; i < resolver->instantiations.count; i++) {
-        const AstNode *node = resolver->instantiations.items[i];
-        const Symbol *class = node->call.name.symbol;
-        check_arguments(resolver, node, arena_format(resolver->scratch, "new %s", class->name),
-                        initialisers[class->index]);
-    }
+    resolve_arguments(resolver, call);
 }

@@ -38,6 +38,15 @@ typedef struct {
     const AstNode *first_yield;
 } Body;
 
+typedef enum { USE_READ, USE_CALL, USE_STORE, USE_REFERENCE, USE_CLASS } Use;
+
+// A `new` or a typed call, with USE_CLASS; or the use of a static member.
+typedef struct {
+    AstNode *node;
+    Use use;
+    AstFunction *function; // in which it stands
+} ClassUse;
+
 typedef struct {
     Arena *arena;   // of the tree
     Arena *scratch; // freed after resolution
@@ -48,7 +57,9 @@ typedef struct {
     uint32_t block_start; // the first binding of the current block
     Body *body;
     const AstClass *current_class;
-    AstNodes instantiations;
+    VECTOR(ClassUse) class_uses;
+    Symbols statics;
+    Table static_indexes; // by the index of the class, and the name
     bool has_unknown_base;
     bool is_fragment; // an unknown name may be declared in a file that is not at hand
 
@@ -56,8 +67,6 @@ typedef struct {
     Table unknown_names; // from a name to the function in which it was reported last
     uint32_t suggestion_count;
 } Resolver;
-
-typedef enum { USE_READ, USE_CALL, USE_STORE, USE_REFERENCE, USE_CLASS } Use;
 
 // statements.c
 void resolve_node(Resolver *resolver, AstNode *node);
@@ -79,7 +88,9 @@ Symbol *declare(Resolver *resolver, SymbolKind kind, AstName *name);
 // A variable of the current function that is always in scope, and one whose scope starts here.
 Symbol *declare_variable(Resolver *resolver, AstName *name);
 Symbol *declare_local(Resolver *resolver, AstName *name);
+void add_variable_symbol(Resolver *resolver, Symbol *variable);
 Binding *innermost_binding(const Resolver *resolver, const char *name);
+Binding *visible_binding(const Resolver *resolver, const char *name);
 // NULL after reporting that the name is unknown.
 Symbol *resolve_name(Resolver *resolver, AstName *name, Use use);
 void report_unknown_name(Resolver *resolver, const AstName *name, Use use);
@@ -90,10 +101,17 @@ bool may_suggest(Resolver *resolver);
 void resolve_value_name(Resolver *resolver, AstName *name, Use use);
 void resolve_place(Resolver *resolver, AstNode *place, Use use);
 void warn_of_power(Resolver *resolver, const AstNode *binary);
+void resolve_named_callee(Resolver *resolver, const AstNode *call, AstName *name);
+void resolve_arguments(Resolver *resolver, const AstNode *call);
 void resolve_call(Resolver *resolver, AstNode *call);
 void check_arguments(Resolver *resolver, const AstNode *call, const char *callee,
                      const AstFunction *function);
-void declare_class(Resolver *resolver, AstClass *declaration);
+
+// classes.c
+void declare_class(Resolver *resolver, AstNode *node);
 void resolve_class(Resolver *resolver, AstClass *declaration);
 void resolve_new(Resolver *resolver, AstNode *node);
+void resolve_method_call(Resolver *resolver, AstNode *node);
+// False unless the place is `Class.name`.
+bool defer_static_member(Resolver *resolver, AstNode *place, Use use);
 void finish_classes(Resolver *resolver);

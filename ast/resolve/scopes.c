@@ -62,17 +62,26 @@ void declare_builtins(Resolver *resolver)
 {
     for (Builtin builtin = 0; builtin < BUILTIN_COUNT; builtin++) {
         AstName name = {.text = builtin_signature(builtin)->name};
+        // An assignment may have asked students for a `keep` before there was a built-in one.
+        if (builtin > LAST_BUILTIN_OF_VERSION_1 &&
+            (resolver->is_fragment || innermost_binding(resolver, name.text)))
+            continue;
         declare(resolver, SYMBOL_BUILTIN, &name)->index = builtin;
     }
     declare(resolver, SYMBOL_DONE, &(AstName){.text = "done"});
 }
 
-Symbol *declare_variable(Resolver *resolver, AstName *name)
+void add_variable_symbol(Resolver *resolver, Symbol *variable)
 {
-    Symbol *variable = declare(resolver, SYMBOL_VARIABLE, name);
     variable->owner = resolver->body->function;
     variable->index = resolver->ast->variables.count;
     VECTOR_PUSH(resolver->arena, &resolver->ast->variables, variable);
+}
+
+Symbol *declare_variable(Resolver *resolver, AstName *name)
+{
+    Symbol *variable = declare(resolver, SYMBOL_VARIABLE, name);
+    add_variable_symbol(resolver, variable);
     return variable;
 }
 
@@ -91,6 +100,13 @@ static Binding *binding_at(const Resolver *resolver, uint32_t index)
 Binding *innermost_binding(const Resolver *resolver, const char *name)
 {
     return binding_at(resolver, table_get(&resolver->innermost_bindings, text_of(name)));
+}
+
+Binding *visible_binding(const Resolver *resolver, const char *name)
+{
+    Binding *binding = innermost_binding(resolver, name);
+    bool is_hidden = binding && binding->is_ahead && resolver->body->function->index == 0;
+    return is_hidden ? binding_at(resolver, binding->shadowed) : binding;
 }
 
 // Every function from the current one out to the variable's owner captures it. Functions are
@@ -114,9 +130,9 @@ static void capture(Resolver *resolver, Binding *binding)
 Symbol *resolve_name(Resolver *resolver, AstName *name, Use use)
 {
     const AstFunction *function = resolver->body->function;
-    Binding *binding = innermost_binding(resolver, name->text);
-    if (binding && binding->is_ahead && function->index == 0)
-        binding = binding_at(resolver, binding->shadowed);
+    if (name->symbol) // a static member, which was found through its class
+        return name->symbol;
+    Binding *binding = visible_binding(resolver, name->text);
     if (!binding) {
         report_unknown_name(resolver, name, use);
         return NULL;
@@ -171,17 +187,34 @@ static const char *foreign_word_hint(const char *name)
     return NULL;
 }
 
-static bool is_member(const AstClass *class, const char *name)
+static bool declares(const AstNode *declaration, const char *name)
 {
-    for (uint32_t i = 0; i < class->fields.count; i++) {
-        if (strcmp(class->fields.items[i].text, name) == 0)
-            return true;
-    }
-    for (uint32_t i = 0; i < class->methods.count; i++) {
-        if (strcmp(class->methods.items[i]->function->name.text, name) == 0)
+    if (declaration->kind == AST_FUNCTION)
+        return strcmp(declaration->function->name.text, name) == 0;
+    for (uint32_t i = 0; i < declaration->declarators.count; i++) {
+        if (strcmp(declaration->declarators.items[i].name.text, name) == 0)
             return true;
     }
     return false;
+}
+
+// The advice for a member of the class that is named on its own; NULL if there is no such member.
+static const char *member_hint(Arena *arena, const AstClass *class, const char *name)
+{
+    bool needs_object = false;
+    for (uint32_t i = 0; i < class->fields.count; i++)
+        needs_object |= strcmp(class->fields.items[i].text, name) == 0;
+    for (uint32_t i = 0; i < class->methods.count; i++) {
+        const AstNode *member = class->methods.items[i];
+        if (member->kind != AST_STATIC)
+            needs_object |= declares(member, name);
+        else if (declares(member->value, name))
+            return arena_format(arena, "write `%s.%s`: a static member needs its class",
+                                class->name.text, name);
+    }
+    return needs_object
+               ? arena_format(arena, "write `this.%s`: fields and methods need their object", name)
+               : NULL;
 }
 
 static const char *closest_name(const Resolver *resolver, const char *name, Use use)
@@ -217,13 +250,13 @@ static void explain_unknown_name(Resolver *resolver, Diagnostic *error, const ch
     const Symbol *ended = ended_variable(resolver, name);
     const char *habit = use == USE_STORE ? NULL : foreign_word_hint(name);
     const char *closest = closest_name(resolver, name, use);
+    const AstClass *class = resolver->current_class;
+    const char *member = class ? member_hint(resolver->scratch, class, name) : NULL;
     if (ended) {
         add_note(diagnostics, error, ended->range, "this `%s` ends with its block or loop", name);
         add_hint(diagnostics, error, "declare it before that block or loop, with `var %s;`", name);
-    } else if (resolver->current_class && is_member(resolver->current_class, name)) {
-        add_hint(diagnostics, error, "write `this.%s`: fields and methods need their object", name);
-    } else if (habit) {
-        add_hint(diagnostics, error, "%s", habit);
+    } else if (member || habit) {
+        add_hint(diagnostics, error, "%s", member ? member : habit);
     } else if (closest && use == USE_STORE) {
         add_hint(diagnostics, error, "did you mean `%s`? For a new variable, write `var %s := ...`",
                  closest, name);
@@ -267,7 +300,9 @@ static void report_outside_method(Resolver *resolver, const AstName *name)
     bool is_super = text_starts_with(range_text(diagnostics->sources, name->range), "super");
     Diagnostic *error = report_error(diagnostics, name->range, "`%s` is outside any method",
                                      is_super ? "super" : "this");
-    add_hint(diagnostics, error, "move this code into a class, or pass the object as a parameter");
+    add_hint(diagnostics, error, "%s, or pass the object as a parameter",
+             resolver->current_class ? "a static function has no instance: remove `static`"
+                                     : "move this code into a class");
 }
 
 // One missing `var` is one mistake, however often the variable is used. A name that the top level

@@ -91,6 +91,11 @@ void resolve_node(Resolver *resolver, AstNode *node)
         resolve_children(resolver, node);
         break;
     case AST_CALL: resolve_call(resolver, node); break;
+    case AST_FIELD:
+        if (!defer_static_member(resolver, node, USE_READ))
+            resolve_children(resolver, node);
+        break;
+    case AST_METHOD_CALL: resolve_method_call(resolver, node); break;
     case AST_NEW: resolve_new(resolver, node); break;
     case AST_SEQ: resolve_in_new_scope(resolver, node); break;
     case AST_VAR: resolve_var(resolver, &node->declarators); break;
@@ -351,8 +356,8 @@ static void declare_file_item(Resolver *resolver, AstNode *item)
 {
     if (item->kind == AST_VAR)
         declare_file_variables(resolver, &item->declarators);
-    else if (item->kind == AST_CLASS)
-        declare_class(resolver, item->class_declaration);
+    else if (item->kind == AST_CLASS || item->kind == AST_INTERFACE)
+        declare_class(resolver, item);
     else if (item->kind == AST_FUNCTION)
         declare(resolver, SYMBOL_FUNCTION, &item->function->name)->function = item->function;
 }
@@ -369,7 +374,7 @@ static void resolve_file_item(Resolver *resolver, AstNode *item)
 {
     if (item->kind == AST_VAR) {
         resolve_file_variables(resolver, &item->declarators);
-    } else if (item->kind == AST_CLASS) {
+    } else if (item->kind == AST_CLASS || item->kind == AST_INTERFACE) {
         resolve_class(resolver, item->class_declaration);
     } else if (item->kind == AST_FUNCTION) {
         resolve_function(resolver, item->function, false);

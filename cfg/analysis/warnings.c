@@ -96,14 +96,15 @@ static Text written_name(const char *name)
 static void warn_if_unread(const Checker *checker, const Usage *usage, const char *name,
                            Range range)
 {
-    if (usage->first_read || usage->is_item || name[0] == '_' ||
+    const char *dot = strrchr(name, '.'), *bare_name = dot ? dot + 1 : name; // of a static one
+    if (usage->first_read || usage->is_item || bare_name[0] == '_' ||
         (checker->sees_lifetimes && usage->may_hold_object))
         return;
     Text written = written_name(name);
     Diagnostic *warning = report_warning(checker->diagnostics, range, "`%.*s` is never read",
                                          TEXT_ARGUMENTS(written));
     add_hint(checker->diagnostics, warning, "remove it, or name it `_%.*s` if that is meant",
-             TEXT_ARGUMENTS(written));
+             TEXT_ARGUMENTS(written_name(bare_name)));
 }
 
 static void warn_of_read(const Checker *checker, const char *name, Range declaration, Range read)

@@ -13,6 +13,8 @@ static void make_stored_objects(Flow *flow)
     solver_add(solver, stored, flow_sequence(flow));
     solver_flow(solver, stored, flow->stored_contents);
     for (uint32_t i = 0; i < flow->cfg->classes.count; i++) {
+        if (flow->cfg->classes.items[i].is_interface)
+            continue;
         const Members *fields = &flow->cfg->classes.items[i].fields;
         uint32_t instance = flow_instance(flow, i, 0);
         solver_add(solver, stored, instance);
@@ -58,6 +60,7 @@ void add_builtin_rules(Use *use, Builtin builtin)
         solver_flow(solver, use_cell(use, arguments[0]), use_make(use, ABSTRACT_WEAK));
         break;
     case BUILTIN_PERSISTENT: add_persistent_rules(use); break;
+    case BUILTIN_KEEP: solver_flow(solver, use_cell(use, arguments[0]), use->result); break;
     case BUILTIN_READ_LINE:
     case BUILTIN_RANGE:
     case BUILTIN_STR:
@@ -80,6 +83,7 @@ void add_builtin_rules(Use *use, Builtin builtin)
     case BUILTIN_ASSERT:
     case BUILTIN_GC:
     case BUILTIN_FREE:
+    case BUILTIN_POOL:
     case BUILTIN_COUNT: break;
     }
 }

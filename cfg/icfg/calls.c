@@ -122,7 +122,12 @@ static void call_method(Use *use, uint32_t receiver, const char *name)
 static void rule_call_method(const Rule *rule, uint32_t value)
 {
     Use *use = rule->context;
-    call_method(use, value, use->operation->name);
+    AbstractValue object = use->flow->values.items[value];
+    // A typed call ends the run unless the receiver has its type.
+    if (!use->operation->is_typed ||
+        (object.kind == ABSTRACT_INSTANCE &&
+         class_has_type(&use->flow->cfg->classes.items[object.index], use->operation->target)))
+        call_method(use, value, use->operation->name);
 }
 
 // What `super` means depends on the class of `this`, not only on the class that says it.
@@ -214,7 +219,7 @@ void add_call_rules(Use *use)
     const Operand *operands = operation->operands;
     bool is_new = operation->kind == OP_NEW;
     use->arguments = is_new ? operands : operands + 1;
-    use->argument_count = operation->operand_count - !is_new;
+    use->argument_count = operation->operand_count - !is_new - operation->has_pool;
     switch (operation->kind) {
     case OP_CALL: use_watch(use, operands[0], rule_call, NO_INDEX); break;
     case OP_CALL_METHOD: use_watch(use, operands[0], rule_call_method, NO_INDEX); break;

@@ -112,8 +112,12 @@ void derive_functions(Arena *scratch, Cfg *cfg)
 {
     for (uint32_t i = 0; i < cfg->classes.count; i++) {
         const Members *methods = &cfg->classes.items[i].own_methods;
-        for (uint32_t j = 0; j < methods->count; j++)
-            classify_function(cfg->functions.items[methods->items[j].function], FUNCTION_METHOD, i);
+        for (uint32_t j = 0; j < methods->count; j++) {
+            Function *function = cfg->functions.items[methods->items[j].function];
+            classify_function(function, FUNCTION_METHOD, i);
+            methods->items[j].parameter_count =
+                function->parameter_count - (function->parameter_count > 0);
+        }
     }
     Indexes pending = {0};
     for (uint32_t i = 0; i < cfg->functions.count; i++) {

@@ -112,6 +112,23 @@ static void name_classes(Reader *reader, Field list)
     }
 }
 
+// Only an interface has the list.
+static void read_signatures(Reader *reader, Field list, uint32_t index)
+{
+    Class *class = &reader->cfg->classes.items[index];
+    class->is_interface = list.value != NULL;
+    if (class->is_interface && class->own_fields.count + class->own_methods.count > 0)
+        reader_fault(reader,
+                     "it has \"signatures\", so it is an interface, without fields and methods");
+    for (size_t i = 0, count = field_length(reader, list); i < count; i++) {
+        json_t *item = item_object(reader, list, i);
+        Member signature = new_member(field_name(reader, field_required(reader, item, "name")),
+                                      class->range, index);
+        signature.parameter_count = field_number(reader, field_required(reader, item, "params"), 0);
+        VECTOR_PUSH(reader->arena, &class->own_signatures, signature);
+    }
+}
+
 static void read_class(Reader *reader, json_t *object, uint32_t index)
 {
     Class *class = &reader->cfg->classes.items[index];
@@ -125,7 +142,7 @@ static void read_class(Reader *reader, json_t *object, uint32_t index)
     }
     for (size_t i = 0, count = field_length(reader, fields); i < count; i++) {
         VECTOR_PUSH(reader->arena, &class->own_fields,
-                    (Member){item_name(reader, fields, i), class->range, index, NO_INDEX});
+                    new_member(item_name(reader, fields, i), class->range, index));
     }
     Field methods = field_of(object, "methods");
     for (size_t i = 0, count = field_length(reader, methods); i < count; i++) {
@@ -136,6 +153,7 @@ static void read_class(Reader *reader, json_t *object, uint32_t index)
                                           &reader->functions, "function");
         VECTOR_PUSH(reader->arena, &class->own_methods, method);
     }
+    read_signatures(reader, field_of(object, "signatures"), index);
     reader->owner = NULL;
 }
 

@@ -144,10 +144,15 @@ static void read_detail(Reader *reader, json_t *object, Operation *operation)
         if (operation->operand_count == 2)
             operation->op = read_operator(reader, object, false);
         break;
+    case OP_CALL_METHOD:
+        operation->name = field_name(reader, field_required(reader, object, "name"));
+        operation->target =
+            field_reference(reader, field_of(object, "type"), &reader->classes, "class");
+        operation->is_typed = operation->target != NO_INDEX;
+        break;
     case OP_GET_FIELD:
     case OP_SET_FIELD:
     case OP_REF_FIELD:
-    case OP_CALL_METHOD:
     case OP_CALL_SUPER:
         operation->name = field_name(reader, field_required(reader, object, "name"));
         break;
@@ -156,6 +161,7 @@ static void read_detail(Reader *reader, json_t *object, Operation *operation)
                                             &reader->functions, "function");
         break;
     case OP_NEW:
+        operation->has_pool = field_flag(reader, field_of(object, "in_pool"));
         operation->target = field_reference(reader, field_required(reader, object, "class"),
                                             &reader->classes, "class");
         break;

@@ -127,6 +127,9 @@ void operation_write_json_members(JsonWriter *json, const Cfg *cfg, const Functi
         json_put_string(json, "function", cfg->functions.items[operation->target]->name);
     if (operation->kind == OP_NEW)
         json_put_string(json, "class", cfg->classes.items[operation->target].name);
+    if (operation->is_typed)
+        json_put_string(json, "type", cfg->classes.items[operation->target].name);
+    write_flag(json, "in_pool", operation->has_pool);
     write_flag(json, "declares", operation->declares);
     write_flag(json, "implicit", operation->is_implicit);
 
@@ -319,6 +322,18 @@ static void write_function(Writer *writer, uint32_t index)
     json_end_object(json);
 }
 
+static void write_signatures(JsonWriter *json, const Members *signatures)
+{
+    json_begin_array(json, "signatures");
+    for (uint32_t i = 0; i < signatures->count; i++) {
+        json_begin_object(json, NULL);
+        json_put_string(json, "name", signatures->items[i].name);
+        json_put_int(json, "params", signatures->items[i].parameter_count);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
 static void write_class(JsonWriter *json, const Cfg *cfg, const Class *class)
 {
     json_begin_object(json, NULL);
@@ -340,6 +355,8 @@ static void write_class(JsonWriter *json, const Cfg *cfg, const Class *class)
         json_end_object(json);
     }
     json_end_array(json);
+    if (class->is_interface)
+        write_signatures(json, &class->own_signatures);
     write_range(json, "range", class->range);
     json_end_object(json);
 }
@@ -360,11 +377,28 @@ static void write_declarations(JsonWriter *json, const Cfg *cfg)
     json_end_array(json);
 }
 
+static bool needs_version_2(const Block *block)
+{
+    bool needs = false;
+    for (uint32_t i = 0; i < block->operations.count; i++) {
+        const Operation *operation = block->operations.items[i];
+        needs |= operation->kind == OP_PHI || operation->is_typed || operation->has_pool;
+        for (uint32_t k = 0; k < operation->operand_count; k++)
+            needs |= operation->operands[k].kind == OPERAND_BUILTIN &&
+                     operation->operands[k].index > LAST_BUILTIN_OF_VERSION_1;
+    }
+    return needs;
+}
+
 uint32_t cfg_json_version(const Cfg *cfg)
 {
+    for (uint32_t c = 0; cfg && c < cfg->classes.count; c++) {
+        if (cfg->classes.items[c].is_interface)
+            return 2;
+    }
     for (uint32_t f = 0; cfg && f < cfg->functions.count; f++) {
         for (uint32_t b = 0; b < cfg->functions.items[f]->blocks.count; b++) {
-            if (block_has_phi_at(&cfg->functions.items[f]->blocks.items[b], 0))
+            if (needs_version_2(&cfg->functions.items[f]->blocks.items[b]))
                 return 2;
         }
     }

@@ -99,7 +99,8 @@ Operand constant_operand(Constant constant, Range range)
 // both faster and what the analyses of a textbook expect.
 static bool is_global(const Symbol *symbol)
 {
-    return symbol->is_file_level && (symbol->is_captured || symbol->is_address_taken);
+    return symbol->is_static ||
+           (symbol->is_file_level && (symbol->is_captured || symbol->is_address_taken));
 }
 
 void declare_globals(Lowering *lowering)

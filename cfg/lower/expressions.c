@@ -131,6 +131,8 @@ static Operation *new_method_call(Lowering *lowering, const AstNode *node)
 {
     Operation *call = with_operands(lowering, OP_CALL_METHOD, node);
     call->name = node->call.name.text;
+    call->is_typed = node->call.type != NULL;
+    call->target = call->is_typed ? node->call.type->symbol->index : 0;
     return call;
 }
 
@@ -149,6 +151,7 @@ static Operation *new_instance(Lowering *lowering, const AstNode *node)
 {
     Operation *creation = with_operands(lowering, OP_NEW, node);
     creation->target = node->call.name.symbol->index;
+    creation->has_pool = node->call.pool != NULL;
     return creation;
 }
 

@@ -54,7 +54,7 @@ static const char *qualified_name(Naming *naming, const AstFunction *source)
     if (function->kind == FUNCTION_TOP)
         return "<top>";
     if (function->kind == FUNCTION_FILE_LEVEL)
-        return function->bare_name;
+        return source->name.symbol->name;
     const char *outer = function->kind == FUNCTION_METHOD
                             ? naming->cfg->classes.items[function->class_index].name
                             : naming->cfg->functions.items[source->enclosing->index]->name;
@@ -200,6 +200,9 @@ static void lower_function_body(Lowering *lowering)
     lowering->label_blocks = ARENA_ARRAY(&lowering->scratch, uint32_t, source->label_count);
     for (uint32_t i = 0; i < source->label_count; i++)
         lowering->label_blocks[i] = reserve_block(lowering);
+    // The static variables get their constants before any code of the program can look.
+    for (uint32_t i = 0; source->index == 0 && i < lowering->ast->static_variables.count; i++)
+        lower_statement(lowering, lowering->ast->static_variables.items[i]);
     lower_statement(lowering, source->body);
 
     Range end = last_character(source);

@@ -121,6 +121,7 @@ void lower_statement(Lowering *lowering, const AstNode *node)
     case AST_RETURN: lower_return_or_yield(lowering, node, OP_RETURN); break;
     case AST_YIELD: lower_return_or_yield(lowering, node, OP_YIELD); break;
     case AST_CLASS:
+    case AST_INTERFACE:
     case AST_EMPTY: break;
     default: lower_expression(lowering, node, FOR_EFFECT);
     }

@@ -30,7 +30,8 @@ const Command classes_command = {
     .summary = "show field offsets, dispatch tables and C3 orders",
     .details = "Each class is shown as the VM lays it out: the offset of each field in an "
                "instance, and for each method name the function that a call reaches, with those "
-               "that it overrides.",
+               "that it overrides. Its static members follow, and in a program with interfaces or "
+               "typed calls, the table that it keeps for each of its types.",
     .examples = "ite classes examples/bytecode/diamond.ite\n"
                 "ite classes examples/bytecode/diamond.ite -o diamond.svg",
     .formats = "text|json|dot|svg|png|pdf|tikz",

@@ -44,7 +44,7 @@ static void announce_line(Assembler *assembler)
     if (accept_keyword(line, ".func")) {
         if (accept_word(line, &word) && announce(assembler, &assembler->functions, word))
             add_function(assembler, word.name, CODE_FUNCTION);
-    } else if (accept_keyword(line, ".class")) {
+    } else if (accept_keyword(line, ".class") || accept_keyword(line, ".interface")) {
         if (accept_word(line, &word) && announce(assembler, &assembler->classes, word))
             VECTOR_PUSH(assembler->arena, &assembler->bytecode->classes,
                         (Class){.name = word.name, .range = word.range});

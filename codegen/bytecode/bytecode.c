@@ -12,6 +12,29 @@ const OpcodeInfo *opcode_info(Opcode opcode)
     return &table[opcode];
 }
 
+uint32_t bytecode_version(const Bytecode *bytecode)
+{
+    bool is_newer = false;
+    for (uint32_t i = 0; i < bytecode->classes.count; i++)
+        is_newer |= bytecode->classes.items[i].is_interface;
+    for (uint32_t f = 0; f < bytecode->functions.count; f++) {
+        const Code *code = bytecode->functions.items[f];
+        for (uint32_t i = 0; i < code->instructions.count; i++) {
+            const Instruction *instruction = &code->instructions.items[i];
+            is_newer |= instruction->opcode > BC_NOP ||
+                        (opcode_info(instruction->opcode)->a == ARG_BUILTIN &&
+                         instruction->a > LAST_BUILTIN_OF_VERSION_1);
+        }
+    }
+    return is_newer ? 2 : 1;
+}
+
+const Member *bytecode_slot_method(const Bytecode *bytecode, uint32_t method_slot)
+{
+    MethodSlot named = bytecode->method_slots.items[method_slot];
+    return &class_slots(&bytecode->classes.items[named.type])->items[named.slot];
+}
+
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction)
 {
     const OpcodeInfo *info = opcode_info(instruction->opcode);

@@ -81,14 +81,26 @@ typedef struct {
     Names quotes;
 } Code;
 
+// What a typed call names: a class or interface, and an index into its class_slots().
+typedef struct {
+    uint32_t type, slot;
+} MethodSlot;
+
 typedef struct {
     Sources *sources;
     VECTOR(Code *) functions; // the top level first; indexes as in the CFG
     VECTOR(Constant) constants;
     Names names; // of fields and methods, each once
     Names globals;
-    Classes classes; // laid out
+    Classes classes;                 // laid out
+    VECTOR(MethodSlot) method_slots; // one for each `call_typed`
 } Bytecode;
+
+// The oldest version of .itb and .ita that can hold the program.
+uint32_t bytecode_version(const Bytecode *bytecode);
+
+// The method that a `call_typed` with this first argument names, as its type has it.
+const Member *bytecode_slot_method(const Bytecode *bytecode, uint32_t method_slot);
 
 // How many values an instruction takes off the operand stack.
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction);

@@ -3,7 +3,7 @@
 
 #include "codegen/bytecode/bytecode.h"
 
-enum { ITB_VERSION = 1 };
+enum { ITB_VERSION = 2 }; // the newest; see bytecode_version()
 
 void itb_write(Buffer *buffer, const Bytecode *bytecode);
 

@@ -21,6 +21,7 @@ typedef enum {
     ARG_CAPTURE,
     ARG_TARGET, // an instruction of the same function
     ARG_TABLE,  // one of the function's switch tables
+    ARG_METHOD, // one of the program's method slots
 } ArgumentKind;
 
 // X(opcode, mnemonic, a, b, pops, pushes, stack effect, meaning)
@@ -89,7 +90,9 @@ typedef enum {
     X(SWITCH,        "switch",        TABLE,    NONE,   1, 0, "v --",             "jump to the case for v, or to the default") \
     X(ITERATE,       "iterate",       LOOP,     NONE,   1, 0, "v --",             "start a for-in loop over v") \
     X(NEXT,          "next",          LOOP,     TARGET, 0, 1, "-- item",          "push the loop's next item; at its end, push nothing and jump") \
-    X(NOP,           "nop",           NONE,     NONE,   0, 0, "--",               "do nothing; it carries a step that needs no instruction")
+    X(NOP,           "nop",           NONE,     NONE,   0, 0, "--",               "do nothing; it carries a step that needs no instruction") \
+    X(CALL_TYPED,    "call_typed",    METHOD,   COUNT,  1, 1, "o v... -- result", "call the method in a slot of the table that o's class keeps for a type") \
+    X(NEW_IN,        "new_in",        CLASS,    COUNT,  1, 1, "v... p -- o",      "make an instance in the pool p and call its init")
 // clang-format on
 
 typedef enum {

@@ -32,6 +32,12 @@ uint32_t pool_name(Pools *pools, const char *name)
     return *index;
 }
 
+uint32_t pool_method_slot(Pools *pools, MethodSlot named)
+{
+    VECTOR_PUSH(pools->arena, &pools->bytecode->method_slots, named);
+    return pools->bytecode->method_slots.count - 1;
+}
+
 static void pool_members(Pools *pools, const Members *members)
 {
     for (uint32_t i = 0; i < members->count; i++)
@@ -44,5 +50,6 @@ void pool_member_names(Pools *pools)
     for (uint32_t i = 0; i < classes->count; i++) {
         pool_members(pools, &classes->items[i].own_fields);
         pool_members(pools, &classes->items[i].own_methods);
+        pool_members(pools, &classes->items[i].own_signatures);
     }
 }

@@ -14,6 +14,7 @@ typedef struct {
 
 uint32_t pool_constant(Pools *pools, Constant constant);
 uint32_t pool_name(Pools *pools, const char *name);
+uint32_t pool_method_slot(Pools *pools, MethodSlot named);
 void pool_member_names(Pools *pools);
 
 // Bytes that tell a constant from the others of its kind. They may lie inside the constant.

@@ -6,7 +6,7 @@
 
 #define TOP_NAME "<top>"
 
-enum { ITA_VERSION = 1, NO_BREAK_SPACE = 0xA0 };
+enum { ITA_VERSION = 2, NO_BREAK_SPACE = 0xA0 };
 
 bool is_name_character(int32_t character);
 

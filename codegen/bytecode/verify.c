@@ -66,7 +66,7 @@ static bool verify_names(Verifier *verifier)
            are_unique(verifier, "members", &bytecode->names);
 }
 
-static bool verify_method(Verifier *verifier, const Class *class, const Member *method)
+static bool verify_method(Verifier *verifier, const Class *class, Member *method)
 {
     const Bytecode *bytecode = verifier->bytecode;
     const char *fault = NULL;
@@ -77,12 +77,20 @@ static bool verify_method(Verifier *verifier, const Class *class, const Member *
     else if (bytecode->functions.items[method->function]->is_generator &&
              strcmp(method->name, "init") == 0)
         fault = "is a generator, but `new` must run it to its end";
+    else if (bytecode->functions.items[method->function]->parameter_count > 0)
+        method->parameter_count = bytecode->functions.items[method->function]->parameter_count - 1;
     return !fault || refuse(verifier, method->range, "method `%s` of class `%s` %s", method->name,
                             class->name, fault);
 }
 
 static bool verify_class(Verifier *verifier, const Class *class)
 {
+    if (class->is_interface && class->own_fields.count + class->own_methods.count > 0)
+        return refuse(verifier, class->range, "interface `%s` has a field, or a method with code",
+                      class->name);
+    if (!class->is_interface && class->own_signatures.count > 0)
+        return refuse(verifier, class->range,
+                      "class `%s` has a signature, which only an interface can", class->name);
     for (uint32_t i = 0; i < class->bases.count; i++)
         if (class->bases.items[i] >= verifier->bytecode->classes.count)
             return refuse(verifier, class->range, "class `%s` has a base that does not exist",

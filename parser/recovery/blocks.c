@@ -111,6 +111,8 @@ static const char *head_name(const Mistake *mistake)
     uint32_t start = mistake->start + matches(mistake, mistake->start, "else if");
     if (matches(mistake, start, "if|else|while|for|do|switch"))
         return words(mistake, "`%s`", token_spelling(kind_at(mistake, start)));
+    if (kind_at(mistake, start) == TOKEN_INTERFACE)
+        return "an interface";
     return kind_at(mistake, start) == TOKEN_CLASS ? "a class" : "a function";
 }
 

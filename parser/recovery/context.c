@@ -128,6 +128,11 @@ bool is_in_class_body(const Mistake *mistake)
     return kind_at(mistake, mistake->owner) == TOKEN_CLASS;
 }
 
+bool is_in_interface_body(const Mistake *mistake)
+{
+    return kind_at(mistake, mistake->owner) == TOKEN_INTERFACE;
+}
+
 // One for the file, and one for each bracket that is open.
 typedef struct {
     uint32_t opener, start, owner;
@@ -149,7 +154,8 @@ static bool ends_statement(const Mistake *mistake, Level *level, uint32_t index)
         return !goes_on;
     }
     return kind == TOKEN_SEMICOLON ||
-           (kind == TOKEN_COLON && kind_at(mistake, level->start) != TOKEN_CLASS);
+           (kind == TOKEN_COLON && kind_at(mistake, level->start) != TOKEN_CLASS &&
+            kind_at(mistake, level->start) != TOKEN_INTERFACE);
 }
 
 void find_context(Mistake *mistake)

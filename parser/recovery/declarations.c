@@ -15,7 +15,8 @@ bool keyword_as_name(Mistake *mistake)
     uint32_t stuck = mistake->stuck;
     Token *token = &mistake->tokens->items[stuck];
     bool wants_name = mistake->expected[TOKEN_NAME] && !mistake->expected[TOKEN_FLOAT];
-    if (!wants_name || !token_is_keyword(token->kind) || starts_line(mistake, stuck) ||
+    if (!wants_name || matches(mistake, stuck - 2, ") in") || !token_is_keyword(token->kind) ||
+        starts_line(mistake, stuck) ||
         (matches(mistake, stuck - 1, "for") && !matches(mistake, stuck + 1, "in")))
         return false;
     const char *word = token_spelling(token->kind);
@@ -36,7 +37,8 @@ bool misspelt_keyword(Mistake *mistake)
     uint32_t start = mistake->start;
     bool is_stuck_early = mistake->stuck <= start + 1 && !starts_line(mistake, start + 1) &&
                           matches(mistake, start + 1, ANY_VALUE);
-    if (!matches(mistake, start, "NAME") || matches(mistake, start, TYPE_WORDS) ||
+    if (!matches(mistake, start, "NAME") ||
+        matches(mistake, start, TYPE_WORDS "|static|interface") ||
         !(is_stuck_early || matches(mistake, mistake->stuck, "{")))
         return false;
     Suggestion suggestion = {.typed = quote(mistake, start, start + 1)};
@@ -166,7 +168,7 @@ bool decorated_parameters(Mistake *mistake)
 bool foreign_class_head(Mistake *mistake)
 {
     uint32_t head = mistake->start + 2;
-    if (!matches(mistake, mistake->start, "class NAME"))
+    if (!matches(mistake, mistake->start, "class|interface NAME"))
         return false;
     // Python's colon passes for the one before the bases, and the next line for a base.
     if (matches(mistake, head, ":") && starts_line(mistake, head + 1) &&
@@ -180,8 +182,11 @@ bool foreign_class_head(Mistake *mistake)
         return false;
     const char *base =
         matches(mistake, head + 1, "NAME") ? quote(mistake, head + 1, head + 2) : "Base";
-    explain(mistake, range_of(mistake, head, body), "a class names its bases after a `:`",
-            words(mistake, "write `class %s : %s { ... }`", quote(mistake, head - 1, head), base));
+    explain(mistake, range_of(mistake, head, body),
+            words(mistake, "%s names its bases after a `:`",
+                  matches(mistake, mistake->start, "class") ? "a class" : "an interface"),
+            words(mistake, "write `%s %s : %s { ... }`", quote(mistake, head - 2, head - 1),
+                  quote(mistake, head - 1, head), base));
     guess(mistake, head, body, "");
     return true;
 }

@@ -40,6 +40,8 @@ static const char *general_hint(const Mistake *mistake)
         [TOKEN_VAR] = "var name := value;",
         [TOKEN_FUNC] = "func name(a, b) { ... }",
         [TOKEN_CLASS] = "class Name : Base { ... }",
+        [TOKEN_INTERFACE] = "interface Name : Base { func name(a, b); }",
+        [TOKEN_STATIC] = "static var name := constant;` or `static func name(a, b) { ... }",
         [TOKEN_IF] = "if condition { ... } else { ... }",
         [TOKEN_ELSE] = "else if condition { ... }",
         [TOKEN_WHILE] = "while condition { ... }",
@@ -54,6 +56,8 @@ static const char *general_hint(const Mistake *mistake)
     const char *form = forms[kind_at(mistake, mistake->start)];
     if (is_in_class_body(mistake) && stuck == mistake->start)
         return "a class holds only fields, `var x, y;`, and methods, `func name() { ... }`";
+    if (is_in_interface_body(mistake))
+        return "an interface holds only methods without bodies: `func name(a, b);`";
     if (kind_at(mistake, stuck) == TOKEN_STRAY || stuck == mistake->start)
         return words(mistake, "remove the `%s`, or add what is missing before it",
                      quote(mistake, stuck, stuck + 1));
@@ -87,7 +91,10 @@ static const char *plain_head(const Mistake *mistake)
 {
     if (is_in_class_body(mistake))
         return "func name ( )";
+    if (is_in_interface_body(mistake))
+        return NULL;
     switch (kind_at(mistake, mistake->start)) {
+    case TOKEN_INTERFACE: return mistake->owner == NO_INDEX ? "interface name" : NULL;
     case TOKEN_ELSE: return "else if true";
     case TOKEN_SWITCH: return "switch true";
     case TOKEN_CLASS: return mistake->owner == NO_INDEX ? "class name" : NULL;
@@ -98,7 +105,9 @@ static const char *plain_head(const Mistake *mistake)
 // A `{` after a value or a `)` opens the statement's body. Any other is part of the mistake.
 static bool opens_body(const Mistake *mistake, uint32_t index)
 {
-    bool has_head = matches(mistake, mistake->start, "if|else|while|for|switch|func|class");
+    bool has_head = matches(mistake, mistake->start, "if|else|while|for|switch|func|class") ||
+                    kind_at(mistake, mistake->start) == TOKEN_INTERFACE ||
+                    matches(mistake, mistake->start, "static func");
     if (kind_at(mistake, index) == TOKEN_COLON)
         return has_head && starts_line(mistake, index + 1);
     return kind_at(mistake, index) == TOKEN_OPEN_BRACE && plain_head(mistake) &&

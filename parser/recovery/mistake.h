@@ -62,6 +62,7 @@ int nesting_change(TokenKind kind);
 // The bracket that closes a `(` or `[` before its statement ends, or NO_INDEX.
 uint32_t find_closer(const Mistake *mistake, uint32_t opener);
 bool is_in_class_body(const Mistake *mistake);
+bool is_in_interface_body(const Mistake *mistake);
 bool is_in_brackets(const Mistake *mistake);
 
 // repair.c

@@ -12,6 +12,8 @@ typedef struct {
 #define FOR_IN_HINT "write `for item in items { ... }`"
 #define FOR_HINT "write it as in `for (var i := 0; i < n; i += 1) { ... }`"
 
+#define NO_MODIFIERS "Ite has no modifiers such as `public` or `final`"
+
 static const Opening openings[] = {
     {"elif|elsif|elseif", "else if", "Ite spells this `else if`",
      "write `else if condition { ... }`"},
@@ -26,11 +28,13 @@ static const Opening openings[] = {
     {"throw|raise NAME|STRING|new", DROP, "Ite has no exceptions", EXCEPTIONS_HINT},
     {"global|nonlocal NAME", DROP, "a function needs no declaration to use an outer variable",
      "remove this line, and just assign with `:=`"},
-    {"struct|interface NAME {", "class", "Ite has classes, but no structs or interfaces",
+    {"struct NAME {", "class", "Ite has classes, but no structs",
      "write `class Name { var a, b; }`"},
-    {"public|private|protected|static|final|abstract class|func|var", "",
-     "Ite has no modifiers such as `public` or `static`", "remove this word"},
-    {"public|private|protected :", DROP, "Ite has no modifiers such as `public` or `static`",
+    {"public|private|protected|final|abstract class|interface|func|var", "", NO_MODIFIERS,
+     "remove this word"},
+    {"public|private|protected|final static func|var", "", NO_MODIFIERS, "remove this word"},
+    {"static class", "", "only a member of a class can be `static`", "remove this word"},
+    {"public|private|protected :", DROP, NO_MODIFIERS,
      "remove it: every field and method is public"},
     {"print|write " ANY_VALUE, DROP, "a call needs parentheses around its arguments",
      "write it as in `print(value);`"},

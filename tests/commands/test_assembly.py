@@ -97,7 +97,7 @@ class Assembler(AssemblyTest):
                 (f"{END}|.class A|.method m", "no function `A.m`"),
                 (f"{END}|.class A : B", "no class `B`"),
                 (f".scope 2 in 0|{END}", "this is scope 1"),
-                (f".version 2|{END}", "version 2, but this Ite reads version 1"),
+                (f".version 3|{END}", "version 3, but this Ite reads versions 1 to 2"),
             ]
         )
 

@@ -43,7 +43,8 @@ def strip(cfg):
         keep_only(each, "id", "ops", "edges")
         each["edges"].reverse()
     for each in operations_of(cfg):
-        keep_only(each, "op", "result", "args", "operator", "name", "function", "class", "declares")
+        details = ["operator", "name", "function", "class", "type", "in_pool", "declares"]
+        keep_only(each, "op", "result", "args", *details)
     return cfg
 
 

@@ -9,6 +9,7 @@ import jsonschema
 from support import ROOT, CommandTest, programs
 
 SAMPLE = ROOT / "tests/data/ast/every_kind.ite"
+NEWER_SAMPLE = ROOT / "tests/data/ast/version_2.ite"
 SCHEMA = json.loads((ROOT / "docs/schemas/ast.schema.json").read_text())
 KINDS = SCHEMA["$defs"]["node"]["properties"]["kind"]["enum"]
 
@@ -80,8 +81,10 @@ class Tree(CommandTest):
 
     def test_the_sample_has_every_kind_and_fits_the_schema(self):
         ast = self.ite_json("ast", SAMPLE)
-        self.assertEqual({node["kind"] for node in nodes(ast)}, set(KINDS))
+        newer = self.ite_json("ast", NEWER_SAMPLE)
+        self.assertEqual({node["kind"] for node in nodes([ast, newer])}, set(KINDS))
         jsonschema.validate(ast, SCHEMA)
+        jsonschema.validate(newer, SCHEMA)
         del next(node for node in nodes(ast) if node["kind"] == "for_in")["source"]
         self.assertRaises(jsonschema.ValidationError, jsonschema.validate, ast, SCHEMA)
 
@@ -100,6 +103,10 @@ class Tree(CommandTest):
     def test_version_1_is_still_what_is_written(self):
         kept = json.loads((ROOT / "tests/formats/ast-1.json").read_text())
         self.assertEqual(self.ite_json("ast", SAMPLE), kept)
+
+    def test_version_2_is_still_what_is_written(self):
+        kept = json.loads((ROOT / "tests/formats/ast-2.json").read_text())
+        self.assertEqual(self.ite_json("ast", NEWER_SAMPLE), kept)
 
     def test_positions(self):
         tree = self.ast("var o;\n((o.f)[1] + o.m(-2)) * 3")["tree"]["items"][1]

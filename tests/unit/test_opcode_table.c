@@ -24,6 +24,7 @@ static void write_row(Buffer *table, Opcode opcode)
         [ARG_CAPTURE] = " CAPTURE",
         [ARG_TARGET] = " LABEL",
         [ARG_TABLE] = "",
+        [ARG_METHOD] = " TYPE[SLOT]",
     };
     const OpcodeInfo *info = opcode_info(opcode);
     buffer_format(table, "| %d | `%s%s%s` | `", opcode, info->mnemonic, arguments[info->a],

@@ -53,7 +53,7 @@ static Origin describe(const Catalogue *catalogue, const Object *object, const C
     if (!site)
         return origin;
     const Instruction *action = &code->instructions.items[site->action];
-    if (object->tag == TAG_INSTANCE && action->opcode == BC_NEW)
+    if (object->tag == TAG_INSTANCE && opcode_info(action->opcode)->a == ARG_CLASS)
         origin.type = catalogue->bytecode->classes.items[action->a].name;
     if (object->site >= FIRST_STORED_SITE)
         origin.type = catalogue->bytecode->classes.items[object->site - FIRST_STORED_SITE].name;

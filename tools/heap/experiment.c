@@ -61,6 +61,7 @@ static void on_heap_event(void *context, const Vm *vm, const HeapEvent *event)
     if (event->kind == HEAP_ALLOCATE)
         catalogue_add(&experiment->catalogue, event->object);
     experiment->freed += event->kind == HEAP_FREE && !is_storage(event->object);
+    experiment->pool_joins += event->kind == HEAP_JOIN_POOL && !is_storage(event->object);
     if (experiment->journal)
         journal_note(experiment->journal, vm, event);
 }
@@ -108,6 +109,11 @@ Snapshot experiment_snapshot(Experiment *experiment)
 void experiment_free(Experiment *experiment)
 {
     vm_free(experiment->vm);
+}
+
+uint64_t experiment_pool_moves(const Experiment *experiment)
+{
+    return experiment->pool_joins - experiment->catalogue.count;
 }
 
 Status experiment_status(const Experiment *experiment)

@@ -37,6 +37,7 @@ typedef struct {
     bool was_stopped;
     uint64_t steps; // that ran
     uint64_t freed;
+    uint64_t pool_joins; // an object joins its first pool, and one more at each move
     uint64_t work, work_aside, longest_pause; // a pause is the work between two instructions
     Curve curve;
 } Experiment;
@@ -44,6 +45,8 @@ typedef struct {
 void experiment_run(Experiment *experiment, Diagnostics *diagnostics);
 Snapshot experiment_snapshot(Experiment *experiment);
 void experiment_free(Experiment *experiment);
+
+uint64_t experiment_pool_moves(const Experiment *experiment);
 
 // A run that was stopped on purpose is fine.
 Status experiment_status(const Experiment *experiment);

@@ -205,6 +205,7 @@ static void note_builtin(const Moment *moment, const PendingBuiltin *call)
     case BUILTIN_REMOVE: resize(moment, first, second); break;
     case BUILTIN_PUSH: resize(moment, first, int_value(length)); break;
     case BUILTIN_POP: resize(moment, first, int_value(length - 1)); break;
+    case BUILTIN_KEEP:
     case BUILTIN_WEAK: touch_lifetimes(moment); break;
     case BUILTIN_GC: note_barrier(moment->finder, "calls gc()"); break;
     case BUILTIN_FREE: note_barrier(moment->finder, "calls free()"); break;
@@ -256,6 +257,7 @@ void note_instruction(const Moment *moment)
     case BC_NEXT: note_method_call(moment, moment->frame.slots[a], "next"); break;
     case BC_ITERATE: touch_field(moment, operands[0], "iter", ACCESS_READ); break;
     case BC_NEW:
+    case BC_NEW_IN:
         if (members_find(&moment->bytecode->classes.items[a].methods, "finalize") != NO_INDEX)
             touch_lifetimes(moment);
         break;

@@ -7,6 +7,7 @@
 #include "vm/builtins/builtins.h"
 #include "vm/data/collections.h"
 #include "vm/data/operators.h"
+#include "vm/heap/collector.h"
 #include "vm/interpreter/interpreter.h"
 
 BuiltinCode builtin_code(Builtin builtin)
@@ -287,4 +288,22 @@ bool builtin_persistent(Vm *vm, const BuiltinCall *call)
         heap_pin(&vm->heap, vm->persistent.as.object);
     }
     return give_result(call, vm->persistent);
+}
+
+bool builtin_pool(Vm *vm, const BuiltinCall *call)
+{
+    const PoolHooks *pools = vm->heap.collector->pools;
+    PoolName pool = {.depth = (uint32_t)(vm->frame - vm->frames),
+                     .serial = pools ? pools->current_serial(&vm->heap) : 0};
+    return give_result(call, (Value){{.pool = pool}, TAG_POOL});
+}
+
+bool builtin_keep(Vm *vm, const BuiltinCall *call)
+{
+    const PoolHooks *pools = vm->heap.collector->pools;
+    Value value = value_read(&call->arguments[0]);
+    return expect_tag(vm, call, 1, TAG_POOL, "a pool") &&
+           (!pools ||
+            pools->keep(&vm->heap, call->arguments[1].as.pool, value_heap_object(value))) &&
+           give_result(call, value);
 }

@@ -104,6 +104,7 @@ bool values_equal(Value a, Value b)
     case TAG_BOOL:
     case TAG_BUILTIN:
     case TAG_GLOBAL_REF: return a.as.integer == b.as.integer;
+    case TAG_POOL: return a.as.pool.depth == b.as.pool.depth;
     case TAG_FUNCTION: return a.as.routine == b.as.routine;
     case TAG_STRING: return strings_equal(a.as.string, b.as.string);
     case TAG_PLACE: return same_place(a.as.place, b.as.place);

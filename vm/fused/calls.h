@@ -158,7 +158,22 @@ ALWAYS_INLINE Op *op_call_super(Cpu *cpu, Op *op)
     return call_cached_method(cpu, op, receiver);
 }
 
-ALWAYS_INLINE Op *op_new(Cpu *cpu, Op *op)
+ALWAYS_INLINE Op *op_call_typed(Cpu *cpu, Op *op)
+{
+    Value receiver = get_a(cpu, op);
+    if (UNLIKELY(receiver.tag != TAG_INSTANCE))
+        return leave(cpu, op);
+    const Layout *layout = receiver.as.instance->layout;
+    if (UNLIKELY(layout != op->layout)) {
+        MethodSlot wanted = cpu->vm->program.bytecode->method_slots.items[op->name];
+        const Routine **methods = layout_type_table(layout, wanted.type)->methods;
+        if (UNLIKELY(!methods || !cache_method(op, layout, methods[wanted.slot])))
+            return leave(cpu, op);
+    }
+    return call_cached_method(cpu, op, receiver);
+}
+
+ALWAYS_INLINE Op *instantiate_with(Cpu *cpu, Op *op, uint32_t count)
 {
     const Routine *init = op->layout->init;
     Value *slots = at(cpu, op->b);
@@ -169,12 +184,25 @@ ALWAYS_INLINE Op *op_new(Cpu *cpu, Op *op)
         return leave(cpu, op);
     if (!init)
         return give(cpu, op, object_value(TAG_INSTANCE, instance));
-    for (uint32_t i = op->count; i > 0; i--)
+    for (uint32_t i = count; i > 0; i--)
         value_write(&slots[i], value_read(&slots[i - 1]));
     value_write(slots, object_value(TAG_INSTANCE, instance));
     clear_locals(init, slots);
     open_frame(cpu, op, init, slots, FRAME_INIT)->owner.instance = instance;
     return go(cpu, init->compiled.entry, op->steps_after);
+}
+
+ALWAYS_INLINE Op *op_new(Cpu *cpu, Op *op)
+{
+    return instantiate_with(cpu, op, op->count);
+}
+
+// The collector that has pools never runs with a tier, so only the type is left to check.
+ALWAYS_INLINE Op *op_new_in(Cpu *cpu, Op *op)
+{
+    if (UNLIKELY(at(cpu, op->b)[op->count - 1].tag != TAG_POOL))
+        return leave(cpu, op);
+    return instantiate_with(cpu, op, op->count - 1);
 }
 
 ALWAYS_INLINE Op *op_closure(Cpu *cpu, Op *op)

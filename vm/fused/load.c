@@ -58,6 +58,7 @@ static void load_argument(Op *op, const Program *program, const Routine *routine
     bool is_call = action->opcode == BC_CALL_METHOD || action->opcode == BC_CALL_SUPER;
     switch (opcode_info(action->opcode)->a) {
     case ARG_NAME: *(is_call ? &op->name : &op->index) = action->a; break;
+    case ARG_METHOD: op->name = action->a; break;
     case ARG_GLOBAL:
     case ARG_CAPTURE: op->index = action->a; break;
     case ARG_FUNCTION:

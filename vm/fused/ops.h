@@ -76,7 +76,7 @@ typedef struct Op {
     struct Op *target;
     union {
         int32_t charge; // for going to the target
-        uint32_t name;  // of a method, or a built-in
+        uint32_t name;  // of a method or a built-in, or a typed call's method slot
     };
     uint32_t steps_before, steps_after;
     uint32_t action;

@@ -12,6 +12,14 @@ typedef enum {
     COLLECT_REQUEST,
 } CollectReason;
 
+// What a collector with pools does for pool(), `new ... in` and keep(). The last two give false
+// after ending the run, because the pool's call has ended.
+typedef struct {
+    uint32_t (*current_serial)(const Heap *heap);
+    bool (*choose)(Heap *heap, PoolName pool); // for the next object that this instruction makes
+    bool (*keep)(Heap *heap, PoolName pool, Object *object);
+} PoolHooks;
+
 struct Collector {
     const char *name;
     void (*start)(Heap *heap);
@@ -45,6 +53,7 @@ struct Collector {
     // second is vm_guess_roots(). It sees dead slots, where tiers differ, so no tier runs with it.
     void (*visit_roots)(Heap *heap, Visitor visitor);
     void (*guess_roots)(const Heap *heap, RootGuesser guesser);
+    const PoolHooks *pools;
 
     // free(). False if it ended the run with fail().
     bool (*free)(Heap *heap, Object *object);

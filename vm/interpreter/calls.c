@@ -5,6 +5,7 @@
 #include "vm/builtins/builtins.h"
 #include "vm/data/places.h"
 #include "vm/data/strings.h"
+#include "vm/heap/collector.h"
 #include "vm/interpreter/interpreter.h"
 
 // ---- Calls ----
@@ -178,11 +179,10 @@ bool call_super(Vm *vm, uint32_t name, uint32_t count)
                 member_name(vm, name));
 }
 
-// The instance goes below the arguments, as the `this` of `init`.
-bool call_new(Vm *vm, const Layout *layout, uint32_t count)
+// The instance goes below the arguments, which start at `slots`, as the `this` of `init`.
+static bool instantiate(Vm *vm, const Layout *layout, Value *slots, uint32_t count)
 {
     const Routine *init = layout->init;
-    Value *slots = vm->top - count;
     if (!init && count > 0)
         return fail_count(vm, layout->class->name, 0, 0, count);
     if (init && !(check_count(vm, init, count) &&
@@ -196,6 +196,23 @@ bool call_new(Vm *vm, const Layout *layout, uint32_t count)
     memmove(slots + 1, slots, count * sizeof(Value));
     slots[0] = instance;
     return enter(vm, init, slots, FRAME_INIT, instance.as);
+}
+
+bool call_new(Vm *vm, const Layout *layout, uint32_t count)
+{
+    return instantiate(vm, layout, vm->top - count, count);
+}
+
+bool call_new_in_pool(Vm *vm, const Layout *layout, uint32_t count)
+{
+    Value pool = vm->top[-1];
+    if (pool.tag != TAG_POOL) {
+        fail(vm, "`in` needs a pool, but got %s", named(vm, pool));
+        return hint(vm, "`pool()` gives the pool of the current call");
+    }
+    const PoolHooks *pools = vm->heap.collector->pools;
+    return (!pools || pools->choose(&vm->heap, pool.as.pool)) &&
+           instantiate(vm, layout, vm->top - 1 - count, count);
 }
 
 bool make_closure(Vm *vm, const Routine *routine, const Value *boxes, Value *result)

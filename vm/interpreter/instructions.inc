@@ -205,7 +205,9 @@ execute:
     INSTRUCTION(CALL_BUILTIN)  TRANSFER(call_builtin(vm, (Builtin)a, b, FRAME_CALL));
     INSTRUCTION(CALL_METHOD)   TRANSFER(call_method(vm, vm->top - b - 1, a, b, FRAME_CALL));
     INSTRUCTION(CALL_SUPER)    TRANSFER(call_super(vm, a, b));
+    INSTRUCTION(CALL_TYPED)    TRANSFER(call_typed(vm, program->bytecode->method_slots.items[a], b));
     INSTRUCTION(NEW)           TRANSFER(call_new(vm, &program->layouts[a], b));
+    INSTRUCTION(NEW_IN)        TRANSFER(call_new_in_pool(vm, &program->layouts[a], b));
     INSTRUCTION(RETURN)        TRANSFER(return_from_frame(vm, peek(vm, 0)));
     INSTRUCTION(YIELD)         TRANSFER(yield_value(vm, peek(vm, 0)));
     INSTRUCTION(JUMP)          TRANSFER(jump(vm, a));

@@ -83,6 +83,10 @@ bool call_builtin(Vm *vm, Builtin builtin, uint32_t count, FrameKind kind);
 bool call_function(Vm *vm, const Routine *routine, uint32_t count);
 bool call_super(Vm *vm, uint32_t name, uint32_t count);
 bool call_new(Vm *vm, const Layout *layout, uint32_t count);
+bool call_new_in_pool(Vm *vm, const Layout *layout, uint32_t count);
+bool call_typed(Vm *vm, MethodSlot wanted, uint32_t count);
+// NULL unless the class has the type.
+const Routine *find_typed_method(Vm *vm, const Layout *actual, MethodSlot wanted);
 
 // The receiver and its arguments may also stand above the top, as they do for `for ... in`.
 bool call_method(Vm *vm, Value *receiver, uint32_t name, uint32_t count, FrameKind kind);

@@ -268,6 +268,15 @@ static Translation call_on_instance(Jit *jit)
     return call(jit, callee, jit->top, NO_CELL);
 }
 
+// The guard on the class stands for the test of the type, and the table is read only now.
+static Translation call_by_slot(Jit *jit, MethodSlot wanted)
+{
+    const Layout *layout =
+        guard_tag(jit, jit->first) == TAG_INSTANCE ? guard_shape(jit, jit->first) : NULL;
+    const Routine *method = layout ? find_typed_method(jit->vm, layout, wanted) : NULL;
+    return call(jit, (Activation){.routine = method, .base = jit->first}, jit->top, NO_CELL);
+}
+
 // The instance is made above the arguments, and then they all move round by one cell.
 static Translation call_new_instance(Jit *jit, const Layout *layout)
 {
@@ -283,7 +292,7 @@ static Translation call_new_instance(Jit *jit, const Layout *layout)
     allocate_instance(jit, layout, jit->top + 1);
     emit_move(&jit->code, FRAME_AT(jit->context.activation->depth + 1, owner),
               in(load_register(jit, jit->top + 1)));
-    for (Cell cell = jit->top; cell > jit->first; cell--) {
+    for (Cell cell = jit->first + (Cell)count; cell > jit->first; cell--) {
         make_room_for_facts(jit);
         copy_cell(jit, cell, cell - 1);
     }
@@ -375,6 +384,12 @@ Translation translate_call(Jit *jit)
     switch (instruction->opcode) {
     case BC_CALL: return call_function_in(jit, jit->first);
     case BC_NEW: return call_new_instance(jit, &program->layouts[instruction->a]);
+    case BC_NEW_IN: // the collector that has pools never runs with a tier
+        return guard_tag(jit, jit->top - 1) == TAG_POOL
+                   ? call_new_instance(jit, &program->layouts[instruction->a])
+                   : UNTRANSLATED;
+    case BC_CALL_TYPED:
+        return call_by_slot(jit, program->bytecode->method_slots.items[instruction->a]);
     case BC_CALL_FUNCTION:
         return call(jit,
                     (Activation){.routine = &program->routines[instruction->a], .base = jit->first},

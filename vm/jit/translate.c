@@ -200,6 +200,8 @@ static Translation translate_quickly(Jit *jit)
     case BC_CALL_FUNCTION:
     case BC_CALL_METHOD:
     case BC_CALL_SUPER:
+    case BC_CALL_TYPED:
+    case BC_NEW_IN:
     case BC_NEW:           return translate_call(jit);
     case BC_RETURN:
     case BC_YIELD:         return translate_return(jit);

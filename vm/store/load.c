@@ -15,8 +15,10 @@ typedef struct {
 static Binding bind_names(Arena *arena, const Store *store, const Classes *classes)
 {
     Table by_name = {0};
-    for (uint32_t i = 0; i < classes->count; i++)
-        *table_at(arena, &by_name, text_of(classes->items[i].name)) = i;
+    for (uint32_t i = 0; i < classes->count; i++) {
+        if (!classes->items[i].is_interface)
+            *table_at(arena, &by_name, text_of(classes->items[i].name)) = i;
+    }
     Binding binding = {ARENA_ARRAY(arena, uint32_t, store->classes.count),
                        ARENA_ARRAY(arena, uint32_t, store->fields.count)};
     for (uint32_t i = 0; i < store->classes.count; i++)

@@ -10,9 +10,9 @@ static void read_version(Assembler *assembler)
 {
     Line *line = &assembler->line;
     uint32_t version = take_number(line, "the number of a version");
-    if (version != ITA_VERSION)
+    if (version == 0 || version > ITA_VERSION)
         line_error(line, line->taken,
-                   "this is a listing of version %u, but this Ite reads version %d", version,
+                   "this is a listing of version %u, but this Ite reads versions 1 to %d", version,
                    ITA_VERSION);
 }
 
@@ -64,6 +64,14 @@ static void read_class(Assembler *assembler)
         VECTOR_PUSH(assembler->arena, &class->bases, take_class(assembler));
 }
 
+// .interface NAME [: BASE, ...]
+static void read_interface(Assembler *assembler)
+{
+    read_class(assembler);
+    if (!assembler->line.has_failed)
+        assembler->bytecode->classes.items[assembler->class_index].is_interface = true;
+}
+
 // Gives the class of the member, or NULL.
 static Class *take_member(Assembler *assembler, Member *member)
 {
@@ -71,7 +79,7 @@ static Class *take_member(Assembler *assembler, Member *member)
     if (assembler->class_index == NO_INDEX)
         line_error(line, line->taken, "a field or method belongs under a `.class`");
     Word word = take_word(line, "the name of the field or method");
-    *member = (Member){word.name, word.range, assembler->class_index, NO_INDEX};
+    *member = new_member(word.name, word.range, assembler->class_index);
     pool_name(&assembler->pools, word.name);
     return line->has_failed ? NULL : &assembler->bytecode->classes.items[assembler->class_index];
 }
@@ -83,6 +91,16 @@ static void read_field(Assembler *assembler)
     Class *class = take_member(assembler, &field);
     if (class)
         VECTOR_PUSH(assembler->arena, &class->own_fields, field);
+}
+
+// .signature NAME PARAMETERS
+static void read_signature(Assembler *assembler)
+{
+    Member signature;
+    Class *interface = take_member(assembler, &signature);
+    signature.parameter_count = take_number(&assembler->line, "the number of its parameters");
+    if (interface)
+        VECTOR_PUSH(assembler->arena, &interface->own_signatures, signature);
 }
 
 // .method NAME [FUNCTION]      the function is CLASS.NAME unless it is given
@@ -222,10 +240,11 @@ void read_directive(Assembler *assembler, Word directive)
         const char *name;
         void (*read)(Assembler *assembler);
     } directives[] = {
-        {".version", read_version}, {".source", read_source},   {".global", read_global},
-        {".class", read_class},     {".field", read_field},     {".method", read_method},
-        {".func", read_function},   {".capture", read_capture}, {".scope", read_scope},
-        {".var", read_variable},    {".temp", read_temporary},  {".loop", read_loop},
+        {".version", read_version},     {".source", read_source},       {".global", read_global},
+        {".class", read_class},         {".field", read_field},         {".method", read_method},
+        {".func", read_function},       {".capture", read_capture},     {".scope", read_scope},
+        {".var", read_variable},        {".temp", read_temporary},      {".loop", read_loop},
+        {".interface", read_interface}, {".signature", read_signature},
     };
     Suggestion suggestion = {.typed = directive.name};
     for (size_t i = 0; i < COUNT_OF(directives); i++) {

@@ -95,6 +95,17 @@ static uint32_t take_named_argument(Assembler *assembler, Opcode opcode, Argumen
     }
 }
 
+// TYPE[SLOT]
+static uint32_t take_method_slot(Assembler *assembler, Opcode opcode)
+{
+    Line *line = &assembler->line;
+    MethodSlot named = {.type = take_named_argument(assembler, opcode, ARG_CLASS)};
+    take_symbol(line, "[");
+    named.slot = take_number(line, "the number of a slot");
+    take_symbol(line, "]");
+    return pool_method_slot(&assembler->pools, named);
+}
+
 static uint32_t take_argument(Assembler *assembler, Opcode opcode, ArgumentKind kind)
 {
     Body *body = &assembler->body;
@@ -104,6 +115,7 @@ static uint32_t take_argument(Assembler *assembler, Opcode opcode, ArgumentKind 
         return take_number(&assembler->line, opcode == BC_LIST ? "the number of elements"
                                                                : "the number of arguments");
     case ARG_CONSTANT: return pool_constant(&assembler->pools, take_constant(&assembler->line));
+    case ARG_METHOD: return take_method_slot(assembler, opcode);
     case ARG_TABLE:
         VECTOR_PUSH(assembler->arena, &body->code->tables, (SwitchTable){0});
         body->lacks_default = true;

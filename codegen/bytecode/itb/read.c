@@ -13,6 +13,7 @@ typedef struct {
     Arena *arena;
     Text bytes;
     size_t offset;
+    uint32_t version;
     Range whole_file;
     Bytecode *bytecode;
     Indexes files; // among the sources, by their number in the file
@@ -130,7 +131,7 @@ static void take_members(Reader *reader, Members *members, bool are_methods)
         if (require(reader, name < bytecode->names.count, "a class has a member without a name"))
             VECTOR_PUSH(reader->arena, members,
                         (Member){bytecode->names.items[name], reader->whole_file,
-                                 bytecode->classes.count, function});
+                                 bytecode->classes.count, function, 0});
     }
 }
 
@@ -140,11 +141,23 @@ static Class take_class(Reader *reader)
     take_indexes(reader, &class.bases);
     take_members(reader, &class.own_fields, false);
     take_members(reader, &class.own_methods, true);
+    if (reader->version < 2)
+        return class;
+    class.is_interface = take_bool(reader);
+    take_members(reader, &class.own_signatures, false);
+    for (uint32_t i = 0; i < class.own_signatures.count; i++)
+        class.own_signatures.items[i].parameter_count = take_number(reader);
     return class;
 }
 
 static uint32_t take_argument(Reader *reader, Code *code, ArgumentKind kind)
 {
+    if (kind == ARG_METHOD) {
+        uint32_t type = take_number(reader);
+        VECTOR_PUSH(reader->arena, &reader->bytecode->method_slots,
+                    (MethodSlot){type, take_number(reader)});
+        return reader->bytecode->method_slots.count - 1;
+    }
     if (kind != ARG_TABLE)
         return kind == ARG_NONE ? 0 : take_number(reader);
     SwitchTable table = {0};
@@ -235,7 +248,7 @@ static bool take_header(Reader *reader, Diagnostics *diagnostics)
         add_hint(diagnostics, error, "`ite build FILE.ite -o FILE.itb` makes one");
         return false;
     }
-    uint32_t version = take_number(reader);
+    uint32_t version = reader->version = take_number(reader);
     if (version > ITB_VERSION) {
         Diagnostic *error =
             report_error(diagnostics, reader->whole_file,

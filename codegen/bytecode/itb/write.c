@@ -11,6 +11,7 @@ typedef struct {
     Arena scratch;
     Buffer *out;
     const Bytecode *bytecode;
+    uint32_t version;
     Table member_names;
     Table file_numbers;
 } Writer;
@@ -116,6 +117,12 @@ static void put_class(Writer *writer, const Class *class)
     put_indexes(writer, &class->bases);
     put_members(writer, &class->own_fields);
     put_members(writer, &class->own_methods);
+    if (writer->version < 2)
+        return;
+    put_byte(writer, class->is_interface);
+    put_members(writer, &class->own_signatures);
+    for (uint32_t i = 0; i < class->own_signatures.count; i++)
+        put_number(writer, class->own_signatures.items[i].parameter_count);
 }
 
 static void put_argument(Writer *writer, const Code *code, ArgumentKind kind, uint32_t value)
@@ -128,6 +135,9 @@ static void put_argument(Writer *writer, const Code *code, ArgumentKind kind, ui
             put_number(writer, table->cases.items[i].target);
         }
         put_number(writer, table->default_target);
+    } else if (kind == ARG_METHOD) {
+        put_number(writer, writer->bytecode->method_slots.items[value].type);
+        put_number(writer, writer->bytecode->method_slots.items[value].slot);
     } else if (kind != ARG_NONE) {
         put_number(writer, value);
     }
@@ -180,12 +190,12 @@ static void put_function(Writer *writer, const Code *code)
 
 void itb_write(Buffer *buffer, const Bytecode *bytecode)
 {
-    Writer writer = {.out = buffer, .bytecode = bytecode};
+    Writer writer = {.out = buffer, .bytecode = bytecode, .version = bytecode_version(bytecode)};
     for (uint32_t i = 0; i < bytecode->names.count; i++)
         *table_at(&writer.scratch, &writer.member_names, text_of(bytecode->names.items[i])) = i;
 
     buffer_add_string(buffer, ITB_MAGIC);
-    put_number(&writer, ITB_VERSION);
+    put_number(&writer, writer.version);
     put_number(&writer, bytecode->constants.count);
     for (uint32_t i = 0; i < bytecode->constants.count; i++)
         put_constant(&writer, bytecode->constants.items[i]);

@@ -11,6 +11,7 @@ const char *argument_name(const Bytecode *bytecode, const Code *code, ArgumentKi
     case ARG_FUNCTION:
     case ARG_CLOSURE: return bytecode->functions.items[value]->name;
     case ARG_CLASS: return bytecode->classes.items[value].name;
+    case ARG_METHOD: return bytecode->classes.items[bytecode->method_slots.items[value].type].name;
     case ARG_BUILTIN: return builtin_signature(value)->name;
     case ARG_SLOT:
     case ARG_LOOP: return code->slots.items[value].name;
@@ -32,6 +33,8 @@ static void write_argument(Buffer *buffer, const Bytecode *bytecode, const Code 
         constant_write(buffer, bytecode->constants.items[value]);
     else
         name_write(buffer, argument_name(bytecode, code, kind, value));
+    if (kind == ARG_METHOD)
+        buffer_format(buffer, "[%u]", bytecode->method_slots.items[value].slot);
 }
 
 // `target_kind` is ARG_TARGET for a label, or ARG_COUNT for a plain number.

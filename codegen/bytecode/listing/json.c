@@ -58,6 +58,11 @@ static void write_argument(Lister *lister, const Code *code, ArgumentKind kind, 
     case ARG_COUNT: json_put_int(json, "count", value); break;
     case ARG_TARGET: json_put_int(json, "target", value); break;
     case ARG_TABLE: write_table(lister, &code->tables.items[value]); break;
+    case ARG_METHOD:
+        json_put_string(json, "type", argument_name(lister->bytecode, code, kind, value));
+        json_put_int(json, "slot", lister->bytecode->method_slots.items[value].slot);
+        json_put_string(json, "name", bytecode_slot_method(lister->bytecode, value)->name);
+        break;
     case ARG_CONSTANT:
         constant_write_json(json, "value", lister->bytecode->constants.items[value]);
         break;
@@ -129,7 +134,7 @@ void listing_print_json(FILE *out, const Bytecode *bytecode, const Remarks *rema
     JsonWriter *json = &lister.json;
     json_begin_object(json, NULL);
     json_put_string(json, "format", "ite-bytecode");
-    json_put_int(json, "version", 1);
+    json_put_int(json, "version", bytecode_version(bytecode));
     write_names(json, "globals", &bytecode->globals);
     classes_write_json(json, bytecode);
     json_begin_array(json, "functions");

@@ -64,7 +64,7 @@ static bool is_usual_method_name(const char *function, const char *class, const 
 static void list_class(Lister *lister, const Class *class)
 {
     const Bytecode *bytecode = lister->bytecode;
-    add_named(lister, "\n.class ", class->name);
+    add_named(lister, class->is_interface ? "\n.interface " : "\n.class ", class->name);
     for (uint32_t i = 0; i < class->bases.count; i++)
         add_named(lister, i ? ", " : " : ", bytecode->classes.items[class->bases.items[i]].name);
     for (uint32_t i = 0; i < class->own_fields.count; i++)
@@ -75,6 +75,10 @@ static void list_class(Lister *lister, const Class *class)
         add_named(lister, "\n    .method ", method->name);
         if (!is_usual_method_name(function, class->name, method->name))
             add_named(lister, " ", function);
+    }
+    for (uint32_t i = 0; i < class->own_signatures.count; i++) {
+        add_named(lister, "\n    .signature ", class->own_signatures.items[i].name);
+        buffer_format(&lister->line, " %u", class->own_signatures.items[i].parameter_count);
     }
     end_line(lister);
 }
@@ -223,7 +227,7 @@ static void list_instruction(Lister *lister, uint32_t function, uint32_t offset)
 void listing_print(FILE *out, const Bytecode *bytecode, const Remarks *remarks)
 {
     Lister lister = {.out = out, .bytecode = bytecode, .remarks = remarks};
-    fprintf(out, ".version %d\n", ITA_VERSION);
+    fprintf(out, ".version %u\n", bytecode_version(bytecode));
     name_source(&lister, bytecode->functions.items[0]->range);
     for (uint32_t i = 0; i < bytecode->globals.count; i++) {
         add_named(&lister, ".global ", bytecode->globals.items[i]);

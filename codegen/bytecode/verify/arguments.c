@@ -65,6 +65,7 @@ static Choices choices_for(const Verifier *verifier, ArgumentKind kind)
     case ARG_FUNCTION:
     case ARG_CLOSURE: return (Choices){"function", bytecode->functions.count};
     case ARG_CLASS: return (Choices){"class", bytecode->classes.count};
+    case ARG_METHOD: return (Choices){"method", bytecode->method_slots.count};
     case ARG_BUILTIN: return (Choices){"built-in", BUILTIN_COUNT};
     case ARG_SLOT:
     case ARG_LOOP: return (Choices){"slot", code->slots.count};
@@ -118,6 +119,8 @@ static const char *kind_fault(const Verifier *verifier, const Instruction *instr
         return "touches the state of a loop, which only `iterate` and `next` may";
     if (kind == ARG_LOOP && !starts_loop[instruction->a])
         return "needs a loop, not a variable";
+    if (kind == ARG_CLASS && verifier->bytecode->classes.items[instruction->a].is_interface)
+        return "needs a class, not an interface";
     if (instruction->opcode == BC_YIELD && !verifier->code->is_generator)
         return "stands in a function that is no generator";
     if (instruction->opcode == BC_CALL_SUPER && verifier->code->class_index == NO_INDEX)
@@ -134,6 +137,24 @@ static const char *count_fault(Verifier *verifier, uint32_t count, const char *c
                         count == 1 ? "" : "s", callee, wanted);
 }
 
+// The VM goes by the slot without looking. Every table for a type has as many slots as the type.
+static const char *typed_call_fault(Verifier *verifier, const Instruction *instruction)
+{
+    MethodSlot named = verifier->bytecode->method_slots.items[instruction->a];
+    const char *fault = range_fault(verifier, ARG_CLASS, named.type);
+    if (fault || !verifier->new_arguments) // the classes are not laid out, and have their message
+        return fault;
+    const Class *type = &verifier->bytecode->classes.items[named.type];
+    const Members *slots = class_slots(type);
+    if (named.slot >= slots->count)
+        return arena_format(&verifier->scratch, "has the slot %u, but `%s` has %u method%s",
+                            named.slot, type->name, slots->count, slots->count == 1 ? "" : "s");
+    const Member *method = &slots->items[named.slot];
+    return type->is_interface
+               ? count_fault(verifier, instruction->b, method->name, method->parameter_count)
+               : NULL;
+}
+
 static const char *call_fault(Verifier *verifier, const Instruction *instruction)
 {
     const Bytecode *bytecode = verifier->bytecode;
@@ -141,7 +162,9 @@ static const char *call_fault(Verifier *verifier, const Instruction *instruction
     if (instruction->opcode == BC_CALL_BUILTIN && !builtin_accepts(callee, count))
         return arena_format(&verifier->scratch, "passes %u argument%s, which `%s` does not take",
                             count, count == 1 ? "" : "s", builtin_signature(callee)->name);
-    if (instruction->opcode == BC_NEW && verifier->new_arguments)
+    if (instruction->opcode == BC_CALL_TYPED)
+        return typed_call_fault(verifier, instruction);
+    if (opcode_info(instruction->opcode)->a == ARG_CLASS && verifier->new_arguments)
         return count_fault(verifier, count, bytecode->classes.items[callee].name,
                            verifier->new_arguments[callee]);
     if (instruction->opcode != BC_CALL_FUNCTION)

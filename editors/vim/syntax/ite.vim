@@ -10,7 +10,11 @@ syntax keyword iteConstant done false nil true
 syntax keyword iteInstance super this
 syntax keyword iteBuiltin print write read_line args len map has remove keys iter list push pop
 syntax keyword iteBuiltin slice range split str type fixed int float abs min max sqrt ord chr
-syntax keyword iteBuiltin assert gc weak free persistent
+syntax keyword iteBuiltin assert gc weak free persistent pool keep
+
+" These are keywords only in front of a declaration.
+syntax match iteDeclaration /\<interface\>\ze\s\+\%(in\>\)\@!\h/
+syntax match iteDeclaration /\<static\>\ze\s\+\%(var\|func\)\>/
 
 " Of two matches that start at the same place, the later wins.
 syntax match iteMistake /++\|--\|=/

@@ -285,6 +285,18 @@ BUILTIN(gc)
     return NOTHING;
 }
 
+static Datum run_pool(World *world, Data given)
+{
+    (void)given;
+    return (Datum){A_POOL, .integer = (int64_t)world->depth};
+}
+
+static Datum run_keep(World *world, Data given)
+{
+    REQUIRE(world, given.items[1].sort == A_POOL);
+    return given.items[0];
+}
+
 Datum apply_builtin(World *world, Text name, Data arguments)
 {
 #define ROW(name, fewest, most)                                                                    \
@@ -326,6 +338,8 @@ Datum apply_builtin(World *world, Text name, Data arguments)
         ROW(chr, 1, 1),
         ROW(assert, 1, 2),
         ROW(gc, 0, 0),
+        ROW(pool, 0, 0),
+        ROW(keep, 2, 2),
     };
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (strcmp(builtins[i].name, name.bytes) == 0) {

@@ -55,12 +55,32 @@ Datum apply_function(World *world, Datum callee, Data arguments)
     return invoke(world, *callee.function, arguments);
 }
 
-static const AstClass *class_named(const World *world, const char *name)
+static const AstNode *type_named(const World *world, const char *name)
 {
     AstNode *const *item = world->file->seq.items.items;
-    while ((*item)->kind != AST_CLASS || strcmp((*item)->class_declaration->name.text, name) != 0)
+    while (((*item)->kind != AST_CLASS && (*item)->kind != AST_INTERFACE) ||
+           strcmp((*item)->class_declaration->name.text, name) != 0)
         item++;
-    return (*item)->class_declaration;
+    return *item;
+}
+
+static const AstClass *class_named(const World *world, const char *name)
+{
+    return type_named(world, name)->class_declaration;
+}
+
+static bool descends_from(const World *world, const AstClass *type, const char *ancestor)
+{
+    for (uint32_t i = 0; i < type->bases.count; i++)
+        if (descends_from(world, class_named(world, type->bases.items[i].text), ancestor))
+            return true;
+    return strcmp(type->name.text, ancestor) == 0;
+}
+
+bool datum_has_type(World *world, Datum datum, const char *type)
+{
+    return datum.sort == AN_INSTANCE &&
+           descends_from(world, datum.instance->lineage.items[0], type);
 }
 
 static bool is_in_a_tail(const Lineage *lists, uint32_t count, const AstClass *class)
@@ -91,6 +111,8 @@ static Lineage lineage_of(World *world, const AstClass *class)
     uint32_t count = class->bases.count;
     Lineage *lists = ARENA_ARRAY(world->arena, Lineage, count + 1), merged = {0};
     for (uint32_t i = 0; i < count; i++) {
+        if (type_named(world, class->bases.items[i].text)->kind == AST_INTERFACE)
+            continue;
         const AstClass *base = class_named(world, class->bases.items[i].text);
         lists[i] = lineage_of(world, base);
         VECTOR_PUSH(world->arena, &lists[count], base);
@@ -100,13 +122,49 @@ static Lineage lineage_of(World *world, const AstClass *class)
     return merged;
 }
 
+static void add_static(World *world, const AstClass *class, AstName name, Datum value)
+{
+    name.text = arena_format(world->arena, "%s.%s", class->name.text, name.text);
+    binding_add(world, &world->statics, name, value);
+}
+
+void declare_statics(World *world, const AstClass *class)
+{
+    for (uint32_t m = 0; m < class->methods.count; m++) {
+        if (class->methods.items[m]->kind != AST_STATIC)
+            continue;
+        const AstNode *member = class->methods.items[m]->value;
+        if (member->kind == AST_FUNCTION)
+            add_static(world, class, member->function->name,
+                       evaluate_function(world, &(Activation){0}, member->function));
+        for (uint32_t d = 0; member->kind == AST_VAR && d < member->declarators.count; d++) {
+            AstDeclarator variable = member->declarators.items[d];
+            add_static(world, class, variable.name,
+                       variable.value ? constant_datum(variable.value->constant) : NOTHING);
+        }
+    }
+}
+
+Binding *find_static(World *world, const char *qualified_name)
+{
+    const char *dot = strchr(qualified_name, '.');
+    const char *class = arena_copy(world->arena, qualified_name, (size_t)(dot - qualified_name));
+    Lineage lineage = lineage_of(world, class_named(world, class));
+    Binding *found = NULL;
+    for (uint32_t i = 0; !found && i < lineage.count; i++)
+        found = binding_find(world->statics,
+                             arena_format(world->arena, "%s%s", lineage.items[i]->name.text, dot));
+    return found;
+}
+
 // Without `code` where no class from `first` on in the lineage has the method.
 static Callable find_method(const Individual *instance, uint32_t first, const char *name)
 {
     for (uint32_t i = first; i < instance->lineage.count; i++) {
         const AstClass *class = instance->lineage.items[i];
         for (uint32_t m = 0; m < class->methods.count; m++)
-            if (strcmp(class->methods.items[m]->function->name.text, name) == 0)
+            if (class->methods.items[m]->kind == AST_FUNCTION &&
+                strcmp(class->methods.items[m]->function->name.text, name) == 0)
                 return (Callable){.code = class->methods.items[m]->function, .home = class};
     }
     return (Callable){0};

@@ -37,6 +37,8 @@ static void run_file(World *world)
     binding_add(world, &world->statics, (AstName){.text = "done"}, THE_END);
     for (uint32_t i = 0; i < world->file->seq.items.count; i++) {
         const AstNode *item = world->file->seq.items.items[i];
+        if (item->kind == AST_CLASS)
+            declare_statics(world, item->class_declaration);
         if (item->kind == AST_FUNCTION)
             binding_add(world, &world->statics, item->function->name,
                         evaluate_function(world, &top, item->function));

@@ -1,5 +1,6 @@
 // A second opinion on what a program does, written from docs/language.md. It walks the syntax tree
-// and looks names up as it goes. It reads none of the tree's resolved fields, and calls nothing of
+// and looks names up as it goes. Of what name resolution adds to the tree, it reads only the
+// spelling `Class.member` and the type that a call names. It calls nothing of
 // lang/, cfg/, codegen/ or vm/. It frees nothing, so it knows no `weak`, `finalize` or `free`.
 #pragma once
 

@@ -1,4 +1,6 @@
 // Expressions: an operation evaluates all its operands, in the chosen order, and then acts.
+#include <string.h>
+
 #include "tests/random/evaluator/world.h"
 
 static uint32_t operand_at_turn(const World *world, const AstNode *node, uint32_t count,
@@ -32,8 +34,10 @@ static const Datum *both_sides(World *world, Activation *call, const AstNode *no
     return operands_of(world, call, node, node->binary.left, (AstNodes){&right, 1, 1}).items;
 }
 
-static Binding *look_up(const World *world, const Activation *call, const char *name)
+static Binding *look_up(World *world, const Activation *call, const char *name)
 {
+    if (strchr(name, '.'))
+        return find_static(world, name);
     Binding *local = binding_find(call->environment, name);
     return local ? local : binding_find(world->statics, name);
 }
@@ -83,22 +87,38 @@ static Datum assign(World *world, Activation *call, const AstNode *node)
     return value;
 }
 
+// The pool is the last operand. Only its type matters where nothing is freed.
+static Datum instantiate_in_pool(World *world, Activation *call, const AstNode *node)
+{
+    AstNodes written = {0};
+    for (uint32_t i = 0; i < node->call.arguments.count; i++)
+        VECTOR_PUSH(world->arena, &written, node->call.arguments.items[i]);
+    VECTOR_PUSH(world->arena, &written, node->call.pool);
+    Data operands = operands_of(world, call, node, NULL, written);
+    REQUIRE(world, VECTOR_POP(&operands).sort == A_POOL);
+    return instantiate(world, node->call.name.text, operands);
+}
+
 static Datum call_something(World *world, Activation *call, const AstNode *node)
 {
     const AstCall *written = &node->call;
+    if (node->kind == AST_NEW && written->pool)
+        return instantiate_in_pool(world, call, node);
     const AstNode *callee = node->kind == AST_SUPER_CALL ? NULL : written->callee;
     Data operands = operands_of(world, call, node, callee, written->arguments);
     if (node->kind == AST_NEW)
         return instantiate(world, written->name.text, operands);
     if (node->kind == AST_SUPER_CALL)
         return apply_super(world, call, written->name.text, operands);
+    if (node->kind == AST_METHOD_CALL && written->type)
+        REQUIRE(world, datum_has_type(world, operands.items[0], written->type->text));
     Data arguments = {operands.items + 1, operands.count - 1, operands.count - 1};
     return node->kind == AST_CALL
                ? apply_function(world, operands.items[0], arguments)
                : apply_method(world, operands.items[0], written->name.text, arguments);
 }
 
-static Datum constant_datum(Constant constant)
+Datum constant_datum(Constant constant)
 {
     switch (constant.kind) {
     case CONSTANT_BOOL: return BOOL_DATUM(constant.boolean);

@@ -28,6 +28,7 @@ bool data_equal(Datum a, Datum b)
     case A_NIL:
     case A_DONE: return true;
     case A_BOOL: return a.truth == b.truth;
+    case A_POOL:
     case AN_INT: return a.integer == b.integer;
     case A_FLOAT: return a.real == b.real;
     case A_STRING:

@@ -15,7 +15,8 @@ const char *datum_type(Datum datum)
                                         [A_BUILTIN] = "func",  [A_REF] = "ref",
                                         [A_LIST] = "list",     [A_MAP] = "map",
                                         [A_RANGE] = "range",   [AN_ITERATOR] = "iterator",
-                                        [A_FUNCTION] = "func", [A_GENERATOR] = "generator"};
+                                        [A_FUNCTION] = "func", [A_GENERATOR] = "generator",
+                                        [A_POOL] = "pool"};
     return datum.sort == AN_INSTANCE ? datum.instance->lineage.items[0]->name.text
                                      : names[datum.sort];
 }

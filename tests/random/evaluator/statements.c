@@ -238,6 +238,7 @@ Completion execute_statement(World *world, Activation *call, const AstNode *node
         call->environment->value = evaluate_function(world, call, node->function);
         break;
     case AST_CLASS:
+    case AST_INTERFACE:
     case AST_LABEL:
     case AST_EMPTY: break;
     default: evaluate_expression(world, call, node);

@@ -14,6 +14,7 @@ typedef enum {
     A_STRING,
     A_BUILTIN,
     A_REF,
+    A_POOL, // `integer` is the depth of its call
     // These compare by identity.
     A_LIST,
     A_MAP,
@@ -155,9 +156,13 @@ Datum apply_function(World *world, Datum callee, Data arguments);
 Datum apply_method(World *world, Datum receiver, const char *name, Data arguments);
 Datum apply_super(World *world, Activation *caller, const char *name, Data arguments);
 Datum instantiate(World *world, const char *class_name, Data arguments);
+bool datum_has_type(World *world, Datum datum, const char *type);
+void declare_statics(World *world, const AstClass *class);
+Binding *find_static(World *world, const char *qualified_name);
 bool datum_has_method(Datum datum, const char *name);
 
 // expressions.c
+Datum constant_datum(Constant constant);
 Datum evaluate_expression(World *world, Activation *call, const AstNode *node);
 bool evaluate_condition(World *world, Activation *call, const AstNode *node);
 Datum evaluate_function(World *world, const Activation *call, const AstFunction *code);

@@ -31,7 +31,8 @@ static const struct {
     {'i', "`abs (func(by){return(by+1);})`", "`float (func(by){return(by*0.5+lap);}) $u`",
      "sum += %1$s(lap);"},
     {'o', "new C0(1)", "new ?C(2)",
-     "`sum+=%1$s.n; %1$s.n+=lap; sum+=len(type(%1$s)); %1$s.v:=[%1$s.next()];`"},
+     "`sum+=%1$s.n; %1$s.n+=lap; sum+=len(type(%1$s)); %1$s.v:=[%1$s.next()]; "
+     "%1$s.v:=[J(%1$s).next()]; %1$s.v:=C0(%1$s).next();`"},
     {'i', "map()", "map()",
      "{ var key := ite(lap < `112 124`, `len(%1$s) lap%%5`, `lap%%7 lap+1 \"k\" -1 len(%1$s)`); "
      "if `!has(%1$s,key) true` { %1$s[key] := `lap lap [lap] ite(lap<115,1,0.5)`; } "

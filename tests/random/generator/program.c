@@ -21,6 +21,8 @@ static void choose_language(Writer *writer)
     writer->body.allows = TOP | CALLS | (has_lifetimes ? LIFETIMES : 0);
     writer->body.allows |= one_in(&writer->dice, 4) ? MISTAKES : 0;
     writer->body.allows |= one_in(&writer->dice, 3) ? 0 : JUMPS;
+    writer->body.allows |= one_in(&writer->dice, 3) ? STATICS : 0;
+    writer->body.allows |= one_in(&writer->dice, 3) ? POOLS : 0;
     writer->class_count = 1 + roll(&writer->dice, MOST_CLASSES);
 }
 
@@ -68,7 +70,7 @@ static void write_class(Writer *writer, uint32_t class)
             separator = ", ";
         }
     }
-    buffer_add_string(&writer->text, " {");
+    write_pattern(writer, class == 0 ? " : `I,J J,I K K,J` {" : "`,K ,J /**/ /**/` {", 1);
     writer->indentation++;
     declare_name(writer, "this", 'o', CONSTANT_NAME);
     writer->body.allows |= class > 0 ? SUPER : 0;
@@ -89,6 +91,16 @@ static void write_class(Writer *writer, uint32_t class)
     write_member(writer, "}");
 }
 
+// T may hide what it inherits from S.
+static void write_statics(Writer *writer)
+{
+    write_member(writer, "class S { static var n := `3 -1 0`, v`:=0.5 :=\"s\" /**/`; static func "
+                         "u(x) { return `x+S.n S.n+=x x*2`; } }");
+    write_member(
+        writer,
+        "class T : S { `static/**/var/**/n:=7 static/**/func/**/u(x){return(T.n-=1);} /**/` }");
+}
+
 static void write_summary(Writer *writer)
 {
     buffer_add_string(&writer->text, "\nprint(fuel");
@@ -104,6 +116,13 @@ Text generate_program(Arena *arena, uint64_t seed)
     choose_language(&writer);
     write_pattern(&writer, "var fuel := `8 20`, jumps := `4 9`;", 1);
     write_member(&writer, "class A {}"); // its name is a string of one character
+    if (writer.body.allows & POOLS)
+        write_member(&writer, "var home := pool();");
+    if (writer.body.allows & STATICS)
+        write_statics(&writer);
+    if (uses_type(&writer, 'o'))
+        write_member(&writer, "interface I { func q(x); func p(x); } interface J { func next(); "
+                              "func p(x) } interface K : `I,J J,I` {}");
     bool has_hot_loop = one_in(&writer.dice, 3);
     if (has_hot_loop)
         write_member(&writer, "var late; func latest() { return late; }");

@@ -42,7 +42,9 @@ enum {
     MISTAKES = 1 << 8,
     LIFETIMES = 1 << 9,
     JUMPS = 1 << 10,
-    WHOLE_PROGRAM = MISTAKES | LIFETIMES | JUMPS,
+    STATICS = 1 << 11, // the classes S and T
+    POOLS = 1 << 12,   // the variable `home`
+    WHOLE_PROGRAM = MISTAKES | LIFETIMES | JUMPS | STATICS | POOLS,
 };
 
 typedef struct {

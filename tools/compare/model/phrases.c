@@ -279,10 +279,22 @@ static void visit_simple(Phrasing *phrasing, const AstNode *node)
     visit_expression(phrasing, node, false);
 }
 
+// They get their constants at the top level's start, where a drawing may leave them out.
+static void visit_static_variables(Phrasing *phrasing, const AstNode *class)
+{
+    for (AstWalk walk = ast_walk(class); ast_walk_next(&walk);) {
+        if (walk.child->kind != AST_STATIC || walk.child->value->kind != AST_VAR)
+            continue;
+        visit_statement(phrasing, walk.child->value);
+        make_optional(phrasing, walk.child->range);
+    }
+}
+
 static void visit_statement(Phrasing *phrasing, const AstNode *node)
 {
     switch (node->kind) {
-    case AST_CLASS: break;
+    case AST_INTERFACE: break;
+    case AST_CLASS: visit_static_variables(phrasing, node); break;
     case AST_FUNCTION:
         add_statement(phrasing, node->range);
         add_head(phrasing, node, node->function->body);

@@ -26,12 +26,17 @@ static void start_row(FILE *out, uint32_t index, Style style, const Member *memb
     print_cell(out, style, "", member->name);
 }
 
+static void print_small_row(FILE *out, const char *attributes, const char *text)
+{
+    fprintf(out, "    <tr><td colspan=\"3\" align=\"left\"%s><font face=\"%s\" point-size=\"9\">",
+            attributes, DOT_LABEL_FONT);
+    dot_html(out, text_of(text));
+    fputs("</font></td></tr>\n", out);
+}
+
 static void print_heading(FILE *out, const char *heading)
 {
-    fprintf(out,
-            "    <tr><td colspan=\"3\" align=\"left\" bgcolor=\"#f2f2f2\"><font face=\"%s\" "
-            "point-size=\"9\">%s</font></td></tr>\n",
-            DOT_LABEL_FONT, heading);
+    print_small_row(out, " bgcolor=\"#f2f2f2\"", heading);
 }
 
 static void print_order(FILE *out, const Bytecode *bytecode, const Class *class)
@@ -79,22 +84,82 @@ static void print_methods(FILE *out, const Bytecode *bytecode, const Class *clas
     arena_free(&scratch);
 }
 
-static void print_class(FILE *out, const Bytecode *bytecode, uint32_t index)
+static void print_kept_tables(FILE *out, const Bytecode *bytecode, const Class *class)
+{
+    Arena scratch = {0};
+    KeptTables kept = find_kept_tables(&scratch, bytecode, class);
+    for (uint32_t i = 0; i < kept.sharing.count; i++)
+        print_small_row(out, "",
+                        arena_format(&scratch, "serves for %s too", kept.sharing.items[i]));
+    for (uint32_t i = 0; i < kept.others.count; i++) {
+        const KeptTable *table = &kept.others.items[i];
+        print_heading(out, arena_format(&scratch, "table for %s", table->type->name));
+        for (uint32_t slot = 0; slot < table->entries.count; slot++) {
+            const Member *method = &class->methods.items[table->entries.items[slot]];
+            Style style = &bytecode->classes.items[method->owner] == class ? PLAIN : INHERITED;
+            start_row(out, slot, style, method);
+            print_cell(out, style, "→ ", method_function_name(bytecode, method));
+            fputs("</tr>\n", out);
+        }
+        print_small_row(out, "",
+                        arena_format(&scratch, "since %s has slot %u above",
+                                     class->methods.items[table->other_slot].name,
+                                     table->other_slot));
+    }
+    arena_free(&scratch);
+}
+
+static void print_statics(FILE *out, const char *heading, Names names)
+{
+    if (names.count > 0)
+        print_heading(out, heading);
+    for (uint32_t i = 0; i < names.count; i++) {
+        fputs("    <tr><td colspan=\"3\" align=\"left\">", out);
+        dot_html(out, text_of(names.items[i]));
+        fputs(" </td></tr>\n", out);
+    }
+}
+
+static void print_signatures(FILE *out, const Bytecode *bytecode, const Class *interface)
+{
+    print_heading(out, "interface, by slot");
+    for (uint32_t slot = 0; slot < interface->signatures.count; slot++) {
+        const Member *signature = &interface->signatures.items[slot];
+        const Class *owner = &bytecode->classes.items[signature->owner];
+        start_row(out, slot, owner == interface ? PLAIN : INHERITED, signature);
+        if (owner != interface)
+            print_cell(out, INHERITED, "from ", owner->name);
+        fputs("</tr>\n", out);
+    }
+}
+
+static void print_class(FILE *out, const Bytecode *bytecode, uint32_t index, Statics statics,
+                        bool is_typed)
 {
     const Class *class = &bytecode->classes.items[index];
-    fprintf(out, "  class%u [label=<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\">\n",
-            index);
+    fprintf(out, "  class%u [label=<<table border=\"1\" cellborder=\"0\" cellspacing=\"0\"%s>\n",
+            index, class->is_interface ? " style=\"dashed\"" : "");
     fputs("    <tr><td colspan=\"3\" bgcolor=\"#dcdcdc\"><b> ", out);
     dot_html(out, text_of(class->name));
     fputs(" </b></td></tr>\n", out);
-    print_order(out, bytecode, class);
-    print_fields(out, bytecode, class);
-    print_methods(out, bytecode, class);
+    if (class->is_interface) {
+        print_signatures(out, bytecode, class);
+    } else {
+        print_order(out, bytecode, class);
+        print_fields(out, bytecode, class);
+        print_methods(out, bytecode, class);
+        if (is_typed)
+            print_kept_tables(out, bytecode, class);
+    }
+    print_statics(out, "static variables", statics.variables);
+    print_statics(out, "static functions", statics.functions);
     fputs("  </table>>];\n", out);
 
     for (uint32_t i = 0; i < class->bases.count; i++) {
         fprintf(out, "  class%u -> class%u", class->bases.items[i], index);
-        if (class->bases.count > 1)
+        if (bytecode->classes.items[class->bases.items[i]].is_interface)
+            fputs(" [style=dashed]", out);
+        else if (class->bases.count > 1)
             fprintf(out, " [label=\" base %u \"]", i + 1);
         fputs(";\n", out);
     }
@@ -109,7 +174,11 @@ void classes_print_dot(FILE *out, const Bytecode *bytecode)
     else
         fprintf(out, "  label=<<br/>new here · %soverrides%s · %sinherited%s>;\n", OVERRIDING.open,
                 OVERRIDING.close, INHERITED.open, INHERITED.close);
+    Arena scratch = {0};
+    const Statics *statics = find_statics(&scratch, bytecode);
+    bool is_typed = has_types(bytecode);
     for (uint32_t index = 0; index < bytecode->classes.count; index++)
-        print_class(out, bytecode, index);
+        print_class(out, bytecode, index, statics[index], is_typed);
+    arena_free(&scratch);
     dot_end(out);
 }

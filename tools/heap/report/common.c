@@ -106,6 +106,8 @@ void json_totals(JsonWriter *json, const Experiment *experiment, const Snapshot 
     json_count(json, "collections", stats.collections);
     json_count(json, "allocated", experiment->catalogue.count);
     json_count(json, "freed", experiment->freed);
+    if (experiment->pool_joins > 0)
+        json_count(json, "pool_moves", experiment_pool_moves(experiment));
     json_count(json, "work", experiment->work);
     json_count(json, "longest_pause", experiment->longest_pause);
     json_count(json, "peak_heap", stats.peak_heap);

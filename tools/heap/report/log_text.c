@@ -147,6 +147,9 @@ static void write_summary(FILE *out, Experiment *experiment)
     fprintf(out, "  %s; %s of work, %" PRIu64 " in the longest pause\n",
             counted(arena, stats.collections, "collection"),
             counted(arena, experiment->work, "unit"), experiment->longest_pause);
+    if (experiment->pool_joins > 0)
+        fprintf(out, "  %s between pools\n",
+                counted(arena, experiment_pool_moves(experiment), "move"));
     fprintf(out, "  %s\n", view_totals(&view));
 }
 

@@ -60,9 +60,12 @@ static const char *label_of(Arena *arena, const AstNode *node)
     case AST_OR: return "||";
     case AST_FIELD: return arena_format(arena, ".%s", node->field.name.text);
     case AST_ASSIGN: return ast_assign_spelling(&node->assign);
-    case AST_METHOD_CALL: return arena_format(arena, ".%s()", node->call.name.text);
+    case AST_METHOD_CALL:
+        return arena_format(arena, "%s.%s()", node->call.type ? node->call.type->text : "",
+                            node->call.name.text);
     case AST_SUPER_CALL: return arena_format(arena, "super.%s()", node->call.name.text);
-    case AST_NEW: return arena_format(arena, "new %s", node->call.name.text);
+    case AST_NEW:
+        return arena_format(arena, "new %s%s", node->call.name.text, node->call.pool ? " in" : "");
     default: return ast_kind_name(node->kind);
     }
 }
@@ -190,6 +193,8 @@ static void add_statement(Builder *builder, const AstNode *node)
 Terms terms_build(Arena *arena, const Ast *ast, const Order *order)
 {
     Builder builder = {.arena = arena, .ast = ast, .order = order};
+    for (uint32_t i = 0; i < ast->static_variables.count; i++)
+        add_statement(&builder, ast->static_variables.items[i]);
     for (; builder.function < ast->functions.count; builder.function++)
         add_statement(&builder, ast->functions.items[builder.function]->body);
     return builder.terms;

@@ -37,6 +37,7 @@ static const char *argument_name(const Describer *self, const Instruction *instr
     switch (opcode_info(instruction->opcode)->a) {
     case ARG_NAME: return bytecode->names.items[instruction->a];
     case ARG_GLOBAL: return bytecode->globals.items[instruction->a];
+    case ARG_METHOD: return bytecode_slot_method(bytecode, instruction->a)->name;
     case ARG_CLASS: return bytecode->classes.items[instruction->a].name;
     case ARG_BUILTIN: return builtin_signature((Builtin)instruction->a)->name;
     case ARG_CAPTURE: return self->code->captures.items[instruction->a];

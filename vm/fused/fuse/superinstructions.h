@@ -105,7 +105,9 @@
     X(CALL_FUNCTION,    call_function,    "%r := call %n(%m)") \
     X(CALL_METHOD,      call_method,      "%r := call %a.%n(%m)") \
     X(CALL_SUPER,       call_super,       "%r := call super.%n(%m) on %a") \
+    X(CALL_TYPED,       call_typed,       "%r := call %n(%m) on %a") \
     X(NEW,              new,              "%r := new %n(%m)") \
+    X(NEW_IN,           new_in,           "%r := new %n(%m), in the last") \
     X(RETURN,           return,           "return %a") \
     X(YIELD,            yield,            "yield %a") \
     X(FINISH,           finish,           "finish the generator")
@@ -148,11 +150,12 @@ typedef struct {
     Indexes *spills;
 } FusedCode;
 
-// The others reach outside the VM or into the collector, so only the plain loop may call them.
+// The others reach outside the VM, into the collector or to the frames, so only the plain loop may
+// call them.
 static inline bool builtin_can_be_retried(Builtin builtin)
 {
     return builtin != BUILTIN_PRINT && builtin != BUILTIN_WRITE && builtin != BUILTIN_READ_LINE &&
-           builtin != BUILTIN_GC && builtin != BUILTIN_FREE;
+           builtin != BUILTIN_GC && builtin != BUILTIN_FREE && builtin != BUILTIN_POOL;
 }
 
 // `depths` are those of stack_depths().

@@ -90,6 +90,7 @@ bool check_for_dangling_use(Heap *heap, const Instruction *instruction)
     case BC_SET_FIELD:
     case BC_REF_FIELD:
     case BC_CALL_SUPER:
+    case BC_CALL_TYPED:
     case BC_SWITCH:
     case BC_ITERATE: return check(vm, operands[0]);
     case BC_GET_REF:

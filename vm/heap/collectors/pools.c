@@ -3,17 +3,20 @@
 // pool younger than its own. So an object that is returned, yielded or stored where an older pool
 // can reach it moves there, with all that it holds.
 //
+// A result that passes up through n calls moves n times. The program can save that by handing a
+// pool down, so that the result is made where it will stay.
+//
 // The weakness is a long loop in one call, whose garbage stays until the call returns.
 #include <stdlib.h>
 
+#include "vm/failure.h"
 #include "vm/heap/collectors/collectors.h"
 #include "vm/heap/collectors/endings.h"
-#include "vm/machine.h"
 
 // An object's `count` is its pool: an index into the stack of pools.
 typedef struct {
     ObjectStack members; // also those that have since moved out
-    uint32_t caller;     // the pool of the call that this one's returns to
+    uint32_t serial;
     bool is_dead;
     size_t queue_floor; // a dead pool stays whole while the queue of finalizers is longer than this
 } Pool;
@@ -22,7 +25,9 @@ typedef struct {
     Endings endings;
     // A dead pool that waits for finalizers stays in this stack, under those of later calls.
     VECTOR(Pool) pools;
-    uint32_t current;
+    Indexes active;   // the pool of each active call, by its depth
+    uint32_t serial;  // of the youngest pool so far
+    uint32_t chosen;  // by `new ... in`, or NO_INDEX
     uint32_t dying;   // whose call has just ended, or NO_INDEX
     bool has_yielded; // the call of that pool, rather than returned
     ObjectStack moving;
@@ -77,14 +82,49 @@ static void transfer(Heap *heap, Transfer transfer, Value value)
 {
     Pools *self = heap->state;
     if (transfer != TRANSFER_RETURN && transfer != TRANSFER_YIELD) {
-        VECTOR_PUSH(&self->arena, &self->pools, (Pool){.caller = self->current});
-        self->current = self->pools.count - 1;
-    } else if (self->current > 0) {
-        self->dying = self->current;
+        VECTOR_PUSH(&self->arena, &self->pools, (Pool){.serial = ++self->serial});
+        VECTOR_PUSH(&self->arena, &self->active, self->pools.count - 1);
+    } else if (self->active.count > 1) {
+        self->dying = VECTOR_POP(&self->active);
         self->has_yielded = transfer == TRANSFER_YIELD;
-        self->current = self->pools.items[self->dying].caller;
-        move_to_pool(heap, value_heap_object(value), self->current);
+        move_to_pool(heap, value_heap_object(value), VECTOR_LAST(&self->active));
     }
+}
+
+static uint32_t current_serial(const Heap *heap)
+{
+    const Pools *self = heap->state;
+    return self->pools.items[VECTOR_LAST(&self->active)].serial;
+}
+
+// NO_INDEX after ending the run.
+static uint32_t find_pool(Heap *heap, PoolName name)
+{
+    const Pools *self = heap->state;
+    if (name.depth < self->active.count &&
+        self->pools.items[self->active.items[name.depth]].serial == name.serial)
+        return self->active.items[name.depth];
+    fail(heap->vm, "this pool no longer exists: the call that owned it has ended");
+    hint(heap->vm, "hand a pool down to callees; it ends when its own call returns or yields");
+    return NO_INDEX;
+}
+
+static bool choose(Heap *heap, PoolName name)
+{
+    Pools *self = heap->state;
+    self->chosen = find_pool(heap, name);
+    return self->chosen != NO_INDEX;
+}
+
+static bool keep(Heap *heap, PoolName name, Object *object)
+{
+    uint32_t pool = find_pool(heap, name);
+    if (pool == NO_INDEX)
+        return false;
+    if (object && object->count > pool)
+        heap_phase(heap, "keep() moves an object, with all that it holds, to an older pool.");
+    move_to_pool(heap, object, pool);
+    return true;
 }
 
 // Clears the weak references into the pool, and queues its finalizers. Says whether there are any.
@@ -166,7 +206,8 @@ static Object *allocate(Heap *heap, Tag tag, uint64_t size)
     Pools *self = heap->state;
     Object *object = endings_allocate(&self->endings, heap, tag, size);
     if (object)
-        join(heap, object, self->current);
+        join(heap, object, self->chosen == NO_INDEX ? VECTOR_LAST(&self->active) : self->chosen);
+    self->chosen = NO_INDEX;
     return object;
 }
 
@@ -174,8 +215,9 @@ static void start(Heap *heap)
 {
     Pools *self = memory_allocate(1, sizeof(Pools));
     heap->state = self;
-    self->dying = NO_INDEX;
+    self->dying = self->chosen = NO_INDEX;
     VECTOR_PUSH(&self->arena, &self->pools, (Pool){0});
+    VECTOR_PUSH(&self->arena, &self->active, 0);
 }
 
 static void end(Heap *heap)
@@ -199,6 +241,7 @@ const Collector pools_collector = {
     .may_miss_garbage = true,
     .barrier = barrier,
     .pin = pin,
+    .pools = &(const PoolHooks){current_serial, choose, keep},
     .before_instruction = before_instruction,
     .transfer = transfer,
 };

@@ -49,7 +49,7 @@ static const char *main_feature(const AstNode *node)
         [AST_WHILE] = "while", [AST_DO_WHILE] = "do",       [AST_FOR] = "for",
         [AST_FOR_IN] = "for",  [AST_SWITCH] = "switch",     [AST_GOTO] = "goto",
         [AST_BREAK] = "break", [AST_CONTINUE] = "continue", [AST_RETURN] = "return",
-        [AST_YIELD] = "yield",
+        [AST_YIELD] = "yield", [AST_STATIC] = "static",     [AST_INTERFACE] = "interface",
     };
     switch (node->kind) {
     case AST_CONSTANT: return constant_keyword(&node->constant);
@@ -70,6 +70,8 @@ static void add_further_uses(Finder *finder, const AstNode *node)
         add_use(finder, "for-in", node->range, node->at);
         add_use(finder, "in", node->range, node->at);
     }
+    if (node->kind == AST_NEW && node->call.pool)
+        add_use(finder, "in", node->range, node->at);
     if (node->kind == AST_ITE && node->ite.is_statement && node->ite.otherwise)
         add_use(finder, "else", node->ite.otherwise->range, node->ite.otherwise->range.start);
     for (uint32_t i = 0; node->kind == AST_SWITCH && i < node->switch_statement.arms.count; i++) {
