@@ -127,7 +127,7 @@ class Tools(CommandTest):
 
         self.assertIn("pool", run("persistent()[0] := pool();", 1))
         run("class A {} persistent()[0] := new A();", 0)
-        self.assertIn("the class `A`", run("interface A {} print(persistent());", 2))
+        self.assertIn("the class `A`", run("interface A {} print(persistent());", 3))
 
     def test_a_student_may_declare_keep(self):
         self.write("task/t.ite", "// with: own.ite\nprint(keep(1)); // expect: 2\n")
