@@ -261,6 +261,27 @@ class Secret(VariantTest):
         self.assertNotIn(SECRET, test["output"])
 
 
+class Paper(VariantTest):
+    def test_the_examples_script_prints_each_students_variant(self):
+        self.write("roster.txt", "Zoë 100% $x_{1}\n李\n")
+        self.with_secret("--sheets", "class", "--roster", "roster.txt", assignment=EXAMPLE)
+        students = sorted((self.folder / "class").iterdir())
+        environment = {**os.environ, "PATH": f"{ITE.parent}{os.pathsep}{os.environ['PATH']}"}
+        subprocess.run(
+            [EXAMPLE / "paper.sh", *students], cwd=self.folder, env=environment, check=True
+        )
+        quiz, answers = (
+            subprocess.check_output(["pdftotext", "-layout", name, "-"], cwd=self.folder, text=True)
+            for name in ["quiz.pdf", "answers.pdf"]
+        )
+        programs = [student / name for student in students for name in ["draw.ite", "live.ite"]]
+        for page, program in zip(quiz.split("\f")[:-1], programs, strict=True):
+            self.assertIn(re.search(r"Variant \w+", program.read_text())[0], page)
+        self.assertIn("for Zoe 100% $x_{1}", quiz)
+        self.assertRegex(answers, r"\nB0 +\{")
+        self.assertNotRegex(quiz, r"\nB0 +\{")
+
+
 class Gradescope(VariantTest):
     def autograde(self, users):
         self.write("auto/submission_metadata.json", json.dumps({"users": users}))
