@@ -9,6 +9,7 @@ import re
 import shutil
 import subprocess
 import unicodedata
+import unittest
 import zipfile
 
 from grading import ASSIGNMENTS, GradingTest
@@ -251,6 +252,12 @@ class Secret(VariantTest):
         for arguments in [["class/key"], ["class"], ["--sheets=class", "--student=ada"]]:
             result = self.ite("grade", "hw", "--secret=class/key", *arguments, status=2)
             self.assertIn("students could see the secret", result.stderr)
+
+    @unittest.skipUnless(os.geteuid() == 0, "only root can change the user")
+    def test_it_may_not_be_open_to_the_user_who_runs_passes(self):
+        self.hand_out("ada")
+        (self.folder / "key").chmod(0o644)
+        self.assertIn("chmod 600", self.with_secret("class/ada", "--user=nobody", status=2).stderr)
 
     def test_a_pass_cannot_read_it_even_in_an_allowed_folder(self):
         self.set_tests(TABLE, "print(1); // expect: 1\n// pass: sh pass.sh")
