@@ -31,9 +31,12 @@ typedef struct {
     const Indexes *predecessors; // of each block, the reachable ones
     LivenessNode *nodes;         // of each block
 
+    // LIVENESS_AT_MENTIONS is complete for the blocks of these mentions too. It may be NULL.
+    const Mentions *also_at;
+
     // The rest is about the variable that was followed last.
-    uint32_t stamp;  // counts the variables
-    Indexes live_in; // the blocks at whose start it is live, in no particular order
+    uint32_t stamp;            // counts the variables
+    Indexes live_in, live_out; // the blocks at whose start or end it is live, in no order
 } Liveness;
 
 // Needs `is_reachable`.
@@ -44,6 +47,10 @@ void liveness_follow(Liveness *liveness, const Mentions *mentions);
 
 bool liveness_is_live_in(const Liveness *liveness, uint32_t block);
 bool liveness_is_live_out(const Liveness *liveness, uint32_t block);
+
+// For a block of `live_in`: the block to which the walk leapt back from it, or else the same block.
+// The variable may be live in any block between the two.
+uint32_t liveness_leap(const Liveness *liveness, uint32_t block);
 
 // The last mention in `from` that takes effect on the way to its successor `to`, or NULL.
 const Mention *liveness_last_mention(const Liveness *liveness, uint32_t from, uint32_t to);

@@ -291,7 +291,8 @@ static void assume_at_entry(TypeSolver *solver, uint32_t index)
         bool is_parameter = variable->kind == VARIABLE_PARAMETER;
         if (variable->is_boxed || (is_parameter && !has_known_callers))
             types->variables[i] = TYPE_ANY;
-        else if (!is_parameter && !variable->is_ssa && variable->kind != VARIABLE_LOOP)
+        else if (!is_parameter && variable->kind != VARIABLE_LOOP &&
+                 (!variable->is_ssa || variable->is_file_level))
             types->variables[i] = TYPE_NIL;
     }
 }

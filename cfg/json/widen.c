@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Function *function;
-    Liveness liveness;
+    Liveness quick, exact; // the first leaps, and so may find more live points than there are
     Interval *scopes;      // for each scope, the numbers of those inside it, its own first
     uint32_t *first_point; // of each block, and one past the last
     uint32_t point_count;
@@ -137,10 +137,9 @@ static void need_since(Widening *widening, uint32_t block, const Mention *before
 }
 
 // Sets `needed`, and says whether the variable is live at the entry.
-static bool follow_variable(Widening *widening, uint32_t variable)
+static bool follow_variable(Widening *widening, Liveness *liveness, uint32_t variable)
 {
     const Mentions *mentions = &widening->mentions[variable];
-    Liveness *liveness = &widening->liveness;
     liveness_follow(liveness, mentions);
     widening->needed = EMPTY_INTERVAL;
     for (uint32_t i = 0; i < mentions->count; i++) {
@@ -152,11 +151,15 @@ static bool follow_variable(Widening *widening, uint32_t variable)
         need_since(widening, mention->block, before, mention->point);
     }
     for (uint32_t i = 0; i < liveness->live_in.count; i++) {
-        uint32_t block = liveness->live_in.items[i];
+        uint32_t block = liveness->live_in.items[i], gate = liveness_leap(liveness, block);
+        if (gate != block)
+            need_since(widening, gate, liveness_last_mention(liveness, gate, block),
+                       widening->first_point[block]);
         for (uint32_t k = 0; k < liveness->predecessors[block].count; k++) {
             uint32_t from = liveness->predecessors[block].items[k];
-            need_since(widening, from, liveness_last_mention(liveness, from, block),
-                       widening->first_point[from + 1]);
+            if (gate == block || from >= block)
+                need_since(widening, from, liveness_last_mention(liveness, from, block),
+                           widening->first_point[from + 1]);
         }
     }
     return liveness_is_live_in(liveness, 0);
@@ -210,7 +213,8 @@ static void put_in_front(Arena *arena, Function *function, Block entry)
 void function_widen_scopes(Arena *arena, Function *function)
 {
     Widening widening = {.function = function};
-    widening.liveness = liveness_new(&widening.arena, function, LIVENESS_EVERYWHERE);
+    widening.quick = liveness_new(&widening.arena, function, LIVENESS_AT_MENTIONS);
+    widening.exact = liveness_new(&widening.arena, function, LIVENESS_EVERYWHERE);
     number_scopes(&widening);
     number_points(&widening);
     index_points(&widening);
@@ -221,10 +225,12 @@ void function_widen_scopes(Arena *arena, Function *function)
         bool needs_box = variable->is_boxed && variable->kind == VARIABLE_LOCAL;
         if (variable->scope == 0 && !needs_box)
             continue;
-        if (follow_variable(&widening, i) && needs_box) {
+        if (follow_variable(&widening, &widening.quick, i) && needs_box) {
             VECTOR_PUSH(arena, &entry.operations, declaration(arena, function, i));
             variable->scope = 0;
         }
+        if (scope_around_needed(&widening, variable->scope) != variable->scope)
+            follow_variable(&widening, &widening.exact, i);
         variable->scope = scope_around_needed(&widening, variable->scope);
     }
     if (entry.operations.count > 0)

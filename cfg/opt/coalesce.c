@@ -3,7 +3,8 @@
 // live where the other is stored.
 //
 // Only variables that would like to share, directly or through others, are held against each other.
-// We call such a set a web. That keeps the interference graph small.
+// We call such a set a web. That keeps the interference graph small, unless a thousand members of
+// one web are live at once. Then we start again with fewer wishes.
 #include <stdlib.h>
 
 #include "cfg/analysis/indexes.h"
@@ -16,9 +17,15 @@ typedef struct {
     uint32_t weight, number;
 } Wish;
 
+typedef enum { ALL_WISHES, WISHES_OF_ONE_VARIABLE, NO_WISHES } Ambition;
+
+enum { EFFORT_FOR_ANY_FUNCTION = 1000000, EFFORT_FOR_EACH_VARIABLE = 16 };
+
 typedef struct {
     Editor *editor;
     Arena *arena;
+    Ambition ambition;
+    int64_t effort_left; // in entries of `conflicts` and `live_out`
     VECTOR(Wish) wishes;
     uint32_t *webs, *shares; // two union-find forests
     Indexes *members;        // of each web
@@ -48,12 +55,6 @@ static void add_wish(Coalescer *coalescer, uint32_t a, uint32_t b, uint32_t weig
     coalescer->webs[root_of(coalescer->webs, a)] = web;
 }
 
-static Text source_name(const Editor *editor, uint32_t variable)
-{
-    const char *name = editor->function->variables.items[variable].name;
-    return (Text){name, unversioned_length(name)};
-}
-
 static uint32_t loop_depth(const Loops *loops, uint32_t block)
 {
     uint32_t header = loops->innermost[block];
@@ -71,7 +72,8 @@ static void add_wishes_of_phi(Coalescer *coalescer, const Loops *loops, uint32_t
         uint32_t a = phi->result.index, b = phi->operands[k].index;
         uint32_t here = loop_depth(loops, block), there = loop_depth(loops, phi->from[k]);
         bool is_same = text_equals(source_name(editor, a), source_name(editor, b));
-        add_wish(coalescer, a, b, 1 + 2 * (here < there ? here : there) + is_same);
+        if (is_same || coalescer->ambition == ALL_WISHES)
+            add_wish(coalescer, a, b, 1 + 2 * (here < there ? here : there) + is_same);
     }
 }
 
@@ -87,7 +89,7 @@ static void find_wishes(Coalescer *coalescer)
             add_wishes_of_phi(coalescer, loops, b, edit_block(editor, b)->operations.items[i]);
     }
     Table firsts = {0};
-    for (uint32_t i = 0; i < function->variables.count; i++) {
+    for (uint32_t i = 0; coalescer->ambition == ALL_WISHES && i < function->variables.count; i++) {
         const Variable *variable = &function->variables.items[i];
         if (!variable->is_ssa || variable->kind == VARIABLE_TEMPORARY)
             continue;
@@ -101,29 +103,44 @@ static void find_wishes(Coalescer *coalescer)
 
 // ---- Interference -------------------------------------------------------------------------------
 
+// For each web, the stores to its members, in the order of the blocks.
+static Mentions *find_stores(Coalescer *coalescer)
+{
+    const Function *function = coalescer->editor->function;
+    Mentions *stores = ARENA_ARRAY(coalescer->arena, Mentions, function->variables.count);
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const Block *block = edit_block(coalescer->editor, b);
+        for (uint32_t i = 0; i < block->operations.count; i++) {
+            Operand result = block->operations.items[i]->result;
+            if (result.kind == OPERAND_VARIABLE)
+                VECTOR_PUSH(coalescer->arena, &stores[root_of(coalescer->webs, result.index)],
+                            (Mention){b, .skipped_towards = NO_INDEX});
+        }
+    }
+    return stores;
+}
+
 static void find_live_out(Coalescer *coalescer)
 {
-    const Editor *editor = coalescer->editor;
-    const Function *function = editor->function;
-    const Mentions *mentions = edit_mentions(editor);
-    Liveness liveness = liveness_new(coalescer->arena, function, LIVENESS_EVERYWHERE);
+    const Function *function = coalescer->editor->function;
+    const Mentions *mentions = edit_mentions(coalescer->editor), *stores = find_stores(coalescer);
+    Liveness liveness = liveness_new(coalescer->arena, function, LIVENESS_AT_MENTIONS);
     uint32_t *stored_web = ARENA_ARRAY(coalescer->arena, uint32_t, function->blocks.count);
-    uint32_t *listed = ARENA_ARRAY(coalescer->arena, uint32_t, function->blocks.count);
     for (uint32_t web = 0; web < function->variables.count; web++) {
         const Indexes *members = &coalescer->members[web];
-        for (uint32_t m = 0; m < members->count; m++)
-            stored_web[editor->facts.items[members->items[m]].block] = web + 1;
-        for (uint32_t m = 0; members->count > 1 && m < members->count; m++) {
-            uint32_t variable = members->items[m];
-            liveness_follow(&liveness, &mentions[variable]);
-            for (uint32_t i = 0; i < liveness.live_in.count; i++) {
-                const Indexes *predecessors = &editor->predecessors[liveness.live_in.items[i]];
-                for (uint32_t p = 0; p < predecessors->count; p++) {
-                    uint32_t block = predecessors->items[p];
-                    if (stored_web[block] == web + 1 && listed[block] != variable + 1)
-                        VECTOR_PUSH(coalescer->arena, &coalescer->live_out[block], variable);
-                    listed[block] = variable + 1;
-                }
+        if (members->count < 2)
+            continue;
+        liveness.also_at = &stores[web];
+        for (uint32_t i = 0; i < stores[web].count; i++)
+            stored_web[stores[web].items[i].block] = web + 1;
+        for (uint32_t m = 0; m < members->count && coalescer->effort_left > 0; m++) {
+            liveness_follow(&liveness, &mentions[members->items[m]]);
+            for (uint32_t i = 0; i < liveness.live_out.count; i++) {
+                uint32_t block = liveness.live_out.items[i];
+                if (block > 0 && stored_web[block] != web + 1)
+                    continue;
+                VECTOR_PUSH(coalescer->arena, &coalescer->live_out[block], members->items[m]);
+                coalescer->effort_left--;
             }
         }
     }
@@ -144,7 +161,7 @@ static void note_store(Coalescer *coalescer, uint32_t variable)
     coalescer->is_live[variable] = false;
     Indexes *alive = &coalescer->alive[root_of(coalescer->webs, variable)];
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < alive->count; i++) {
+    for (uint32_t i = 0; i < alive->count && coalescer->effort_left-- > 0; i++) {
         uint32_t other = alive->items[i];
         if (!coalescer->is_live[other])
             continue;
@@ -223,12 +240,16 @@ static void grant(Coalescer *coalescer, Wish wish)
     coalescer->conflicts[keeps_a ? a : b] = many;
 }
 
-uint32_t *coalesce_variables(Editor *editor)
+// Gives NULL if the interference graph grows too large.
+static uint32_t *try_to_coalesce(Editor *editor, Ambition ambition)
 {
     Arena *arena = editor->scratch;
     uint32_t count = editor->function->variables.count;
     Coalescer coalescer = {.editor = editor,
                            .arena = arena,
+                           .ambition = ambition,
+                           .effort_left =
+                               EFFORT_FOR_ANY_FUNCTION + (int64_t)count * EFFORT_FOR_EACH_VARIABLE,
                            .webs = ARENA_ARRAY(arena, uint32_t, count),
                            .shares = ARENA_ARRAY(arena, uint32_t, count),
                            .members = ARENA_ARRAY(arena, Indexes, count),
@@ -238,7 +259,8 @@ uint32_t *coalesce_variables(Editor *editor)
                            .alive = ARENA_ARRAY(arena, Indexes, count)};
     for (uint32_t i = 0; i < count; i++)
         coalescer.webs[i] = coalescer.shares[i] = i;
-    find_wishes(&coalescer);
+    if (ambition != NO_WISHES)
+        find_wishes(&coalescer);
     if (coalescer.wishes.count == 0)
         return coalescer.shares;
     for (uint32_t i = 0; i < count; i++)
@@ -246,10 +268,20 @@ uint32_t *coalesce_variables(Editor *editor)
     find_live_out(&coalescer);
     for (uint32_t b = 0; b < editor->function->blocks.count; b++)
         find_conflicts(&coalescer, b);
+    if (coalescer.effort_left <= 0)
+        return NULL;
     qsort(coalescer.wishes.items, coalescer.wishes.count, sizeof(Wish), compare_wishes);
     for (uint32_t i = 0; i < coalescer.wishes.count; i++)
         grant(&coalescer, coalescer.wishes.items[i]);
     for (uint32_t i = 0; i < count; i++)
         coalescer.shares[i] = root_of(coalescer.shares, i);
     return coalescer.shares;
+}
+
+uint32_t *coalesce_variables(Editor *editor)
+{
+    uint32_t *shares = NULL;
+    for (Ambition ambition = ALL_WISHES; !shares; ambition++)
+        shares = try_to_coalesce(editor, ambition);
+    return shares;
 }

@@ -5,6 +5,39 @@
 // Memory can change, so a copy from or to it is only bypassed within its block.
 #include "cfg/opt/edit.h"
 
+// Take `old := x; x := x + 1` in a loop. If the phi of `old` read x itself, both versions of x
+// would be live at once, and leaving SSA form would need two copies in place of this one. The walk
+// goes backwards through the dominator tree, so `next_stores` has the block of the next store.
+static bool *find_copies_that_stay(Editor *editor)
+{
+    const DominatorTree *tree = dominator_tree(editor->scratch, editor->function, FORWARD);
+    bool *stays = ARENA_ARRAY(editor->scratch, bool, editor->facts.count);
+    Table next_stores = {0};
+    for (uint32_t n = tree->preorder.count; n-- > 0;) {
+        uint32_t index = tree->preorder.items[n];
+        const Block *block = edit_block(editor, index);
+        for (uint32_t i = block->operations.count; i-- > 0;) {
+            const Operation *operation = block->operations.items[i];
+            if (!is_in_phi(editor, operation->result))
+                continue;
+            uint32_t result = operation->result.index;
+            if (operation->kind == OP_COPY && is_in_phi(editor, operation->operands[0])) {
+                Text name = source_name(editor, operation->operands[0].index);
+                uint32_t store = table_get(&next_stores, name);
+                stays[result] = store != NO_INDEX && dominates(tree, index, store);
+                if (stays[result])
+                    explain_refusal(editor, index, operation,
+                                    "`%s` stays: a phi needs this value after the next store to "
+                                    "`%.*s`, so two copies would take its place",
+                                    operation_text(editor, operation), TEXT_ARGUMENTS(name));
+            }
+            if (operation->kind != OP_COPY || stays[result])
+                *table_at(editor->scratch, &next_stores, source_name(editor, result)) = index;
+        }
+    }
+    return stays;
+}
+
 // The one value that a copy or phi gives, or OPERAND_NONE. A phi may also pass on its own result.
 static Operand only_source(Editor *editor, const Operation *operation)
 {
@@ -22,20 +55,22 @@ static Operand only_source(Editor *editor, const Operation *operation)
     return source;
 }
 
-static bool bypass_copies(Editor *editor, uint32_t index)
+static bool bypass_copies(Editor *editor, uint32_t index, const bool *stays)
 {
     const Block *block = edit_block(editor, index);
     bool has_changed = false;
     for (uint32_t i = 0; i < block->operations.count; i++) {
         const Operation *operation = block->operations.items[i];
-        if (!operation || !is_ssa_variable(editor, operation->result))
+        if (!operation || !is_ssa_variable(editor, operation->result) ||
+            stays[operation->result.index])
             continue;
         Operand source = only_source(editor, operation);
         if (!is_value(editor, source))
             continue;
         explain_change(editor, index, operation, "`%s` is removed: its uses read `%s` itself",
                        operation_text(editor, operation), operand_text(editor, source));
-        edit_give_result(editor, index, i, source);
+        edit_replace(editor, operation->result.index, source);
+        edit_remove(editor, index, i);
         has_changed = true;
     }
     return has_changed;
@@ -97,7 +132,8 @@ static void bypass_copies_of_memory(Editor *editor)
             if (!block->operations.items[i])
                 continue;
             read_directly(editor, b, operation, read_at, clock);
-            if (operation->kind == OP_COPY && is_ssa_variable(editor, operation->result))
+            if (operation->kind == OP_COPY && is_ssa_variable(editor, operation->result) &&
+                !is_value(editor, operation->operands[0]))
                 read_at[operation->result.index] = clock;
             clock += (behaviour_of(editor, operation).writes & MEMORY_VARIABLES) != 0;
         }
@@ -107,11 +143,12 @@ static void bypass_copies_of_memory(Editor *editor)
 // A phi at the head of a loop may become a copy only once those inside the loop have gone.
 void propagate_copies(Editor *editor)
 {
+    const bool *stays = find_copies_that_stay(editor);
     Indexes order = function_reverse_postorder(editor->scratch, editor->function);
     for (bool has_changed = true; has_changed;) {
         has_changed = false;
         for (uint32_t i = 0; i < order.count; i++)
-            has_changed |= bypass_copies(editor, order.items[i]);
+            has_changed |= bypass_copies(editor, order.items[i], stays);
     }
     edit_refresh(editor);
     if (!editor->shows_lifetimes)

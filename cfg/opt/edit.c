@@ -31,6 +31,11 @@ bool is_value(const Editor *editor, Operand operand)
            operand.kind == OPERAND_BUILTIN || is_ssa_variable(editor, operand);
 }
 
+bool is_in_phi(const Editor *editor, Operand operand)
+{
+    return operand.kind == OPERAND_VARIABLE && editor->facts.items[operand.index].phi_count > 0;
+}
+
 Types types_of(const Editor *editor, Operand operand)
 {
     return operand.kind == OPERAND_VARIABLE ? editor->facts.items[operand.index].types
@@ -48,6 +53,12 @@ size_t unversioned_length(const char *name)
 {
     const char *dot = strrchr(name, '.');
     return dot && dot > name && small_number(dot + 1) ? (size_t)(dot - name) : strlen(name);
+}
+
+Text source_name(const Editor *editor, uint32_t variable)
+{
+    const char *name = editor->function->variables.items[variable].name;
+    return (Text){name, unversioned_length(name)};
 }
 
 static uint32_t *last_version(Editor *editor, const char *name)
@@ -189,9 +200,12 @@ void edit_remove(Editor *editor, uint32_t block, uint32_t index)
 void edit_give_result(Editor *editor, uint32_t block, uint32_t index, Operand value)
 {
     Operation *operation = edit_block(editor, block)->operations.items[index];
-    if (is_ssa_variable(editor, operation->result))
+    bool is_replaced = is_ssa_variable(editor, operation->result) &&
+                       (operation->kind == OP_PHI || !is_in_phi(editor, operation->result) ||
+                        !is_in_phi(editor, value));
+    if (is_replaced)
         edit_replace(editor, operation->result.index, value);
-    if (is_ssa_variable(editor, operation->result) || operation->result.kind == OPERAND_NONE) {
+    if (is_replaced || operation->result.kind == OPERAND_NONE) {
         edit_remove(editor, block, index);
     } else {
         value.range = operation->range;
@@ -445,6 +459,8 @@ void edit_close(Editor *editor)
             facts->use_count > 0)
             function->variables.items[kept++] = function->variables.items[i];
     }
+    if (kept == function->variables.count)
+        return;
     function->variables.count = kept;
     for (uint32_t b = 0; b < function->blocks.count; b++) {
         const Block *block = edit_block(editor, b);

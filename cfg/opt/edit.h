@@ -19,6 +19,7 @@ typedef struct {
     Operation *definition; // of a value; NULL for a parameter
     uint32_t block;        // of the definition
     uint32_t use_count;
+    uint32_t phi_count; // how often a phi mentions it, as its result or as an operand
     Types types;
     Operand replacement; // or OPERAND_NONE
     bool needs_versions; // rename_into_ssa() is to give each of its stores a variable
@@ -38,6 +39,7 @@ struct Editor {
     // As edit_refresh() found them.
     VECTOR(VariableFacts) facts;
     Indexes *predecessors; // each once
+    VECTOR(Indexes) predecessors_room;
 
     uint32_t entry;    // set it to make another block the entry
     Indexes following; // for each block, the one that is to stand after it
@@ -61,7 +63,9 @@ Operand as_operand(uint32_t variable);
 bool same_operand(Operand a, Operand b);
 bool is_ssa_variable(const Editor *editor, Operand operand);
 bool is_value(const Editor *editor, Operand operand);
+bool is_in_phi(const Editor *editor, Operand operand);
 Types types_of(const Editor *editor, Operand operand);
+Text source_name(const Editor *editor, uint32_t variable); // without its version
 
 // A new value, named as the next version of `like`.
 uint32_t edit_add_variable(Editor *editor, Variable like, Types types);
@@ -76,7 +80,8 @@ Operation *operation_copy(Arena *arena, const Operation *operation);
 Operation *edit_new_copy(Editor *editor, Operand result, Operand source, uint32_t scope);
 void edit_remove(Editor *editor, uint32_t block, uint32_t index);
 
-// The operation need not be computed, since its result is this value.
+// The operation need not be computed, since its result is this value. Where phis mention both, it
+// becomes a copy, and the pass `copies` decides whether that should go.
 void edit_give_result(Editor *editor, uint32_t block, uint32_t index, Operand value);
 
 // The scope of the block's first operation, in which all that is live on entering it is alive.

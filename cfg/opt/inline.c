@@ -17,6 +17,11 @@ static const char *why_operation_stays(const Editor *callee, const Operation *op
     if (operation_may_run_code(operation) && behaviour.writes == MEMORY_ALL)
         return arena_format(callee->scratch, "an error under `%s` would have to name it",
                             operation_text(callee, operation));
+    if (behaviour.holds_lifetime)
+        return arena_format(callee->scratch,
+                            "`%s` may meet a freed object or start a finalizer, and an error "
+                            "there would have to name it",
+                            operation_text(callee, operation));
     if (behaviour.can_fail)
         return arena_format(callee->scratch, "an error in `%s` would have to name it, and %s",
                             operation_text(callee, operation), obstacle_text(callee, operation));

@@ -5,71 +5,88 @@
 //   the lost copy   A copy at the end of a block that branches would act on its other edges too.
 //                   So such a *critical edge* gets a block of its own.
 //   the swap        The phis of a block act together, so no copy may overwrite what another has yet
-//                   to read. Copies that form a cycle need a temporary.
+//                   to read. Copies that form a cycle need a temporary, unless one of their values
+//                   has been copied elsewhere already (Boissinot and others, Revisiting Out-of-SSA
+//                   Translation, 2009).
 #include "cfg/opt/edit.h"
 
+// What the copies of one edge have yet to do with a variable.
 typedef struct {
-    Operand result, source;
-} Move;
+    Operand source; // to be copied into it, or OPERAND_NONE
+    Operand saved;  // another variable that has its old value by now, or OPERAND_NONE
+    bool is_read;   // by one of the copies
+} Pending;
 
 typedef struct {
     Editor *editor;
-    VECTOR(Move) moves; // of one edge, not yet made
-    uint32_t *readers;  // of each variable that a phi mentions: how many of those read it
-    uint32_t variable_count;
+    Pending *pending;      // of each variable
+    Indexes results;       // of the edge's copies
     uint32_t block, scope; // where the copies go
 } Shuffle;
 
-static void count_reader(Shuffle *shuffle, Operand source, bool is_added)
-{
-    if (source.kind == OPERAND_VARIABLE && source.index < shuffle->variable_count)
-        shuffle->readers[source.index] += is_added ? 1 : UINT32_MAX;
-}
-
-static void add_copy(Shuffle *shuffle, Move move, const char *reason)
+static void add_copy(Shuffle *shuffle, Operand result, Operand source, const char *reason)
 {
     Editor *editor = shuffle->editor;
-    Operation *copy = edit_new_copy(editor, move.result, move.source, shuffle->scope);
+    Operation *copy = edit_new_copy(editor, result, source, shuffle->scope);
     VECTOR_PUSH(editor->arena, &edit_block(editor, shuffle->block)->operations, copy);
     explain_change(editor, shuffle->block, NULL, "`%s` is added to %s: %s",
                    operation_text(editor, copy), block_id(editor, shuffle->block), reason);
 }
 
-static void break_cycle(Shuffle *shuffle)
+// Nothing needs what `variable` holds, so its copy can be made. That saves the value of the source,
+// which may then be overwritten in turn.
+static void copy_chain(Shuffle *shuffle, uint32_t variable)
 {
-    Editor *editor = shuffle->editor;
-    Operand saved = shuffle->moves.items[0].result;
-    Variable temporary = {
-        .name = "swap", .kind = VARIABLE_TEMPORARY, .range.file = editor->function->range.file};
-    Operand spare = as_operand(edit_add_variable(editor, temporary, types_of(editor, saved)));
-    add_copy(shuffle, (Move){spare, saved}, "the phis read each other, so one value is put aside");
-    for (uint32_t i = 0; i < shuffle->moves.count; i++) {
-        if (same_operand(shuffle->moves.items[i].source, saved))
-            shuffle->moves.items[i].source = spare;
+    while (shuffle->pending[variable].source.kind != OPERAND_NONE) {
+        Operand result = as_operand(variable), source = shuffle->pending[variable].source;
+        shuffle->pending[variable].source = (Operand){0};
+        if (source.kind != OPERAND_VARIABLE) {
+            add_copy(shuffle, result, source, "a phi chose this value along the edge");
+            return;
+        }
+        Pending *origin = &shuffle->pending[source.index];
+        if (origin->saved.kind != OPERAND_NONE) {
+            add_copy(shuffle, result, origin->saved, "by now that is where the phi's value is");
+            return;
+        }
+        add_copy(shuffle, result, source, "a phi joined the two, but they cannot share a variable");
+        if (origin->source.kind != OPERAND_NONE)
+            origin->saved = result;
+        variable = source.index;
     }
-    shuffle->readers[saved.index] = 0;
 }
 
-static void make_moves(Shuffle *shuffle)
+static void break_cycle(Shuffle *shuffle, uint32_t variable)
 {
-    while (shuffle->moves.count > 0) {
-        uint32_t waiting = 0;
-        for (uint32_t i = 0; i < shuffle->moves.count; i++) {
-            Move move = shuffle->moves.items[i];
-            if (shuffle->readers[move.result.index] > 0) {
-                shuffle->moves.items[waiting++] = move;
-                continue;
-            }
-            add_copy(shuffle, move,
-                     move.source.kind == OPERAND_VARIABLE
-                         ? "a phi joined the two, but they are live at the same time"
-                         : "a phi chose this value along the edge");
-            count_reader(shuffle, move.source, false);
-        }
-        if (waiting == shuffle->moves.count)
-            break_cycle(shuffle);
-        shuffle->moves.count = waiting;
+    Editor *editor = shuffle->editor;
+    Variable temporary = {
+        .name = "swap", .kind = VARIABLE_TEMPORARY, .range.file = editor->function->range.file};
+    Operand value = as_operand(variable);
+    Operand spare = as_operand(edit_add_variable(editor, temporary, types_of(editor, value)));
+    add_copy(shuffle, spare, value, "the phis read each other, so one value is put aside");
+    shuffle->pending[variable].saved = spare;
+    copy_chain(shuffle, variable);
+}
+
+// Once the chains that end in an unread variable are done, only cycles are left.
+static void make_copies(Shuffle *shuffle)
+{
+    const Indexes *results = &shuffle->results;
+    for (uint32_t i = 0; i < results->count; i++) {
+        Operand source = shuffle->pending[results->items[i]].source;
+        if (source.kind == OPERAND_VARIABLE && shuffle->pending[source.index].source.kind)
+            shuffle->pending[source.index].is_read = true;
     }
+    for (uint32_t i = 0; i < results->count; i++) {
+        if (!shuffle->pending[results->items[i]].is_read)
+            copy_chain(shuffle, results->items[i]);
+    }
+    for (uint32_t i = 0; i < results->count; i++) {
+        if (shuffle->pending[results->items[i]].source.kind != OPERAND_NONE)
+            break_cycle(shuffle, results->items[i]);
+    }
+    while (results->count > 0)
+        shuffle->pending[VECTOR_POP(&shuffle->results)] = (Pending){0};
 }
 
 static void copy_along_edge(Shuffle *shuffle, uint32_t from, uint32_t to)
@@ -78,30 +95,28 @@ static void copy_along_edge(Shuffle *shuffle, uint32_t from, uint32_t to)
     const Block *target = edit_block(editor, to);
     for (uint32_t i = 0; block_has_phi_at(target, i); i++) {
         const Operation *phi = target->operations.items[i];
-        Move move = {phi->result, *phi_operand(phi, from)};
-        if (same_operand(move.result, move.source))
+        if (same_operand(phi->result, *phi_operand(phi, from)))
             continue;
-        VECTOR_PUSH(editor->scratch, &shuffle->moves, move);
-        count_reader(shuffle, move.source, true);
+        shuffle->pending[phi->result.index].source = *phi_operand(phi, from);
+        VECTOR_PUSH(editor->scratch, &shuffle->results, phi->result.index);
     }
     shuffle->block = from;
     shuffle->scope = scope_at_start(target);
-    if (shuffle->moves.count > 0 && edit_block(editor, from)->edges.items[0].kind != EDGE_NEXT) {
+    if (shuffle->results.count > 0 && edit_block(editor, from)->edges.items[0].kind != EDGE_NEXT) {
         shuffle->block = edit_split_edge(editor, from, to);
         explain_change(editor, shuffle->block, NULL,
                        "%s splits the edge from %s to %s: its copies must not run on another edge",
                        block_id(editor, shuffle->block), block_id(editor, from),
                        block_id(editor, to));
     }
-    make_moves(shuffle);
+    make_copies(shuffle);
 }
 
 void replace_phis_by_copies(Editor *editor)
 {
     Function *function = editor->function;
-    Shuffle shuffle = {.editor = editor,
-                       .readers = ARENA_ARRAY(editor->scratch, uint32_t, function->variables.count),
-                       .variable_count = function->variables.count};
+    Shuffle shuffle = {editor,
+                       .pending = ARENA_ARRAY(editor->scratch, Pending, function->variables.count)};
     for (uint32_t b = 0, count = function->blocks.count; b < count; b++) {
         for (uint32_t p = 0; p < editor->predecessors[b].count; p++)
             copy_along_edge(&shuffle, editor->predecessors[b].items[p], b);

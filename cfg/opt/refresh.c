@@ -24,13 +24,18 @@ static uint32_t *put_blocks_in_order(Editor *editor, Arena *arena)
 {
     Function *function = editor->function;
     const bool *is_reachable = find_reachable(editor, arena);
-    const Block *old =
-        arena_copy(arena, function->blocks.items, function->blocks.count * sizeof(Block));
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, function->blocks.count), count = 1;
+    bool some_move_later = false;
     for (uint32_t b = 0; b != NO_INDEX; b = editor->following.items[b]) {
         if (b != editor->entry)
             numbers[b] = is_reachable[b] ? count++ : NO_INDEX;
-        if (is_reachable[b])
+        some_move_later |= is_reachable[b] && numbers[b] > b;
+    }
+    const Block *old = function->blocks.items;
+    if (some_move_later)
+        old = arena_copy(arena, old, function->blocks.count * sizeof(Block));
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        if (is_reachable[b] && numbers[b] != b)
             function->blocks.items[numbers[b]] = old[b];
     }
     function->blocks.count = editor->following.count = count;
@@ -43,7 +48,12 @@ static uint32_t *put_blocks_in_order(Editor *editor, Arena *arena)
 static void find_predecessors(Editor *editor, const uint32_t *numbers)
 {
     uint32_t count = editor->function->blocks.count;
-    editor->predecessors = ARENA_ARRAY(editor->scratch, Indexes, count);
+    // The lists are used again, since a pass may refresh many times.
+    while (editor->predecessors_room.count < count)
+        VECTOR_PUSH(editor->scratch, &editor->predecessors_room, (Indexes){0});
+    editor->predecessors = editor->predecessors_room.items;
+    for (uint32_t b = 0; b < count; b++)
+        editor->predecessors[b].count = 0;
     for (uint32_t b = 0; b < count; b++) {
         const Block *block = edit_block(editor, b);
         for (uint32_t e = 0; e < block->edges.count; e++) {
@@ -76,9 +86,11 @@ static void tidy_block(Editor *editor, uint32_t index, const uint32_t *numbers, 
 {
     Block *block = edit_block(editor, index);
     uint32_t kept = 0;
+    bool is_among_phis = true;
     for (uint32_t i = 0; i < block->operations.count; i++) {
         Operation *operation = block->operations.items[i];
-        if (operation && operation->kind == OP_PHI) {
+        is_among_phis = is_among_phis && (!operation || operation->kind == OP_PHI);
+        if (operation && is_among_phis) {
             trim_phi(operation, &editor->predecessors[index], numbers, by_block);
             block->scope = operation->scope;
             if (operation->operand_count == 1 && is_ssa_variable(editor, operation->result)) {
@@ -98,12 +110,29 @@ static void note_operation(Editor *editor, uint32_t block, Operation *operation)
         Operand *operand = &operation->operands[i];
         if (operand->kind == OPERAND_VARIABLE)
             *operand = edit_resolve(editor, *operand);
-        if (operand->kind == OPERAND_VARIABLE)
+        if (operand->kind == OPERAND_VARIABLE) {
             editor->facts.items[operand->index].use_count++;
+            editor->facts.items[operand->index].phi_count += operation->kind == OP_PHI;
+        }
     }
     if (operation->result.kind == OPERAND_VARIABLE) {
         editor->facts.items[operation->result.index].definition = operation;
         editor->facts.items[operation->result.index].block = block;
+        editor->facts.items[operation->result.index].phi_count += operation->kind == OP_PHI;
+    }
+}
+
+static void find_uses(Editor *editor)
+{
+    for (uint32_t i = 0; i < editor->facts.count; i++) {
+        VariableFacts *facts = &editor->facts.items[i];
+        facts->definition = NULL;
+        facts->block = facts->use_count = facts->phi_count = 0;
+    }
+    for (uint32_t b = 0; b < editor->function->blocks.count; b++) {
+        const Block *block = edit_block(editor, b);
+        for (uint32_t i = 0; i < block->operations.count; i++)
+            note_operation(editor, b, block->operations.items[i]);
     }
 }
 
@@ -117,15 +146,5 @@ void edit_refresh(Editor *editor)
     for (uint32_t b = 0; b < function->blocks.count; b++)
         tidy_block(editor, b, numbers, by_block);
     arena_free(&arena);
-
-    for (uint32_t i = 0; i < editor->facts.count; i++) {
-        VariableFacts *facts = &editor->facts.items[i];
-        facts->definition = NULL;
-        facts->block = facts->use_count = 0;
-    }
-    for (uint32_t b = 0; b < function->blocks.count; b++) {
-        const Block *block = edit_block(editor, b);
-        for (uint32_t i = 0; i < block->operations.count; i++)
-            note_operation(editor, b, block->operations.items[i]);
-    }
+    find_uses(editor);
 }

@@ -68,6 +68,8 @@ typedef struct {
     Indexes pending;
 } Renaming;
 
+// A stretch that the search for liveness leaps over has one way in and no store, so it holds no
+// block of a frontier.
 static void place_phis(Renaming *renaming, uint32_t variable, const Mentions *mentions)
 {
     Editor *editor = renaming->editor;
@@ -128,7 +130,14 @@ static bool needs_versions(const Editor *editor, Operand operand)
     return operand.kind == OPERAND_VARIABLE && editor->facts.items[operand.index].needs_versions;
 }
 
-// Before its first store a parameter is its own version, and any other variable is nil.
+static bool has_version(const Variable *variable)
+{
+    return variable->name[unversioned_length(variable->name)];
+}
+
+// Before its first store a parameter is its own version, and any other variable is nil. A `goto`
+// can pass the `var` of a file-level variable. That one is its own version too, so that its nil
+// will need no copy.
 static void rename_use(Renaming *renaming, uint32_t block, Operand *operand)
 {
     if (!needs_versions(renaming->editor, *operand))
@@ -137,8 +146,11 @@ static void rename_use(Renaming *renaming, uint32_t block, Operand *operand)
     const Version *versions = renaming->stacks[variable].items;
     while (*count > 0 && !dominates(renaming->tree, versions[*count - 1].block, block))
         --*count;
+    Variable *original = &renaming->editor->function->variables.items[variable];
     if (*count > 0)
         operand->index = versions[*count - 1].variable;
+    else if (renaming->editor->index == 0 && original->is_file_level && !has_version(original))
+        original->is_ssa = true;
     else if (variable >= renaming->editor->function->parameter_count)
         *operand = (Operand){OPERAND_CONSTANT, operand->range, .constant.kind = CONSTANT_NIL};
 }
@@ -151,7 +163,7 @@ static void rename_store(Renaming *renaming, uint32_t block, Operand *result)
         return;
     uint32_t index = result->index;
     Variable *variable = &editor->function->variables.items[index];
-    bool keeps_name = variable->name[unversioned_length(variable->name)] ||
+    bool keeps_name = has_version(variable) ||
                       (variable->kind == VARIABLE_TEMPORARY && renaming->store_counts[index] == 1);
     if (keeps_name && !variable->is_ssa)
         variable->is_ssa = true;
@@ -197,7 +209,7 @@ void rename_into_ssa(Editor *editor)
     uint32_t variable_count = function->variables.count, block_count = function->blocks.count;
     Renaming renaming = {.editor = editor,
                          .tree = dominator_tree(scratch, function, FORWARD),
-                         .liveness = liveness_new(scratch, function, LIVENESS_EVERYWHERE),
+                         .liveness = liveness_new(scratch, function, LIVENESS_AT_MENTIONS),
                          .considered = ARENA_ARRAY(scratch, uint32_t, block_count),
                          .new_phis = ARENA_ARRAY(scratch, Indexes, block_count),
                          .store_counts = ARENA_ARRAY(scratch, uint32_t, variable_count)};

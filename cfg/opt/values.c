@@ -124,8 +124,12 @@ static Text key_of(Numbering *numbering, uint32_t block, const Operation *operat
 // ---- Numbering ----------------------------------------------------------------------------------
 
 // NULL where the earlier operation's result can be used.
-static const char *why_not_reused(const Computed *earlier, const Computed *now, Behaviour behaviour)
+static const char *why_not_reused(const Editor *editor, const Computed *earlier,
+                                  const Computed *now, Behaviour behaviour)
 {
+    if (now->operation->kind == OP_PHI &&
+        editor->facts.items[now->operation->result.index].phi_count > 1)
+        return "a phi costs no step, and the next phi would need a copy that does";
     if (behaviour.makes_object)
         return "each may make a new object, and `==` can tell them apart";
     for (unsigned part = 0; part < MEMORY_PART_COUNT; part++) {
@@ -150,7 +154,7 @@ static void look_up(Numbering *numbering, uint32_t index, Computed now, Behaviou
     if (*latest != NO_INDEX &&
         is_in_reach(numbering, numbering->computed.items[*latest].block, now.block)) {
         const Computed *earlier = &numbering->computed.items[*latest];
-        const char *reason = why_not_reused(earlier, &now, behaviour);
+        const char *reason = why_not_reused(editor, earlier, &now, behaviour);
         Operand value = earlier->operation->result;
         if (!reason) {
             explain_change(editor, now.block, operation, "`%s` is not repeated: %s has it in `%s`",
@@ -189,7 +193,8 @@ static void number_operation(Numbering *numbering, uint32_t block, uint32_t inde
     alone.result = (Operand){0};
     Behaviour computing = behaviour_of(editor, &alone);
     bool is_plain_copy = operation->kind == OP_COPY && is_value(editor, operation->operands[0]);
-    if (is_plain_copy && is_ssa_variable(editor, operation->result)) {
+    if (is_plain_copy && is_ssa_variable(editor, operation->result) &&
+        !(is_in_phi(editor, operation->result) && is_in_phi(editor, operation->operands[0]))) {
         explain_change(editor, block, operation, "`%s` is removed: both sides are one value",
                        operation_text(editor, operation));
         edit_give_result(editor, block, index, operation->operands[0]);

@@ -69,6 +69,40 @@ class Optimiser(CommandTest):
         self.assertIn("in `half`", plain)
         self.assertEqual(self.ite("run", "-O", "p.ite", status=1).stderr, plain)
 
+    def test_a_use_after_free_keeps_its_chain_of_calls(self):
+        self.write("p.ite", "var g := [1]; func show() { print(g); }\nfree(g); show();")
+        plain = self.ite("run", "--gc=manual", "p.ite", status=1).stderr
+        self.assertIn("in `show`", plain)
+        self.assertEqual(self.ite("run", "-O", "--gc=manual", "p.ite", status=1).stderr, plain)
+
+    def test_leaving_ssa_form_needs_no_more_copies_than_the_source_had(self):
+        for body in (
+            "c := a; a := b; b := c;",
+            "c := a; a += 1;",
+            "c := a; a := b; b := c + b;",
+            "c := a; while a < 0 { a := b; }",
+            "if a < b { c := a * 1; a += 1; }",
+        ):
+            self.write(
+                "p.ite",
+                "var a := len(args()), b := a + 99, c;"
+                f"for i in range(50) {{ {body} }} print(a, b, c);",
+            )
+            self.assertEqual(self.outcome("-O", "p.ite"), self.outcome("p.ite"), body)
+            self.assertLessEqual(self.steps("-O", "p.ite"), self.steps("p.ite"), body)
+
+    def test_a_variable_whose_var_is_passed_needs_no_copy_of_nil(self):
+        self.write("p.ite", "if len(args()) == 0 { goto end; } var x := args(); end: print(x);")
+        self.assertEqual(self.ite("run", "-O", "p.ite").stdout, "nil\n")
+        self.assertEqual(self.steps("-O", "p.ite"), self.steps("p.ite"))
+
+    def test_very_many_copies_of_one_value_are_live_at_once(self):
+        lines = [f"var v{i} := n; if n < {i % 2} {{ v{i} += {i}; }}" for i in range(1500)]
+        prints = [f"print(v{i});" for i in range(1500)]
+        self.write("p.ite", "\n".join(["var n := len(args());", *lines, *prints]))
+        self.assertEqual(self.outcome("-O", "p.ite"), self.outcome("p.ite"))
+        self.assertLessEqual(self.steps("-O", "p.ite"), self.steps("p.ite"))
+
     def test_the_figures(self):
         ratios = {
             path.name: self.steps("-O", path) / self.steps(path)

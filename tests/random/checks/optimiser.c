@@ -25,6 +25,21 @@ static bool met_limit(const Run *run)
     return run->end != RUN_FINISHED && run->end != RUN_FAILED;
 }
 
+// A finalizer starts before the next step, so the line of that step is the time of a collection.
+static const char *without_times_of_collections(Arena *arena, const char *message)
+{
+    char *copy = arena_copy(arena, message, strlen(message));
+    for (char *note = copy; (note = strstr(note, "started by the collector")); note++) {
+        char *start = note;
+        while (start > copy && *start != ';')
+            start--;
+        const char *end = start + strcspn(start, ":");
+        memmove(start, end, strlen(end) + 1);
+        note -= end - start;
+    }
+    return copy;
+}
+
 // Steps, depth and heap use may differ, so where the plain run met a limit, only what both printed
 // can be compared. Otherwise the optimised one has room to spare.
 static Run expect_same_behaviour(Comparison *comparison, const Bytecode *bytecode, const char *how)
@@ -35,6 +50,8 @@ static Run expect_same_behaviour(Comparison *comparison, const Bytecode *bytecod
     options.max_steps *= met_limit(&plain) ? 1 : 2;
     Run run = specimen_run(specimen, bytecode, &options, NULL), found = run;
     plain.stats = found.stats;
+    plain.message = without_times_of_collections(specimen->arena, plain.message);
+    found.message = without_times_of_collections(specimen->arena, found.message);
     if (!met_limit(&plain)) {
         expect_same_run(specimen, &plain, found, how);
         return run;
@@ -133,8 +150,7 @@ void check_optimiser(Specimen *specimen)
 
     Run run = *plain;
     try_passes(&comparison, specimen->cfg, (OptPasses){0}, (OptSettings){0}, &run);
-    // A `goto` may pass the `var` of a file-level variable, whose nil then takes a copy.
-    if (!met_limit(plain) && run.stats.steps > plain->stats.steps && !strstr(source, "goto"))
+    if (!met_limit(plain) && run.stats.steps > plain->stats.steps)
         specimen_fault(specimen,
                        "entering and leaving SSA form takes %" PRIu64 " steps, not %" PRIu64,
                        run.stats.steps, plain->stats.steps);
