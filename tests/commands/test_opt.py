@@ -150,6 +150,9 @@ class Optimiser(CommandTest):
         moved = next(reason for reason in licm["reasons"] if "moves to" in reason["text"])
         block = next(b for b in licm["cfg"]["functions"][0]["blocks"] if b["id"] == moved["block"])
         self.assertEqual([block["ops"][i]["text"] for i in block["new_ops"]], ["t3 := n * 4"])
+        blocks = licm["cfg"]["functions"][0]["blocks"]
+        marked = [b["ops"][i]["text"] for b in blocks for i in b["new_ops"]]
+        self.assertEqual([text for text in marked if "+" in text], [])
         self.assertIn("moves to", self.ite("opt", SCALE, "--each", "--format=dot").stdout)
 
     def test_the_page_stands_alone_and_keeps_text_as_text(self):

@@ -39,7 +39,7 @@ FAULTS = [
     Fault(
         "optimiser: a value is reused where it does not dominate",
         "cfg/opt/values.c",
-        "dominates(numbering->tree, earlier->block, now.block)",
+        "dominates(numbering->tree, earlier, block)",
         "true",
     ),
     Fault(
@@ -77,6 +77,48 @@ FAULTS = [
         "cfg/opt/ssa.c",
         "(facts->types & TYPE_OBJECT)",
         "false",
+    ),
+    Fault(
+        "optimiser: a swap puts nothing aside",
+        "cfg/opt/leave_ssa.c",
+        "shuffle->pending[variable].saved = spare;",
+        "",
+    ),
+    Fault(
+        "optimiser: a critical edge is not split",
+        "cfg/opt/leave_ssa.c",
+        "shuffle->block = edit_split_edge(editor, from, to);",
+        "",
+    ),
+    Fault(
+        "optimiser: a loop changes no memory",
+        "cfg/opt/licm.c",
+        "if (behaviour.reads & motion->writes)",
+        "if (false)",
+    ),
+    Fault(
+        "optimiser: a store changes no element",
+        "cfg/opt/behaviour.c",
+        ".writes = MEMORY_ELEMENTS | (a",
+        ".acts = true, .writes = (a",
+    ),
+    Fault(
+        "optimiser: a copy of a global never goes stale",
+        "cfg/opt/copies.c",
+        "if (read_at[operand->index] != clock)",
+        "if (false)",
+    ),
+    Fault(
+        "optimiser: a float plus 0 is that float",
+        "cfg/opt/values.c",
+        "{OPERATOR_ADD, 0, true, true, TYPE_INT,",
+        "{OPERATOR_ADD, 0, true, true, TYPE_NUMBER,",
+    ),
+    Fault(
+        "optimiser: liveness leaps into a loop",
+        "cfg/liveness.c",
+        "nodes[gate].gate >= limit && nodes[gate].last_source < block",
+        "nodes[gate].gate >= limit",
     ),
     Fault(
         "intervals: a bound that falls is not widened",
@@ -352,6 +394,8 @@ def catch(copy: Path, fault: Fault) -> str | None:
     command = [str(copy / CHECKER), "-n", str(MOST_SEEDS)]
     if fault.path.startswith("vm/jit/"):
         command += ["-c", "tiers"]  # no other check compiles
+    if fault.name.startswith("optimiser"):
+        command += ["-c", "optimiser"]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     caught = re.search(r"^not ok \d+ - (seed \d+: [^:]*)", result.stdout, re.MULTILINE)
     if not caught:

@@ -204,6 +204,12 @@ const Production productions[] = {
     {';', 4, 0, "#i := #= `+ - *` `1 2 $i`;"},
     {';', 1, 0, "#i `/= %=` `2 3 -4`;"},
     {';', 12, 0, "#? := $=;"},
+    // Values that go round among variables, of which the optimiser makes lost copies and swaps.
+    {';', 3, 0,
+     "{ var one := $i, two := `2 3`, old := 0; `for(turn/**/in(range(3))) "
+     "for(var/**/turn:=0;turn<3;turn+=1)` { `old:=one;one:=two;two:=old; old:=one;one+=1; "
+     "old:=one;one:=two;two+=old; if(one<two){old:=two;two:=one+0;} one+=two*(old+0);` "
+     "`; ; if(one==two){break;} #i:=one; two:=@i;` } print(one, `two two,old`); }"},
     {';', 6, 0, "$a;"},
     {';', 4, CALLS, "$u($i);"},
     {';', 3, CALLS, "print(@i `+ - ==` seq(@g.next(), $i));"},

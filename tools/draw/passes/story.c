@@ -1,5 +1,6 @@
 // What changed is found by comparing the graphs before and after, so no pass can forget to mark it.
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "cfg/json/write.h"
@@ -12,10 +13,17 @@ static const Cfg *cfg_of(const PassStory *story, uint32_t record)
     return story->records->items[record].cfg;
 }
 
-static Text line_key(Buffer *key, const ViewNode *node, const ViewLine *line)
+// With `hides_versions`, `x.2` and `x.3` count as the same.
+static Text line_key(Buffer *key, const ViewNode *node, const ViewLine *line, bool hides_versions)
 {
     buffer_clear(key);
-    buffer_format(key, "%s\n%s", node->id, line->text);
+    buffer_format(key, "%s\n", node->id);
+    for (const char *next = line->text; *next; next++) {
+        size_t digits = hides_versions && *next == '.' ? strspn(next + 1, "0123456789") : 0;
+        if (digits == 0)
+            buffer_add(key, (Text){next, 1});
+        next += digits;
+    }
     return buffer_text(key);
 }
 
@@ -25,18 +33,23 @@ View *story_view(const PassStory *story, uint32_t record, uint32_t other, uint32
     Arena scratch = {0};
     Table lines = {0};
     Buffer key = {0};
+    // These two passes rename whole loops, which would hide what they really do.
+    OptPass pass = story->records->items[record > other ? record : other].pass;
+    bool hides_versions = pass == OPT_LICM || pass == OPT_LEAVE_SSA;
     const View *model = view_of_cfg(&scratch, cfg_of(story, other), function);
     for (uint32_t n = 0; n < model->nodes.count; n++) {
         const ViewNode *node = &model->nodes.items[n];
         for (uint32_t i = 0; i < node->lines.count; i++)
-            *table_at(&scratch, &lines, line_key(&key, node, &node->lines.items[i])) = 0;
+            *table_at(&scratch, &lines,
+                      line_key(&key, node, &node->lines.items[i], hides_versions)) = 0;
     }
     View *view = view_of_cfg(story->arena, cfg_of(story, record), function);
     for (uint32_t n = 0; n < view->nodes.count; n++) {
         const ViewNode *node = &view->nodes.items[n];
         for (uint32_t i = 0; i < node->lines.count; i++) {
             ViewLine *line = &node->lines.items[i];
-            if (!line->is_remark && table_get(&lines, line_key(&key, node, line)) == NO_INDEX)
+            if (!line->is_remark &&
+                table_get(&lines, line_key(&key, node, line, hides_versions)) == NO_INDEX)
                 line->marks |= mark;
         }
     }
