@@ -285,8 +285,8 @@ class Paper(VariantTest):
         for page, program in zip(quiz.split("\f")[:-1], programs, strict=True):
             self.assertIn(re.search(r"Variant \w+", program.read_text())[0], page)
         self.assertIn("for Zoe 100% $x_{1}", quiz)
-        self.assertRegex(answers, r"\nB0 +\{")
-        self.assertNotRegex(quiz, r"\nB0 +\{")
+        self.assertRegex(answers, r"\n *B0 +\{")
+        self.assertNotRegex(quiz, r"\n *B0 +\{")
 
 
 class Gradescope(VariantTest):
