@@ -27,8 +27,11 @@ static const char source[] =
 
 typedef enum { WALL, PROCESSOR, LONGEST_PAUSE, PEAK_HEAP, FIGURES } Figure;
 
+// A collector's functions get no context but the heap.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables)
 static const Collector *timed;
 static double longest_pause;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 _Noreturn void out_of_memory(void)
 {

@@ -52,7 +52,7 @@ class Help(CommandTest):
         for words, offered in {
             "ru": "run",
             "help che": "check",
-            "run p.ite --st": "--stats",
+            "run p.ite --st": "--stats --store",
             "check --st": "",
             "cfg --format p": "png pdf",
             "cfg --format = s": "svg",

@@ -331,8 +331,8 @@ class Watching(StoreTest):
         classes = "class A {} class B {} "
         self.run_with_store(classes + "persistent()[0] := [new A(), new B()];")
         shown = self.run_with_store(classes + "persistent();", "--sites", command="heap").stdout
-        self.assertIn("A at 1:33: persistent()", shown)
-        self.assertIn("B at 1:33: persistent()", shown)
+        self.assertIn("A at 1:23: persistent()", shown)
+        self.assertIn("B at 1:23: persistent()", shown)
 
     def test_a_graded_program_reaches_no_store(self):
         self.write("t/a.ite", COUNT + "// options: --store s.json\n// expect: 1\n")

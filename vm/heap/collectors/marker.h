@@ -43,8 +43,8 @@ void marker_take_turn(Marker *marker, uint64_t work);
 // Waits until nothing is grey. After it, only the program's thread is left.
 void marker_finish(Marker *marker);
 
-// Turns a white object grey. `marker` is a Marker, so that this can be a Visitor.
-void marker_shade(void *marker, Object **reference);
+// Turns a white object grey. `context` is the Marker, so that this can be a Visitor.
+void marker_shade(void *context, Object **reference);
 
 // Returns once the object is black.
 void marker_blacken(Marker *marker, Object *object);
