@@ -227,6 +227,7 @@ class LosingNothing(StoreTest):
             ("&n", "ref"),
             ("&c.f", "ref"),
             ("weak(c)", "weak reference"),
+            ("pool()", "pool"),
         ]:
             source = start + f'persistent()["a b"] := [0, c]; c.f := {value};'
             message = self.refusal(source, status=1)
