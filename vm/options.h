@@ -7,7 +7,8 @@
 #define NO_LIMIT UINT64_MAX
 
 // When to compile to machine code: never, what has run often, or at first sight.
-typedef enum { JIT_OFF, JIT_HOT, JIT_ALWAYS } JitMode;
+// JIT_LATER is JIT_HOT once the run is long enough to pay for starting the compiler.
+typedef enum { JIT_OFF, JIT_HOT, JIT_ALWAYS, JIT_LATER } JitMode;
 
 typedef struct Store Store;
 

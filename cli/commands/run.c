@@ -33,7 +33,7 @@ static Status execute(Invocation *invocation, const Bytecode *bytecode, Host hos
                       const Draft *draft)
 {
     if (!option_given(invocation, "jit"))
-        invocation->run_options.jit = JIT_HOT;
+        invocation->run_options.jit = JIT_LATER;
     Vm *vm = vm_new(bytecode, &invocation->run_options, host, NULL);
     Status status = run_end_status(vm_run(vm, &invocation->diagnostics));
     // A run that has lost input or output has not ended well.

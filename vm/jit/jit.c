@@ -15,6 +15,7 @@
 #include "vm/jit/report.h"
 
 enum {
+    SHORT_RUN = 100000, // steps, which take about as long as the compiler takes to start
     HOT_ENTRY = 100,
     HOT_EXIT = 8,
     LONG_SLICE = 100000, // of steps between two looks, once nothing more can be compiled
@@ -137,6 +138,10 @@ static Jit *jit_of(Vm *vm)
 
 static void run(Vm *vm)
 {
+    if (vm->options.jit == JIT_LATER && vm->stats.steps < SHORT_RUN) {
+        run_fused_slice(vm, SHORT_RUN - vm->stats.steps);
+        return;
+    }
     Jit *jit = jit_of(vm);
     if (jit->is_compiling) {
         compile_instruction(jit);

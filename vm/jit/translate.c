@@ -7,7 +7,7 @@
 
 enum {
     MOST_FORKS = 4, // each copies the code up to the next version, so after these one is started
-    MOST_TARGETS = 48,
+    MOST_TARGETS = 256, // of a switch
 };
 
 static void note_register(const Jit *jit, Mark *last)

@@ -8,7 +8,7 @@ static const struct {
     char needs; // a type that the program must use
     const char *early, *late, *use;
 } values[] = {
-    {'i', "`3 -7 0.5 $i`", "`2 -1 1.5 (0.0/0.0) 9223372036854775807 lap lap*0.5`",
+    {'i', "`3 -7 0.5 $i`", "`2 0 -1 1.5 (0.0/0.0) 9223372036854775807 lap lap*0.5`",
      "sum `+= -= :=` `%1$s*lap lap-%1$s lap/%1$s %1$s/3 %1$s%%4 -%1$s abs(%1$s) min(%1$s,lap) "
      "max(sum,%1$s) sqrt(%1$s) float(%1$s)`;"},
     {'i', "`60 60.5`", "`lap 115 115.5 (0.0/0.0)`",
@@ -16,6 +16,8 @@ static const struct {
     {'i', "`1 2 65`", "`3 lap-60 lap*2 -1 2.5`",
      "sum += `[1,2,3,4][%1$s&3] ord(chr(%1$s)) len(range(%1$s)) len(range(1,%1$s)) int(%1$s) "
      "[5,6,7][%1$s%%4]`;"},
+    {'i', "`1 2`", "`0 3 -1 lap-110`",
+     "sum += `[1,2,3][%1$s] ord(\"abc\"[%1$s]) 7/%1$s lap%%%1$s`;"},
     {'i', "`[1,2] \"ab\" range(2)`", "`[0.5,nil,3] \"aéb\" \"xyz\" range(7,1,-3) [] iter([4])`",
      "for item in %1$s { sum += `1 len(type(item)) len(str(item))`; }"},
     {'i', "`[1,2] \"ab\"`", "`[0.5,nil,3] \"aéb\" \"é!\" [lap,[]] [1] \"a\"`",
@@ -33,6 +35,9 @@ static const struct {
     {'o', "new C0(1)", "new ?C(2)",
      "`sum+=%1$s.n; %1$s.n+=lap; sum+=len(type(%1$s)); %1$s.v:=[%1$s.next()]; "
      "%1$s.v:=[J(%1$s).next()]; %1$s.v:=C0(%1$s).next();`"},
+    {'i', "(func() { while true { yield 1; } })()",
+     "(func() { while true { yield 2; yield 0.5; for each in [3, 4] { yield each; } } })()",
+     "sum += %1$s.next();"},
     {'i', "map()", "map()",
      "{ var key := ite(lap < `112 124`, `len(%1$s) lap%%5`, `lap%%7 lap+1 \"k\" -1 len(%1$s)`); "
      "if `!has(%1$s,key) true` { %1$s[key] := `lap lap [lap] ite(lap<115,1,0.5)`; } "
