@@ -5,6 +5,7 @@ median of the processor time (user and system) of whole processes, start-up and 
 """
 
 import argparse
+import math
 import os
 import shutil
 import statistics
@@ -59,7 +60,10 @@ def measure(program: Path, runs: int) -> dict[str, Cost]:
         for _ in range(runs)
     ]
     return {
-        name: Cost(statistics.median(times[name] for times in rounds), megabytes_of(command))
+        name: Cost(
+            statistics.median(times[name] for times in rounds),
+            megabytes_of(command) if name in WEIGHED else math.nan,
+        )
         for name, command in commands.items()
     }
 
@@ -69,9 +73,7 @@ def ratio(costs: dict[str, Cost], other: str) -> float:
 
 
 def print_row(*cells: str) -> None:
-    print(
-        f"| {cells[0]:<14} | " + " | ".join(f"{cell:>14}" for cell in cells[1:]) + " |", flush=True
-    )
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
@@ -81,7 +83,7 @@ def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
         *(f"÷ {name}" for name in COLUMNS),
         *(f"{name}, MB" for name in WEIGHED),
     )
-    print_row("-" * 14, *["-" * 13 + ":"] * (1 + len(COLUMNS) + len(WEIGHED)))
+    print("|---|" + "--:|" * (1 + len(COLUMNS) + len(WEIGHED)))
     table = []
     for program in programs:
         costs = measure(program, runs)
@@ -92,8 +94,8 @@ def print_table(programs: list[Path], runs: int) -> list[dict[str, Cost]]:
             *(f"{ratio(costs, name):.2f}" for name in COLUMNS),
             *(f"{costs[name].megabytes:.1f}" for name in WEIGHED),
         )
-    means = (f"{mean_ratio(table, name):.2f}" for name in COLUMNS)
-    print_row("geometric mean", "", *means, *[""] * len(WEIGHED))
+    means = (f"**{mean_ratio(table, name):.2f}**" for name in COLUMNS)
+    print_row("**geometric mean**", "", *means, *[""] * len(WEIGHED))
     return table
 
 
@@ -120,12 +122,14 @@ def main() -> None:
         sys.exit(f"the benchmark needs: apt-get install {' '.join(missing)}")
 
     table = print_table(arguments.programs or sorted(HERE.glob("*.ite")), arguments.runs)
-    print(f"\nA step limit changes the time by {1 / mean_ratio(table, LIMITED) - 1:+.1%}.")
+    growth = max(costs["ite"].megabytes - costs[INTERPRETED].megabytes for costs in table)
+    print(f"\nThe JIT adds at most {growth:.1f} MB to the peak memory.")
+    print(f"A step limit changes the time by {1 / mean_ratio(table, LIMITED) - 1:+.1%}.")
     start_up = measure_start_up()
     print(
         f"A one-line program takes {start_up['ite'].seconds * 1000:.2f} ms, "
-        f"{ratio(start_up, 'lua5.4'):.2f} of its time in lua5.4 and "
-        f"{ratio(start_up, INTERPRETED):.2f} of that with {INTERPRETED}."
+        f"{ratio(start_up, 'lua5.4'):.2f} of its time in Lua 5.4 and "
+        f"{ratio(start_up, INTERPRETED):.2f} of that with `{INTERPRETED}`."
     )
 
 

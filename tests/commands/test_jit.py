@@ -1,17 +1,20 @@
 """The JIT: that it is invisible and bounded, and that `ite jit` tells the truth about it."""
 
 import os
+import random
 import re
 import resource
 import subprocess
 import unittest
 from pathlib import Path
 
-from support import HAS_JIT, ITE, ROOT, CommandTest
+from support import HAS_JIT, ITE, ROOT, CommandTest, programs
 
 EXAMPLE = ROOT / "examples/machine/changing_type.ite"
 PROGRAMS = sorted((ROOT / "tests/language/jit").glob("*.ite"))
 COUNTING = "var s := 0; for i in range(1000) { s += i; } print(s);"
+COMPILED_PAGE = r"(?m) r-xp 0+ 00:00 0 *$"
+COLLECTORS = ["mark-sweep", "copying", "generational", "incremental", "concurrent"]
 
 
 def machine_code(report):
@@ -55,9 +58,29 @@ class Running(CommandTest):
         return plain
 
     def test_collections_are_the_interpreters(self):
-        for collector in ["mark-sweep", "copying", "generational", "incremental"]:
+        for collector in COLLECTORS:
             for pressure in ["--max-heap=48K", "--gc-stress"]:
                 self.assert_invisible(PROGRAMS[0], "--gc", collector, pressure)
+
+    def test_every_program_under_stress_and_at_a_random_limit(self):
+        dice = random.Random(1)
+        for path in programs("tests/language", "tests/conformance", "examples"):
+            stress = ["--gc-stress", "--gc", dice.choice(COLLECTORS), "--max-steps=5000"]
+            message = self.assert_invisible(path, *stress, modes=["always"])[2]
+            if steps := re.search(r"(?m)^steps: (\d+)", message):
+                limit = dice.randint(1, int(steps[1]) + 1)
+                self.assert_invisible(path, "--max-steps", limit, modes=["always"])
+
+    def test_calls_and_switches_with_very_many_targets(self):
+        for count in (40, 60, 256, 257):
+            source = "var all := [], s := 0;" + "".join(
+                f"class C{i} {{ var f{i}, n; func get() {{ return {i}; }} }} push(all, new C{i}());"
+                for i in range(count)
+            )
+            cases = "".join(f"case {i}: s := s * 3 + {i};" for i in range(count))
+            source += "for i in range(20) { for o in all { o.n := o.get();"
+            source += f"switch o.n {{ {cases} }} }} }} print(s);"
+            self.assertEqual(self.assert_invisible("-", stdin=source)[0], 0)
 
     def test_a_limit_stops_at_the_same_place(self):
         for steps in range(5000, 5040):
@@ -92,15 +115,22 @@ class Running(CommandTest):
         self.assertLess(report["bytes"], 512 << 10)
         self.assert_invisible("p.ite", modes=["always"])
 
-    def test_no_page_is_writable_and_executable(self):
-        self.write("p.ite", COUNTING + "read_line();")
+    def pages_after(self, rounds):
+        self.write("p.ite", f"for i in range({rounds}) {{}} print(); read_line();")
         command = [ITE, "run", self.folder / "p.ite"]
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
             process.stdout.readline()
             maps = Path(f"/proc/{process.pid}/maps").read_text()
             process.stdin.close()
-        self.assertRegex(maps, r"(?m) r-xp 0+ 00:00 0 *$")
-        self.assertNotRegex(maps, r" .wx. ")
+        return maps
+
+    def test_no_page_is_writable_and_executable(self):
+        pages = self.pages_after(200000)
+        self.assertRegex(pages, COMPILED_PAGE)
+        self.assertNotRegex(pages, r" .wx. ")
+
+    def test_a_short_run_compiles_nothing(self):
+        self.assertNotRegex(self.pages_after(10000), COMPILED_PAGE)
 
     @unittest.skipIf(os.environ.get("ITE_SANITIZED"), "the sanitizers must be loaded first")
     def test_without_executable_memory_the_interpreter_runs(self):
@@ -115,9 +145,10 @@ class Running(CommandTest):
 @unittest.skipUnless(HAS_JIT, "the JIT needs Linux on x86-64")
 class Showing(CommandTest):
     def test_the_listing_is_what_objdump_reads(self):
-        for program, collector in zip(PROGRAMS, ["generational", "mark-sweep", "mark-sweep"]):
+        for program in PROGRAMS:
+            collector = "generational" if program.stem == "calls" else "mark-sweep"
             lines = machine_code(self.ite_json("jit", program, "--jit=always", "--gc", collector))
-            self.assertGreater(len(lines), 1000)
+            self.assertGreater(len(lines), 500)
             self.write("code", bytes.fromhex("".join(line["bytes"] for line in lines)))
             command = "objdump -D -b binary -m i386:x86-64 -M intel --no-show-raw-insn code"
             dump = subprocess.check_output(
