@@ -17,7 +17,7 @@
     X(DEFAULT, "default") X(DO, "do") X(ELSE, "else") X(FALSE, "false") X(FOR, "for")              \
     X(FUNC, "func") X(GOTO, "goto") X(IF, "if") X(IN, "in") X(ITE, "ite") X(NEW, "new")            \
     X(NIL, "nil") X(RETURN, "return") X(SEQ, "seq") X(SUPER, "super") X(SWITCH, "switch")          \
-    X(THIS, "this") X(TRUE, "true") X(VAR, "var") X(WHILE, "while") X(YIELD, "yield")          \
+    X(THIS, "this") X(TRUE, "true") X(VAR, "var") X(WHILE, "while") X(YIELD, "yield")              \
     X(INTERFACE, "interface") X(STATIC, "static")
 
 #define OPERATOR_TOKENS(X)                                                                         \

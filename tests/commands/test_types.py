@@ -129,6 +129,27 @@ class Tools(CommandTest):
         run("class A {} persistent()[0] := new A();", 0)
         self.assertIn("the class `A`", run("interface A {} print(persistent());", 3))
 
+    def test_the_stepper_prints_a_static_variable(self):
+        source = self.write("p.ite", "class A { static var n; }\nA.n := [4, 5];\nprint(A.n);\n")
+        answers = self.ite("step", source, stdin="break 3\ncontinue\nprint A.n[1]\n").stdout
+        self.assertIn("A.n[1] = 5\n", answers)
+
+    def test_the_tables_of_a_run_have_a_limit(self):
+        methods = " ".join(f"func m{i}() {{}}" for i in range(4000))
+        types = [f"I{i}" for i in range(2600)]
+        text = "".join(f"interface {name} {{ func m0(); }}" for name in types)
+        text += f"class A : {', '.join(types)} {{ {methods} }} var a := new A();"
+        text += "".join(f"{name}(a).m0();" for name in types)
+        result = self.ite("run", self.write("p.ite", text), status=1)
+        self.assertIn("past the limit of 10000000 entries", result.stderr)
+
+    def test_rules_know_the_new_keywords(self):
+        self.write("task/t.ite", "// run: own.ite\n// require: static, interface\n// expect: 1\n")
+        declarations = "interface I { func m(); } class A : I { func m() {} static func f() {} }"
+        for uses, status in [("I(new A()).m(); A.f();", 0), ("I(new A()).m();", 1), ("A.f();", 1)]:
+            self.write("work/own.ite", f"{declarations} {uses} print(1);")
+            self.ite("grade", "task", "work", status=status)
+
     def test_a_student_may_declare_keep(self):
         self.write("task/t.ite", "// with: own.ite\nprint(keep(1)); // expect: 2\n")
         self.write("work/own.ite", "func keep(n) { return n + 1; }\n")

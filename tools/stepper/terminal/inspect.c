@@ -123,7 +123,13 @@ PromptVerdict do_print(Session *session, const char *argument)
 {
     Text name = {argument, strcspn(argument, ".[")};
     Value value;
-    if (!read_variable(session, name, &value))
+    bool is_found = read_variable(session, name, &value);
+    if (!is_found && argument[name.length] == '.') { // the name of a static variable has a dot
+        Text qualified = {argument, name.length + 1 + strcspn(argument + name.length + 1, ".[")};
+        is_found = read_variable(session, qualified, &value);
+        name = is_found ? qualified : name;
+    }
+    if (!is_found)
         return complain(session, "No variable `%.*s` is in scope here. `locals` lists them.",
                         TEXT_ARGUMENTS(name));
     for (const char *path = argument + name.length; *path;) {

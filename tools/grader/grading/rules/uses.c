@@ -9,6 +9,7 @@
 
 typedef struct {
     Arena *arena;
+    const Classes *classes;
     Uses uses;
     uint32_t function;
 } Finder;
@@ -70,6 +71,12 @@ static void add_further_uses(Finder *finder, const AstNode *node)
         add_use(finder, "for-in", node->range, node->at);
         add_use(finder, "in", node->range, node->at);
     }
+    // A declaration need not run, so these two words also count where what they declare is used.
+    if (node->kind == AST_NAME && node->name.symbol && node->name.symbol->is_static)
+        add_use(finder, "static", node->outer_range, node->at);
+    if (node->kind == AST_METHOD_CALL && node->call.type &&
+        finder->classes->items[node->call.type->symbol->index].is_interface)
+        add_use(finder, "interface", node->range, node->at);
     if (node->kind == AST_NEW && node->call.pool)
         add_use(finder, "in", node->range, node->at);
     if (node->kind == AST_ITE && node->ite.is_statement && node->ite.otherwise)
@@ -99,7 +106,7 @@ static void visit(Finder *finder, const AstNode *node, const AstNode *owner)
 
 Uses find_uses(Arena *arena, const Ast *ast)
 {
-    Finder finder = {.arena = arena};
+    Finder finder = {.arena = arena, .classes = &ast->classes};
     visit(&finder, ast->files.items[0], NULL);
     return finder.uses;
 }
