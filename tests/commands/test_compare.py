@@ -27,15 +27,15 @@ WRONG = [
     ("gcd", GCD + "t -> b [label=F]; t -> r [label=T]; b -> t", "swapped-branches", "of `t`"),
     ("gcd", GCD + "t -> b -> t; t -> r [label=yes]", "swapped-branches", "`false` edge"),
     ("gcd", GCD + 't -> b [label="(F)"]; t -> r [label="[T]"]; b -> t', "swapped-branches", "`t`"),
-    ("gcd", GCD + 't -> b [label="b == 0 (F)"]; t -> r; b -> t', "swapped-branches", "`t`"),
-    ("gcd", GCD + 't -> b [label="b != 0: false"]; t -> r; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="F (b == 0)"]; t -> r; b -> t', "swapped-branches", "`t`"),
+    ("gcd", GCD + 't -> b [label="false: b == 0"]; t -> r; b -> t', "swapped-branches", "`t`"),
     ("gcd", GCD + 't -> b [label="false branch"]; t -> r; b -> t', "swapped-branches", "`t`"),
     ("gcd", GCD + 't -> b [label="if false"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
     ("gcd", GCD + 't -> b [label="b == 0"]; t -> r; b -> t', "swapped-branches", "`true` edge"),
     ("gcd", 't [label="0 == b"]; t -> b [label=T]; t -> r; b -> t', "swapped-branches", "`t`"),
     ("gcd --lines", GCD + 't [label="if t1"]; t -> b -> t -> r', "label", "does not list"),
     ("gcd", GCD + "t -> b; t -> r; b -> t [label=T]", "edge-label", "is labelled `T`"),
-    ("gcd", GCD + "t -> b -> t -> r; x [label=foo]", "extra-block", "`x` stands for no block"),
+    ("gcd", GCD + "t -> b -> t -> r; x [label=4]", "extra-block", "`x` stands for no block"),
     ("gcd", "t -> b -> c -> t -> r", "merge", "`b` and `c` must be merged"),
     ("gcd", 't [label=2]; b [label="3-5"]; t -> b -> t', "missing-block", "`return a`"),
     ("gcd", 't [label="2-5"]; r [label=7]; t -> t -> r', "split", "a test ends its block"),
@@ -119,6 +119,15 @@ class Drawings(CompareTest):
         edges = "make -> next -> {first last}; first -> body -> next; last -> after;"
         for summaries in ("", "next -> {body after}; first -> last"):
             self.assert_correct(program, f"digraph {{ {edges} {summaries} }}", "--icfg")
+
+    def test_an_implicit_return_may_lead_to_itself(self):
+        program = "func f(n) {\nif n > 0 {\nf(n - 1);\n}\n}\nf(3);\nprint(0);"
+        graph = whole_graph(self.ite_json("icfg", self.write("p.ite", program)), random.Random(1))
+        self.assert_correct(program, dot_of(graph, random.Random(1)), "--icfg")
+
+    def test_a_declaration_may_read_like_a_later_store(self):
+        drawing = 'digraph { a [label="x := nil; print(1); x := nil"] }'
+        self.assert_correct("var x;\nprint(1);\nx := nil;", drawing, "--lines")
 
     def test_an_icfg_needs_every_return_edge(self):
         drawing = "digraph { a [label=4]; b [label=5]; c [label=6]; f [label=2]; a -> f -> b -> f }"
@@ -221,7 +230,7 @@ class LargeAndSymmetric(CompareTest):
             with self.subTest(name):
                 self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")
                 del graph.edges[len(graph.edges) // 2]
-                # docs/compare.md says why two of them need some labels now.
+                # Two of them need some labels for the mistake to get a single message.
                 nodes = "lines" if name == "diamonds in a loop" else "none"
                 drawing = dot_of(graph, chance, nodes, branches=name == "a tree")
                 self.the_mistake(program, drawing, "--function=f")
@@ -249,4 +258,6 @@ class LargeAndSymmetric(CompareTest):
         graph = graph_of(report["functions"][0]["blocks"], chance)
         self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")
         del graph.edges[len(graph.edges) // 2]
-        self.the_mistake(program, dot_of(graph, chance, branches=False), "--function=f")
+        report = self.compare(program, dot_of(graph, chance, branches=False), "--function=f")
+        self.assertEqual(report["verdict"], "wrong")
+        self.the_mistake(program, dot_of(graph, chance, "lines"), "--function=f")

@@ -58,15 +58,6 @@ static double credit_of(const Model *model, const Judgement *judgement)
     return judgement->weight < blocks ? (double)(blocks - judgement->weight) / blocks : 0;
 }
 
-static bool has_invented_code(const Drawing *drawing)
-{
-    for (uint32_t i = 0; i < drawing->nodes.count; i++) {
-        if (drawing->nodes.items[i].invented && !drawing->nodes.items[i].is_aside)
-            return true;
-    }
-    return false;
-}
-
 static Judgement judge_drawing(Arena *arena, const Drawing *given)
 {
     Judgement judgement = {0};
@@ -85,7 +76,7 @@ static Judgement judge_drawing(Arena *arena, const Drawing *given)
         judgement = judge(arena, lenient, placement);
         for (uint32_t i = 0; i < lenient->doubts.count; i++)
             VECTOR_PUSH(arena, &judgement.doubts, lenient->doubts.items[i]);
-    } else if (leniently == MATCH_IMPOSSIBLE || has_invented_code(lenient)) {
+    } else if (leniently == MATCH_IMPOSSIBLE) {
         judgement = explain_mistakes(arena, strict);
         bool may_be_simpler = judgement.weight > 1 && lenient->doubts.count > 0;
         Judgement other = may_be_simpler ? explain_mistakes(arena, lenient) : judgement;
@@ -193,14 +184,11 @@ Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
     if (comparison.end == COMPARISON_UNREAD)
         return refusal(arena, COMPARISON_UNREAD,
                        "too many blocks are alike to decide whether the shapes agree");
-    Table said = {0};
     comparison.messages.count = 0;
     for (uint32_t i = 0; i < comparison.details.count; i++) {
         const char *message = shape_message(arena, &comparison, &comparison.details.items[i]);
-        uint32_t *seen = table_at(arena, &said, text_of(message));
-        if (*seen == NO_INDEX)
+        if (i == 0 || strcmp(message, VECTOR_LAST(&comparison.messages)) != 0)
             VECTOR_PUSH(arena, &comparison.messages, message);
-        *seen = i;
     }
     return comparison;
 }

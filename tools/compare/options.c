@@ -14,37 +14,26 @@ const Option compare_option_table[] = {
     {0},
 };
 
-static const char *set_conditions(Arena *arena, CompareOptions *options, const char *value)
-{
-    options->whole_conditions = strcmp(value, "whole") == 0;
-    if (options->whole_conditions || strcmp(value, "split") == 0)
-        return NULL;
-    return arena_format(arena, "`--conditions` is `split` or `whole`, not `%s`", value);
-}
-
-static const char *set_blocks(Arena *arena, CompareOptions *options, const char *value)
-{
-    static const char *const blocks[] = {"maximal", "minimal", "any"};
-    for (ComparedBlocks i = 0; i < COUNT_OF(blocks); i++) {
-        options->blocks = i;
-        if (strcmp(value, blocks[i]) == 0)
-            return NULL;
-    }
-    return arena_format(arena, "`--blocks` is `maximal`, `minimal` or `any`, not `%s`", value);
-}
-
 const char *compare_options_set(Arena *arena, CompareOptions *options, const char *name,
                                 const char *value)
 {
-    if (strcmp(name, "conditions") == 0)
-        return set_conditions(arena, options, value);
-    if (strcmp(name, "blocks") == 0)
-        return set_blocks(arena, options, value);
     if (strcmp(name, "function") == 0)
         options->function = value;
     options->icfg |= strcmp(name, "icfg") == 0;
     options->lines |= strcmp(name, "lines") == 0;
-    return NULL;
+    if (strcmp(name, "conditions") == 0) {
+        options->whole_conditions = strcmp(value, "whole") == 0;
+        if (!options->whole_conditions && strcmp(value, "split") != 0)
+            return arena_format(arena, "`--conditions` is `split` or `whole`, not `%s`", value);
+    }
+    if (strcmp(name, "blocks") != 0)
+        return NULL;
+    static const char *const blocks[] = {"maximal", "minimal", "any"};
+    for (options->blocks = 0; options->blocks < COUNT_OF(blocks); options->blocks++) {
+        if (strcmp(value, blocks[options->blocks]) == 0)
+            return NULL;
+    }
+    return arena_format(arena, "`--blocks` is `maximal`, `minimal` or `any`, not `%s`", value);
 }
 
 static const char *unknown_option(Arena *arena, Options known, const char *written)

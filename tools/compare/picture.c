@@ -13,14 +13,9 @@ static const char *tagged(Arena *arena, const char *text, uint32_t number)
     return arena_format(arena, "%s%s[%u]", text ? text : "", text ? " " : "", number);
 }
 
-// The graphs of one file may use the same names, and a picture may not.
-static void add_node(View *view, Table *names, const Node *node)
+static void add_node(View *view, const Node *node)
 {
-    uint32_t *uses = table_at(view->arena, names, text_of(node->name));
-    *uses = *uses == NO_INDEX ? 1 : *uses + 1;
-    const char *id =
-        *uses > 1 ? arena_format(view->arena, "%s #%u", node->name, *uses) : node->name;
-    uint32_t index = view_add_node(view, (ViewNode){.id = id, .block = NO_INDEX});
+    uint32_t index = view_add_node(view, (ViewNode){.id = node->name, .block = NO_INDEX});
     for (uint32_t i = 0; i < node->rows.count && i < MOST_ROWS; i++) {
         if (node->has_own_label || i > 0)
             view_add_line(view, index,
@@ -76,9 +71,8 @@ View *view_of_comparison(Arena *arena, const Comparison *comparison)
     const GraphMistakes *mistakes = &comparison->details;
     View *view = ARENA_NEW(arena, View);
     *view = (View){.arena = arena, .kind = VIEW_CFG};
-    Table names = {0};
     for (uint32_t i = 0; i < drawing->nodes.count; i++)
-        add_node(view, &names, &drawing->nodes.items[i]);
+        add_node(view, &drawing->nodes.items[i]);
     uint32_t *numbers = ARENA_ARRAY(arena, uint32_t, drawing->arrows.count);
     for (uint32_t m = 0; m < mistakes->count; m++) {
         for (uint32_t i = 0; i < mistakes->items[m].wrong_arrows.count; i++)

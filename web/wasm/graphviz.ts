@@ -80,7 +80,7 @@ export async function loadGraphviz(): Promise<Graphviz> {
       if (error) return refusal(error.startsWith("syntax error") ? error : `Error: ${error}`);
       if (result.status === "failure") return refusal("it gave no reason");
       if (format === "svg") output += inOurFont(result.output);
-      else output += format === "dot_json" ? withEdgesByNumber(result.output) : result.output;
+      else output += format === "json" ? withEdgesByNumber(result.output) : result.output;
     }
     return { output };
   }

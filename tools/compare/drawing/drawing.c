@@ -15,10 +15,11 @@ void drawing_add_arrow(Drawing *drawing, Arrow arrow)
 // In an ICFG a call would have to lead to it.
 void drawing_imply_entry(Drawing *drawing, uint32_t first)
 {
-    uint32_t function = drawing->nodes.items[first].function;
-    if (drawing->model->options.icfg || !drawing->nodes.items[first].is_block)
+    const Node *block = &drawing->nodes.items[first];
+    if (drawing->model->options.icfg || !block->is_block)
         return;
-    Node entry = {.name = "the entry", .function = function, .is_implied = true};
+    Node entry = {arena_format(drawing->arena, "the entry before `%s`", block->name),
+                  block->function, .is_implied = true};
     drawing_add_arrow(drawing, (Arrow){.from = drawing_add_node(drawing, entry), .to = first});
 }
 
@@ -90,30 +91,24 @@ bool node_is_ignored(const Drawing *drawing, uint32_t node, const uint32_t *size
            (is_loose && (drawn->is_hollow || (drawn->is_caption && !drawn->claims.count)));
 }
 
-static void read_cluster(Drawing *drawing, const View *view, const ViewCluster *cluster,
-                         uint32_t *indexes)
-{
-    uint32_t function = model_find_function(drawing->model, cluster->name);
-    for (uint32_t i = cluster->first_node; i < cluster->first_node + cluster->node_count; i++) {
-        const ViewNode *node = &view->nodes.items[i];
-        indexes[i] = NO_INDEX;
-        if (function == NO_INDEX || (node->marks & MARK_UNREACHABLE))
-            continue;
-        const char *name =
-            arena_format(drawing->arena, "%s at line %u", node->id, node->lines.items[0].at.line);
-        indexes[i] =
-            drawing_add_node(drawing, (Node){.name = name, .function = function, .is_block = true});
-    }
-    if (function != NO_INDEX)
-        drawing_imply_entry(drawing, indexes[cluster->first_node]);
-}
-
 // A shape has no labels, no dead code, and no function that the model lacks.
 void drawing_read_view(Drawing *drawing, const View *view)
 {
     uint32_t *indexes = ARENA_ARRAY(drawing->arena, uint32_t, view->nodes.count);
-    for (uint32_t i = 0; i < view->clusters.count; i++)
-        read_cluster(drawing, view, &view->clusters.items[i], indexes);
+    for (uint32_t i = 0; i < view->nodes.count; i++) {
+        const ViewNode *node = &view->nodes.items[i];
+        const ViewCluster *cluster = &view->clusters.items[node->cluster];
+        Node block = {.function = model_find_function(drawing->model, cluster->name),
+                      .is_block = true};
+        indexes[i] = NO_INDEX;
+        if (block.function == NO_INDEX || (node->marks & MARK_UNREACHABLE))
+            continue;
+        block.name =
+            arena_format(drawing->arena, "%s at line %u", node->id, node->lines.items[0].at.line);
+        indexes[i] = drawing_add_node(drawing, block);
+        if (i == cluster->first_node)
+            drawing_imply_entry(drawing, indexes[i]);
+    }
     for (uint32_t i = 0; i < view->nodes.count; i++) {
         const ViewNode *node = &view->nodes.items[i];
         for (uint32_t e = 0; indexes[i] != NO_INDEX && e < node->edges.count; e++) {

@@ -1,21 +1,23 @@
-// Graphviz parses the dot, and tells us the nodes, edges and subgraphs as JSON. What counts is what
-// its picture would show: invisible edges and legends do not, and `dir=back` turns an edge round.
-// Where the picture leaves open which nodes and edges are meant, the drawing is unread.
+// Graphviz parses and draws the dot, and tells us its nodes, edges and subgraphs as JSON. What
+// counts is what the picture shows: the text as it is drawn, no invisible edges, and an edge turned
+// round by `dir=back`. Where the picture leaves open which nodes and edges are meant, it is unread.
 #include <jansson.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/encoding.h"
-#include "tools/compare/drawing/dot_label.h"
 #include "tools/compare/labels/labels.h"
+
+enum { ROW_HEIGHT = 6 }; // in points: pieces of text that are closer may share a row
 
 // By Graphviz's number for a node.
 typedef struct {
-    uint32_t index, function;
+    uint32_t index, function, degree;
     bool is_legend, is_in_frame;
-    const char *shape;
-    LabelRows rows;
+    const json_t *object;
     Table tail_ports;
+    Table edge_labels; // the text of each field that labels an edge rather than the node
 } DotNode;
 
 typedef struct {
@@ -42,7 +44,7 @@ static DotNode *node_at(const DotGraph *graph, const json_t *number)
     return &graph->nodes[index < json_array_size(graph->objects) ? index : 0];
 }
 
-// From `gcd`, `cluster_gcd`, `func gcd(a, b)` or `gcd:B2`.
+// From `gcd`, `cluster_gcd`, `func gcd(a, b)` or `function gcd`.
 static uint32_t function_named(const Drawing *drawing, const char *title)
 {
     static const char *const prefixes[] = {"cluster_", "cluster", "function ", "func "};
@@ -53,12 +55,49 @@ static uint32_t function_named(const Drawing *drawing, const char *title)
     return function == NO_INDEX && strcasecmp(name, "top") == 0 ? 0 : function;
 }
 
-static const char *first_row(const Drawing *drawing, const json_t *object, const char *name)
+// Plain, record and HTML-like labels all become pieces of text with a place. The cells of a table
+// start at their left, and those side by side make one row. Ite indents the rest of a long row.
+static Names drawn_rows(Arena *arena, const json_t *pieces, bool is_ours, Table *left_out)
 {
+    Names rows = {0};
+    double last_x = INFINITY, last_y = 0;
+    for (size_t i = 0; i < json_array_size(pieces); i++) {
+        const json_t *piece = json_array_get(pieces, i), *place = json_object_get(piece, "pt");
+        const char *text = attribute(piece, "text");
+        Text trimmed = text_trim(text_of(text));
+        if (left_out && table_get(left_out, trimmed) == 1)
+            *table_at(arena, left_out, trimmed) = 0;
+        else if (words_of_label(arena, text).count > 0) {
+            double x = json_number_value(json_array_get(place, 0));
+            double y = json_number_value(json_array_get(place, 1));
+            bool is_beside =
+                *attribute(piece, "align") == 'l' && x > last_x && fabs(y - last_y) < ROW_HEIGHT;
+            if (rows.count > 0 && is_ours && text_starts_with(text_of(text), "  "))
+                VECTOR_LAST(&rows) = arena_format(arena, "%s%s", VECTOR_LAST(&rows), text + 2);
+            else if (rows.count > 0 && is_beside)
+                VECTOR_LAST(&rows) = arena_format(arena, "%s %s", VECTOR_LAST(&rows), text);
+            else
+                VECTOR_PUSH(arena, &rows, arena_copy(arena, trimmed.bytes, trimmed.length));
+            last_x = x;
+            last_y = y;
+        }
+    }
+    return rows;
+}
+
+// The whole text that is drawn for the attribute, or else the text as it was typed.
+static const char *drawn_text(Arena *arena, const json_t *object, const char *pieces,
+                              const char *name)
+{
+    Names rows = drawn_rows(arena, json_object_get(object, pieces), false, NULL);
+    Buffer text = {0};
+    // Below the label of an edge, Ite names the jumps on its way.
     bool is_ours = text_starts_with(text_of(attribute(object, "class")), "flow ");
-    LabelRows rows = dot_label_rows(drawing->arena, attribute(object, name), "",
-                                    is_ours ? LABEL_OURS : LABEL_PLAIN);
-    return rows.count ? rows.items[0].text : "";
+    for (uint32_t i = 0; i < rows.count && !(is_ours && i > 0); i++)
+        buffer_format(&text, "%s%s", i ? " " : "", rows.items[i]);
+    if (!json_object_get(object, pieces))
+        buffer_add_string(&text, attribute(object, name));
+    return buffer_finish(&text, arena).bytes;
 }
 
 static bool says_legend(const char *text)
@@ -73,7 +112,8 @@ static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t 
 {
     bool inherits = strcmp(attribute(subgraph, "label"), attribute(root, "label")) == 0;
     const char *name = attribute(subgraph, "name");
-    const char *title = inherits ? "" : first_row(graph->drawing, subgraph, "label");
+    const char *title =
+        inherits ? "" : drawn_text(graph->drawing->arena, subgraph, "_ldraw_", "label");
     uint32_t function = function_named(graph->drawing, *title ? title : name);
     const json_t *members = json_object_get(subgraph, "nodes");
     for (size_t i = 0; i < json_array_size(members); i++) {
@@ -91,73 +131,66 @@ static const char *tail_port(Arena *arena, const json_t *edge)
     return arena_copy(arena, port, strcspn(port, ":"));
 }
 
-// A field that edges leave from, as in `{<t> T | <f> F}`, labels them rather than the node.
-static bool labels_edges(Arena *arena, const DotNode *node, LabelRow row)
+// The text of the record field or table cell that the edge leaves from, as in `{<t> T | <f> F}`, if
+// it may label the edge. Else "".
+static const char *field_label(Arena *arena, const json_t *edge, const DotNode *tail)
 {
-    if (!row.port)
-        return false;
-    Words words = words_of_label(arena, row.text);
-    return names_a_branch(words) || (node->tail_ports.count > 1 && words.count == 1 &&
-                                     table_get(&node->tail_ports, text_of(row.port)) != NO_INDEX);
+    const char *port = tail_port(arena, edge), *label = attribute(tail->object, "label");
+    const char *field = strstr(label, arena_format(arena, "<%s>", port));
+    field = field ? field : strstr(label, arena_format(arena, "=\"%s\"", port));
+    if (!*port || !field)
+        return word_is(words_of_label(arena, port), 0, "n ne e se s sw w nw c _") ? "" : port;
+    do
+        field += strcspn(field, ">");
+    while (*field && *++field == '<' && field[1] != '/');
+    Text text = text_trim((Text){field, strcspn(field, "|{}<")});
+    field = arena_copy(arena, text.bytes, text.length);
+    bool is_one_of_several = tail->tail_ports.count > 1 && !strpbrk(field, "\\&=!");
+    return is_one_of_several || names_a_branch(words_of_label(arena, field)) ? field : "";
 }
 
-static void read_rows(Arena *arena, const json_t *object, DotNode *dot, Node *node)
+static void read_node(Drawing *drawing, DotNode *dot)
 {
-    const char *shape = attribute(object, "shape");
-    LabelKind kind = strstr(shape, "record") ? LABEL_RECORD : LABEL_PLAIN;
-    const char *label = node->has_own_label ? attribute(object, "label") : node->name;
-    bool is_bare_point = strcmp(shape, "point") == 0 && !node->has_own_label;
-    if (!is_bare_point && !is_invisible(object))
-        dot->rows = dot_label_rows(arena, label, node->name, node->is_ours ? LABEL_OURS : kind);
+    const json_t *object = dot->object;
+    const char *name = attribute(object, "name");
+    Words shape = words_of_label(drawing->arena, attribute(object, "shape"));
+    Node node = {arena_copy(drawing->arena, name, strlen(name)),
+                 dot->function,
+                 .has_own_label = strcmp(attribute(object, "label"), "\\N") != 0,
+                 .is_ours = text_starts_with(text_of(attribute(object, "class")), "block"),
+                 .is_in_frame = dot->is_in_frame,
+                 .is_hollow = is_invisible(object)};
+    node.rows = drawn_rows(drawing->arena, json_object_get(object, "_ldraw_"), node.is_ours,
+                           &dot->edge_labels);
     // The first row of Ite's own nodes is a heading.
-    for (uint32_t i = node->is_ours; i < dot->rows.count; i++) {
-        if (!labels_edges(arena, dot, dot->rows.items[i]))
-            VECTOR_PUSH(arena, &node->rows, dot->rows.items[i].text);
-    }
-    LabelRows beside = dot_label_rows(arena, attribute(object, "xlabel"), node->name, LABEL_PLAIN);
-    for (uint32_t i = 0; i < beside.count; i++)
-        VECTOR_PUSH(arena, &node->rows, beside.items[i].text);
-}
-
-static void read_node(Drawing *drawing, const json_t *object, DotNode *dot)
-{
-    Node node = {.name = attribute(object, "name"), .function = dot->function};
-    node.name = arena_copy(drawing->arena, node.name, strlen(node.name));
-    node.is_ours = text_starts_with(text_of(attribute(object, "class")), "block");
-    node.has_own_label = strcmp(attribute(object, "label"), "\\N") != 0;
-    read_rows(drawing->arena, object, dot, &node);
-    node.is_in_frame = dot->is_in_frame;
-    node.is_hollow = is_invisible(object);
-    const char *shape = dot->shape = attribute(object, "shape");
-    node.is_exit = strcmp(shape, "doublecircle") == 0 || strcmp(shape, "Msquare") == 0;
-    node.is_caption =
-        !node.is_ours && (strcmp(shape, "note") == 0 || strcmp(shape, "plaintext") == 0);
-    if (!dot->is_legend && strcasecmp(node.name, "legend") != 0)
+    if (node.is_ours && node.rows.count > 0)
+        node.rows = (Names){node.rows.items + 1, node.rows.count - 1, node.rows.count - 1};
+    node.is_exit = word_is(shape, 0, "doublecircle Msquare");
+    node.is_caption = !node.is_ours && word_is(shape, 0, "note plaintext plain none");
+    if (!dot->is_legend && strcasecmp(name, "legend") != 0)
         dot->index = drawing_add_node(drawing, node);
 }
 
-static const char *edge_label(const Drawing *drawing, const json_t *edge, const DotNode *tail)
+static const char *edge_label(Arena *arena, const json_t *edge, const DotNode *tail)
 {
-    static const char *const places[] = {"label", "xlabel", "taillabel", "headlabel"};
+    static const char *const places[][2] = {
+        {"_ldraw_", "label"}, {"_tldraw_", "taillabel"}, {"_hldraw_", "headlabel"}};
     const char *labels = NULL;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *label = first_row(drawing, edge, places[i]);
+        const char *label = drawn_text(arena, edge, places[i][0], places[i][1]);
         if (*label)
-            labels = labels ? arena_format(drawing->arena, "%s, %s", labels, label) : label;
+            labels = labels ? arena_format(arena, "%s, %s", labels, label) : label;
     }
-    if (labels)
-        return labels;
-    const char *port = tail_port(drawing->arena, edge);
-    for (uint32_t i = 0; *port && i < tail->rows.count; i++) {
-        LabelRow row = tail->rows.items[i];
-        bool may_be_branch = tail->tail_ports.count > 1 && !strpbrk(row.text, "<>=!");
-        if (row.port && strcmp(row.port, port) == 0 &&
-            (may_be_branch || labels_edges(drawing->arena, tail, row)))
-            return row.text;
-    }
-    // The port `n` is the north side.
-    bool is_branch = names_a_branch(words_of_label(drawing->arena, port));
-    return is_branch && strcmp(port, "n") != 0 ? port : NULL;
+    return labels ? labels : field_label(arena, edge, tail);
+}
+
+static bool may_be_a_note(const Drawing *drawing, const DotNode *dot, bool is_faint)
+{
+    const Node *node = &drawing->nodes.items[dot->index];
+    bool is_marked = is_faint || strcmp(attribute(dot->object, "shape"), "note") == 0;
+    return is_marked && dot->degree == 1 && node->rows.count > 0 &&
+           (!is_faint || strchr(node->rows.items[0], ' ')) &&
+           row_read(drawing, node, VECTOR_LAST(&node->rows)).claims.count == 0;
 }
 
 // A line without a tip, or one that ties on a note, may be no edge of the graph. Lines to a point
@@ -165,16 +198,14 @@ static const char *edge_label(const Drawing *drawing, const json_t *edge, const 
 static bool may_be_a_tie(const DotGraph *graph, const json_t *edge, const DotNode *tail,
                          const DotNode *head)
 {
-    const Node *from = &graph->drawing->nodes.items[tail->index];
-    const Node *to = &graph->drawing->nodes.items[head->index];
+    const Drawing *drawing = graph->drawing;
     const char *dir = attribute(edge, "dir"), *style = attribute(edge, "style");
     bool has_no_tip =
-        strcmp(dir, "none") == 0 || (strcmp(attribute(edge, "arrowhead"), "none") == 0 &&
-                                     strcmp(dir, "back") != 0 && strcmp(dir, "both") != 0);
-    bool is_faint = strstr(style, "dotted") || strstr(style, "dashed");
-    bool has_note = strcmp(tail->shape, "note") == 0 || strcmp(head->shape, "note") == 0;
-    return (graph->is_directed && has_no_tip && to->rows.count > 0) ||
-           (from->is_caption != to->is_caption && (is_faint || has_note));
+        strcmp(dir, "none") == 0 || (!*dir && strcmp(attribute(edge, "arrowhead"), "none") == 0);
+    bool is_faint =
+        (strstr(style, "dotted") || strstr(style, "dashed")) && !*attribute(edge, "label");
+    return (graph->is_directed && has_no_tip && drawing->nodes.items[head->index].rows.count > 0) ||
+           may_be_a_note(drawing, tail, is_faint) || may_be_a_note(drawing, head, is_faint);
 }
 
 static void read_edge(const DotGraph *graph, const json_t *edge)
@@ -191,7 +222,7 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
             "edge or ties on a note; draw an edge as `a -> b`, and leave "
             "a note unconnected, as in `n [shape=note, label=\"...\"]`",
             drawing->nodes.items[tail->index].name, drawing->nodes.items[head->index].name);
-    const char *label = edge_label(drawing, edge, tail), *dir = attribute(edge, "dir");
+    const char *label = edge_label(drawing->arena, edge, tail), *dir = attribute(edge, "dir");
     uint64_t look = hash_pair(text_hash(text_of(attribute(edge, "color"))),
                               text_hash(text_of(attribute(edge, "style"))));
     bool tail_has_tip =
@@ -216,18 +247,28 @@ static void read_graph(Drawing *drawing, const json_t *root)
     DotGraph graph = {drawing, objects, ARENA_ARRAY(arena, DotNode, count + 1),
                       json_is_true(json_object_get(root, "directed"))};
     for (size_t i = 0; i <= count; i++)
-        graph.nodes[i] = (DotNode){.index = NO_INDEX, .function = NO_INDEX};
+        graph.nodes[i] = (DotNode){
+            .index = NO_INDEX, .function = NO_INDEX, .object = json_array_get(objects, i)};
     for (size_t i = 0; i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
         DotNode *tail = node_at(&graph, json_object_get(edge, "tail"));
+        tail->degree++;
+        node_at(&graph, json_object_get(edge, "head"))->degree++;
         if (*tail_port(arena, edge))
             *table_at(arena, &tail->tail_ports, text_of(tail_port(arena, edge))) = 1;
+    }
+    for (size_t i = 0; i < json_array_size(edges); i++) {
+        const json_t *edge = json_array_get(edges, i);
+        DotNode *tail = node_at(&graph, json_object_get(edge, "tail"));
+        Words field = words_of_label(arena, field_label(arena, edge, tail));
+        if (field.count == 1)
+            *table_at(arena, &tail->edge_labels, field.items[0].text) = 1;
     }
     for (size_t i = 0; i < count; i++) {
         if (i < subgraphs)
             read_subgraph(&graph, json_array_get(objects, i), root);
         else
-            read_node(drawing, json_array_get(objects, i), &graph.nodes[i]);
+            read_node(drawing, &graph.nodes[i]);
     }
     for (size_t i = 0; i < json_array_size(edges); i++)
         read_edge(&graph, json_array_get(edges, i));
@@ -282,7 +323,7 @@ static const char *with_advice(Arena *arena, const char *problem)
 void drawing_read_dot(Drawing *drawing, Text dot, Graphviz graphviz)
 {
     Arena *arena = drawing->arena;
-    GraphvizResult result = graphviz(arena, with_plain_spaces(arena, dot), "osage", "dot_json");
+    GraphvizResult result = graphviz(arena, with_plain_spaces(arena, dot), "osage", "json");
     drawing->lacks_graphviz = result.end == GRAPHVIZ_MISSING;
     if (result.end != GRAPHVIZ_DONE)
         drawing->problem = with_advice(arena, result.problem);

@@ -143,15 +143,6 @@ static void judge_label(Judge *judge, uint32_t node, LabelCheck check)
 void judge_nodes(Judge *judge)
 {
     LabelChecker checker = label_checker_for(judge->arena, judge->drawing);
-    // A line in the wrong node is one mistake, so the node that lacks it is not blamed as well.
-    for (uint32_t n = 0; judge->model->options.lines && n < judge->nodes.count; n++) {
-        uint32_t node = judge->nodes.items[n];
-        const Claims *claims = &judge->drawing->nodes.items[node].claims;
-        bool is_misplaced =
-            check_label(&checker, node, &judge->steps[node]).fault == LABEL_MISPLACED;
-        for (uint32_t i = 0; is_misplaced && i < claims->count; i++)
-            checker.is_excused[claims->items[i].keys[0]] = true;
-    }
     for (uint32_t n = 0; n < judge->nodes.count; n++) {
         uint32_t node = judge->nodes.items[n];
         const Indexes *steps = &judge->steps[node];

@@ -19,13 +19,11 @@ GraphMistake *add_mistake(Judge *judge, const char *kind, uint32_t about, const 
     const char *text = arena_vformat(judge->arena, format, arguments);
     va_end(arguments);
     GraphMistake mistake = {kind, .weight = 1};
-    Buffer message = {0};
     if (about != NO_INDEX && judge->model->form != FORM_SHAPE)
         mistake.line = judge->model->steps.items[about].range.start.line;
     if (mistake.line)
-        buffer_format(&message, "line %u: ", mistake.line);
-    buffer_add_visible(&message, text_of(text));
-    mistake.message = buffer_finish(&message, judge->arena).bytes;
+        text = arena_format(judge->arena, "line %u: %s", mistake.line, text);
+    mistake.message = made_visible(judge->arena, text);
     VECTOR_PUSH(judge->arena, &judge->judgement.mistakes, mistake);
     return &VECTOR_LAST(&judge->judgement.mistakes);
 }
@@ -66,10 +64,8 @@ const char *step_text(const Judge *judge, uint32_t index)
         return "the implicit `return`";
     if (step->kind == STEP_CONSTANT_TEST)
         return step->operation->operands[0].constant.boolean ? "`true`" : "`false`";
-    bool stores = step->operation && range_is_known(step->operation->store_range);
-    Range range = stores ? step->operation->store_range : step->range;
-    if (range_is_known(step->statement_range) && step->out.count == 1)
-        range = step->statement_range;
+    bool is_whole = range_is_known(step->statement_range) && step->out.count == 1;
+    Range range = is_whole ? step->statement_range : step->range;
     Text whole = range_text(judge->model->sources, range);
     Text rest = whole, line = whole;
     text_take_line(&rest, &line);

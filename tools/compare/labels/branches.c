@@ -22,27 +22,15 @@ static const struct {
     {"summary", WAY_OF_LINK(LINK_SUMMARY)},
 };
 
-static unsigned ways_of_word(Words words, uint32_t index)
+// A remark or a count may follow the word: `T (break)`, `true ×3`, `false branch`.
+unsigned ways_of_label(Words words)
 {
-    for (size_t i = 0; i < COUNT_OF(readings); i++) {
-        if (word_is(words, index, readings[i].words))
+    bool has_remark = word_is(words, 1, "( : * branch edge item more break continue");
+    for (size_t i = 0; (words.count == 1 || has_remark) && i < COUNT_OF(readings); i++) {
+        if (word_is(words, 0, readings[i].words))
             return readings[i].ways;
     }
     return 0;
-}
-
-// A remark or a count may go with the word: `T (break)`, `true ×3`, `n > 0 (T)`, `n > 0: false`.
-unsigned ways_of_label(Words words)
-{
-    uint32_t last = words.count - 1;
-    if (words.count == 1 || word_is(words, 1, "( : * branch edge item more"))
-        return ways_of_word(words, 0);
-    if (word_is(words, 0, "has") && words.count == 2)
-        return ways_of_word(words, 1) & WAYS_OF_FOR;
-    uint32_t word = last - word_is(words, last, ")");
-    bool ends_in_truth = words.count > 2 && word_is(words, word, "t f true false") &&
-                         word_is(words, word - 1, word < last ? "(" : ": is");
-    return ends_in_truth ? ways_of_word(words, word) : 0;
 }
 
 bool names_a_branch(Words words)
@@ -86,7 +74,7 @@ void add_labelled_arrow(Drawing *drawing, Arrow whole)
     LabelCode code = code_of(words, &model->names, false);
     bool may_guard =
         code.is_parsed && !names_a_branch(words) && (code.is_statement || !code.has_temporary);
-    whole.guard = may_guard ? model_code_key(model, code.hash) : NO_INDEX;
+    whole.guard = may_guard ? model_key(model, code.hash) : NO_INDEX;
     whole.label = words.count ? whole.label : NULL;
     VECTOR(Arrow) parts = {0};
     bool is_read = words.count > 0;

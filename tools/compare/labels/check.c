@@ -13,8 +13,7 @@ LabelChecker label_checker_for(Arena *arena, const Drawing *drawing)
                           .claimed = ARENA_ARRAY(arena, uint32_t, keys),
                           .visited = ARENA_ARRAY(arena, uint32_t, steps),
                           .quoted = ARENA_ARRAY(arena, uint32_t, steps),
-                          .listed = ARENA_ARRAY(arena, uint32_t, steps),
-                          .is_excused = ARENA_ARRAY(arena, bool, keys)};
+                          .listed = ARENA_ARRAY(arena, uint32_t, steps)};
 }
 
 const StepMention *claim_names(const Claim *claim, const ModelStep *step)
@@ -122,8 +121,12 @@ static LabelCheck check_claims(LabelChecker *checker, const Claims *claims, cons
         bool is_held = is_stamped(checker, claim, checker->held);
         if (!claim->is_code)
             checker->claimed[claim->keys[0]] = checker->stamp;
-        if ((is_held && (!claim->is_code || advance(checker, steps, claim, &at))) ||
-            is_stamped(checker, claim, checker->touched))
+        // `x := nil` may stand for an optional `var x`, so it does not show how far the label is.
+        bool may_be_optional = is_stamped(checker, claim, checker->touched);
+        Progress unused = at;
+        if ((is_held && (!claim->is_code ||
+                         advance(checker, steps, claim, may_be_optional ? &unused : &at))) ||
+            may_be_optional)
             continue;
         for (uint32_t p = steps->count; is_held && p-- > 0;) {
             uint32_t step = steps->items[p];
@@ -142,8 +145,7 @@ static LabelCheck check_claims(LabelChecker *checker, const Claims *claims, cons
 static bool has_listed_line(const LabelChecker *checker, const ModelStep *step)
 {
     for (uint32_t i = 0; i < step->mentions.count; i++) {
-        uint32_t key = step->mentions.items[i].key;
-        if (checker->claimed[key] == checker->stamp || checker->is_excused[key])
+        if (checker->claimed[step->mentions.items[i].key] == checker->stamp)
             return true;
     }
     return false;

@@ -82,6 +82,9 @@ static Term parse_word(CodeParser *parser)
     uint32_t index = parser->next++;
     LabelWord word = parser->words.items[index];
     if (word.kind != WORD_NAME || is_own(parser, index)) {
+        // `3n` and `0x10` may be the program's code in another notation.
+        parser->code.has_temporary |= word.kind == WORD_NUMBER && !is_own(parser, index) &&
+                                      word.start + strspn(word.start, "0123456789") < word.end;
         parser->next += word_is(parser->words, index + 1, "#") ? 2 : 0; // as in `x#2`
         return leaf(word.text);
     }

@@ -74,7 +74,6 @@ typedef struct {
     uint32_t stamp;
     uint32_t *held, *touched, *claimed;  // by key
     uint32_t *visited, *quoted, *listed; // by step
-    bool *is_excused;                    // by key: it is listed in the wrong node
     Indexes waiting;
 } LabelChecker;
 

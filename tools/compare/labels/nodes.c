@@ -153,16 +153,21 @@ static void find_doubts(NodeReader *reader, Node *node)
 {
     const Drawing *drawing = reader->drawing;
     bool is_loose = node->successors.count + node->predecessors.count == 0;
-    if (!node->claims.count &&
-        (node->is_in_frame || (is_loose && node->prose && strchr(node->prose, ' '))))
-        node->is_aside = doubt(reader, DOUBT_ASIDE,
-                               "cannot tell whether `%s` is part of the graph; give a title "
-                               "`shape=note`, and put a key in `subgraph cluster_legend { ... }`",
-                               node->name);
+    bool is_unread = node->prose || node->unclear;
+    bool is_remark = node->is_in_frame ||
+                     (reader->quotes_code && !node->is_entry && !node->unclear && !node->invented);
+    if ((is_remark && !node->claims.count) ||
+        (is_loose && (is_unread || node->is_caption || node->is_in_frame)))
+        node->is_aside =
+            node->predecessors.count
+                ? drawing->reading == READING_LENIENT
+                : doubt(reader, DOUBT_ASIDE,
+                        "cannot tell whether `%s` is part of the graph; give a title "
+                        "`shape=note`, and put a key in `subgraph cluster_legend { ... }`",
+                        node->name);
     bool has_truth = false;
     for (uint32_t i = 0; i < node->out.count; i++)
         has_truth |= drawing->arrows.items[node->out.items[i]].ways & WAYS_OF_IF;
-    bool is_unread = node->prose || node->unclear;
     if (has_truth && !node->is_ours &&
         (is_unread || (drawing->model->has_negated_test && !node->code_rows)))
         node->has_open_polarity =

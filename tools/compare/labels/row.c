@@ -80,7 +80,7 @@ static bool read_lines(RowReader *reader)
     if (first == 0 || first > last || last > reader->model->line_count)
         return false;
     for (uint32_t line = first; line <= last; line++) {
-        uint32_t key = model_line_key(reader->model, line);
+        uint32_t key = model_key(reader->model, line);
         if (key == NO_INDEX)
             continue;
         Claim claim = {
@@ -100,10 +100,10 @@ static bool claim_code(RowReader *reader, uint32_t end)
     const Model *model = reader->model;
     Words piece = words_slice(reader->words, reader->next, end);
     LabelCode code = code_of(piece, &model->names, true);
-    uint32_t key = model_code_key(model, code.hash), other = NO_INDEX;
+    uint32_t key = model_key(model, code.hash), other = NO_INDEX;
     // `k = 0` is far more likely a store to a renamed variable than a test of a temporary.
     if (words_find(piece, 0, "= <") < piece.count && !code.has_temporary)
-        other = model_code_key(model, code_of(piece, &model->names, false).hash);
+        other = model_key(model, code_of(piece, &model->names, false).hash);
     key = key == NO_INDEX ? other : key;
     if (key == NO_INDEX || (code.has_temporary && code.is_parsed && !code.is_statement))
         return false;
@@ -150,8 +150,7 @@ static bool read_code(RowReader *reader)
     return false;
 }
 
-// The head of an arm, or a jump to a node that the drawing has named, as in `goto B3` or `goto
-// (5)`.
+// The head of an arm, or a jump to a node that the drawing has named, as in `goto B3`.
 static bool read_jump(RowReader *reader)
 {
     Words words = reader->words;
@@ -242,7 +241,7 @@ static RowKind kind_of_unknown(const Model *model, Words words)
         return ROW_INVENTED;
     bool is_code =
         code.is_parsed && (code.is_statement || (!code.has_temporary && words.count > 1));
-    bool is_command = words.count == 2 && word_is(words, 0, "print write");
+    bool is_command = words.count == 2 && word_is(words, 0, "print write ret");
     return is_code || is_command || words_find(words, 0, CODE_SIGNS) < words.count ? ROW_UNCLEAR
                                                                                    : ROW_PROSE;
 }
@@ -291,7 +290,7 @@ static NodeRow read_words(const Drawing *drawing, const Node *node, Words words)
     NodeRow *row = &reader.row;
     // Ite's own rows may be cut short or list several jumps, but their line is always right.
     if (node->is_ours && read_lines(&reader)) {
-        if (++reader.next < words.count)
+        if (reader.next < words.count)
             claim_code(&reader, words.count);
     } else {
         read_pieces(&reader);
@@ -306,14 +305,16 @@ static NodeRow read_words(const Drawing *drawing, const Node *node, Words words)
     return *row;
 }
 
-// What follows `//` may give the line. If it cannot be read, it is a comment.
+// What follows `//` may give the line. If it cannot be read, it is a comment, or else a division.
 NodeRow row_read(const Drawing *drawing, const Node *node, const char *text)
 {
     Words words = words_of_label(drawing->arena, text);
     NodeRow row = read_words(drawing, node, words);
     uint32_t comment = words_find(words, 0, "//");
-    if (row.kind != ROW_READ && comment < words.count)
-        return read_words(drawing, node, words_slice(words, 0, comment));
+    if (row.kind == ROW_READ || comment == words.count)
+        return row;
+    row = read_words(drawing, node, words_slice(words, 0, comment));
+    row.kind = row.kind == ROW_INVENTED ? ROW_UNCLEAR : row.kind;
     return row;
 }
 

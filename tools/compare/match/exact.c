@@ -117,7 +117,7 @@ static void decide(Matcher *matcher, uint32_t index, uint32_t node, bool is_aske
 static bool may_hold(const Matcher *matcher, uint32_t step, uint32_t node)
 {
     return node_may_start(matcher->drawing, node, step) &&
-           surroundings_may_hold(matcher->surroundings, step, node);
+           surroundings_allow(matcher->surroundings, FIT_HOLDS, step, node);
 }
 
 static OptionEnd start_node(Matcher *matcher, uint32_t step, uint32_t node, bool is_asked_again)
@@ -210,7 +210,7 @@ static OptionEnd take_arrow(Matcher *matcher, Goal goal, const Indexes *out, uin
                    (owner == UNDECIDED || drawing->nodes.items[arrow->to].is_hollow);
     if (owner == NO_INDEX || goal.route.must_not_cut || !(owner == arrow->to || is_free) ||
         !arrow_fits(drawing, arrow, &goal.route) ||
-        !surroundings_may_enter(matcher->surroundings, goal.route.to, arrow->to))
+        !surroundings_allow(matcher->surroundings, FIT_ENTERS, goal.route.to, arrow->to))
         return OPTION_REFUSED;
     for (uint32_t i = index; i-- > 0;) {
         const Arrow *earlier = &arrows[out->items[i]];
@@ -281,9 +281,9 @@ static OptionEnd close_node(const Matcher *matcher, uint32_t node, uint32_t opti
 static uint32_t waiting_step(const Matcher *matcher)
 {
     const Model *model = matcher->model;
-    for (uint32_t turn = 0; turn < model->turns.count; turn++) {
-        const ModelFunction *function = &model->functions.items[model->turns.items[turn]];
-        if (function->is_omissible && !matcher->is_drawn[model->turns.items[turn]])
+    for (uint32_t f = 0; f < model->functions.count; f++) {
+        const ModelFunction *function = &model->functions.items[f];
+        if (function->is_excluded || (function->is_omissible && !matcher->is_drawn[f]))
             continue;
         for (uint32_t i = function->entry; i < function->end; i++) {
             if (i == function->entry

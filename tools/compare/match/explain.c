@@ -1,7 +1,7 @@
 // Finds a placement that explains a wrong drawing with few mistakes. It has no say in the verdict.
 //
 // A greedy pass gives each step the node with the most evidence for it: the label, the arrows from
-// the nodes placed so far, and the shape of what follows. Then we climb: pin one step to another
+// the nodes placed so far, and the number of branches. Then we climb: pin one step to another
 // node, run the pass again, and keep the pin if the judge finds less to blame.
 #include <string.h>
 
@@ -9,8 +9,8 @@
 
 enum {
     BUDGET = 1500000, // in steps and nodes looked at
-    DEPTHS = 6,       // how far ahead shapes are compared
-    // The weights of the evidence, where each depth at which the shapes agree has 1.
+    // The weights of the evidence.
+    FOR_SHAPE = 6,
     FOR_LABEL = 12,
     AGAINST_LABEL = 11,
     FOR_ARROW = 8,
@@ -18,19 +18,14 @@ enum {
 };
 
 typedef struct {
-    uint64_t at[DEPTHS];
-} Shape;
-
-typedef struct {
     Arena *arena;
     const Drawing *drawing;
     const Model *model;
-    Indexes order;     // of the steps: each after one that leads to it
-    uint32_t *nexts;   // by step: the first required one that follows it, or else the entry
-    uint32_t *lengths; // by step: how many required steps its block has from there on
-    uint32_t *ends;    // by step: the last required one of its block
-    Shape *shapes;     // by step, and then by node
-    uint32_t *pins;    // by step: a node, NO_INDEX or UNDECIDED
+    Indexes order;    // of the steps: each after one that leads to it
+    uint32_t *nexts;  // by step: the first required one that follows it, or else itself
+    uint32_t *ends;   // by step: the last required one of its block
+    uint32_t *widths; // by step: how many other blocks its block leads to
+    uint32_t *pins;   // by step: a node, NO_INDEX or UNDECIDED
     uint64_t effort;
 
     // Of the current pass:
@@ -44,29 +39,23 @@ typedef struct {
 
 // ---- What is worked out once --------------------------------------------------------------------
 
-// Appends the steps that `root` newly reaches, in reverse postorder.
+// Appends the steps that `root` newly reaches, breadth first.
 static void order_from(Explainer *explainer, uint32_t root, uint32_t *visits)
 {
     const Model *model = explainer->model;
-    Indexes path = {0}, finished = {0};
+    bool may_be_absent = step_may_be_absent(model, &model->steps.items[root]);
+    uint32_t turn = explainer->order.count;
     if (!visits[root]++)
-        VECTOR_PUSH(explainer->arena, &path, root);
-    while (path.count > 0) {
-        const Indexes *out = &model->steps.items[VECTOR_LAST(&path)].out;
-        uint32_t taken = visits[VECTOR_LAST(&path)]++;
-        if (taken > out->count) {
-            VECTOR_PUSH(explainer->arena, &finished, VECTOR_POP(&path));
-            continue;
-        }
-        uint32_t to = model->arcs.items[out->items[out->count - taken]].to;
-        if (!visits[to] && (step_may_be_absent(model, &model->steps.items[root]) ||
-                            !step_may_be_absent(model, &model->steps.items[to]))) {
-            visits[to] = 1;
-            VECTOR_PUSH(explainer->arena, &path, to);
+        VECTOR_PUSH(explainer->arena, &explainer->order, root);
+    for (; turn < explainer->order.count; turn++) {
+        const Indexes *out = &model->steps.items[explainer->order.items[turn]].out;
+        for (uint32_t i = 0; i < out->count; i++) {
+            uint32_t to = model->arcs.items[out->items[i]].to;
+            if ((may_be_absent || !step_may_be_absent(model, &model->steps.items[to])) &&
+                !visits[to]++)
+                VECTOR_PUSH(explainer->arena, &explainer->order, to);
         }
     }
-    while (finished.count > 0)
-        VECTOR_PUSH(explainer->arena, &explainer->order, VECTOR_POP(&finished));
 }
 
 // What may be left out comes last, and takes only the nodes that are left over.
@@ -75,12 +64,12 @@ static void order_steps(Explainer *explainer)
     const Model *model = explainer->model;
     uint32_t *visits = ARENA_ARRAY(explainer->arena, uint32_t, model->steps.count);
     for (int round = 0; round < 2; round++) {
-        for (uint32_t turn = 0; turn < model->turns.count; turn++) {
-            const ModelFunction *function = &model->functions.items[model->turns.items[turn]];
-            for (uint32_t i = function->entry; i < function->end; i++) {
-                if (round == 1 || !(function->is_omissible || model->steps.items[i].is_dead))
-                    order_from(explainer, i, visits);
-            }
+        for (uint32_t i = 0; i < model->steps.count; i++) {
+            const ModelStep *step = &model->steps.items[i];
+            const ModelFunction *function = &model->functions.items[step->function];
+            if (!function->is_excluded &&
+                (round == 1 || !(function->is_omissible || step->is_dead)))
+                order_from(explainer, i, visits);
         }
     }
 }
@@ -88,70 +77,45 @@ static void order_steps(Explainer *explainer)
 static uint32_t past_empty_nodes(const Drawing *drawing, uint32_t node)
 {
     const Node *nodes = drawing->nodes.items;
-    for (int i = 0; i < DEPTHS && nodes[node].is_hollow && nodes[node].successors.count == 1; i++)
+    for (uint32_t i = 0;
+         i < drawing->nodes.count && nodes[node].is_hollow && nodes[node].successors.count == 1;
+         i++)
         node = nodes[node].successors.items[0];
     return node;
 }
 
-// Puts the blocks of the model and the nodes of the drawing in one graph, without what is optional.
-static Indexes *plain_successors(Explainer *explainer)
+static void measure_blocks(Explainer *explainer)
 {
     const Model *model = explainer->model;
-    const Drawing *drawing = explainer->drawing;
-    uint32_t count = model->steps.count;
-    Indexes *successors = ARENA_ARRAY(explainer->arena, Indexes, count + drawing->nodes.count);
-    uint32_t *sources = ARENA_ARRAY(explainer->arena, uint32_t, count); // the last, plus 1
+    uint32_t *sources = ARENA_ARRAY(explainer->arena, uint32_t, model->steps.count); // plus 1
     Routes *routes = &explainer->departures;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < model->steps.count; i++) {
         explainer->placement.owners[i] = NO_INDEX;
-        explainer->ends[i] = i;
+        explainer->ends[i] = explainer->nexts[i] = i;
     }
     for (uint32_t turn = explainer->order.count; turn-- > 0;) {
         uint32_t step = explainer->order.items[turn];
         routes_from(&explainer->walker, step, routes);
-        explainer->nexts[step] =
-            routes->count ? routes->items[0].to
-                          : model->functions.items[model->steps.items[step].function].entry;
         for (uint32_t i = 0; i < routes->count; i++) {
             const Route *route = &routes->items[i];
+            explainer->nexts[step] = routes->items[0].to;
             if (route->is_straight && model->options.blocks != COMPARE_MINIMAL)
                 explainer->ends[step] = explainer->ends[route->to];
-            else if (!route->is_optional && sources[route->to] != step + 1)
-                VECTOR_PUSH(explainer->arena, &successors[step], route->to);
+            explainer->widths[step] += !route->is_optional && sources[route->to] != step + 1;
             sources[route->to] = step + 1;
         }
-        bool goes_on = explainer->ends[step] != step;
-        explainer->lengths[step] = !model->steps.items[step].is_optional +
-                                   (goes_on ? explainer->lengths[explainer->nexts[step]] : 0);
-        successors[step] = successors[explainer->ends[step]];
     }
-    for (uint32_t n = 0; n < drawing->nodes.count; n++) {
-        const Indexes *next = &drawing->nodes.items[n].successors;
-        for (uint32_t i = 0; i < next->count; i++) {
-            uint32_t to = past_empty_nodes(drawing, next->items[i]);
-            const Node *node = &drawing->nodes.items[to];
-            if (!node->is_exit || node->claims.count > 0 || node->out.count > 0)
-                VECTOR_PUSH(explainer->arena, &successors[count + n], count + to);
-        }
-    }
-    return successors;
 }
 
-// A shape hashes how a block branches, and at each further depth also how its successors do. All
-// switches are alike, so that a slip in one arm does not disguise the whole.
-static void find_shapes(Explainer *explainer)
+// Only 0, 1, 2 and many are told apart, so that a slip in one arm does not disguise a switch.
+static bool branches_alike(const Explainer *explainer, uint32_t step, const Node *node)
 {
-    const Indexes *successors = plain_successors(explainer);
-    uint32_t count = explainer->model->steps.count + explainer->drawing->nodes.count;
-    Shape *shapes = explainer->shapes = ARENA_ARRAY(explainer->arena, Shape, count);
-    for (int depth = 0; depth < DEPTHS; depth++) {
-        for (uint32_t i = 0; i < count; i++) {
-            bool is_wide = successors[i].count > 2;
-            shapes[i].at[depth] = is_wide ? 3 : successors[i].count;
-            for (uint32_t s = 0; depth > 0 && !is_wide && s < successors[i].count; s++)
-                shapes[i].at[depth] += hash_pair(shapes[successors[i].items[s]].at[depth - 1], 0);
-        }
+    uint32_t width = 0, expected = explainer->widths[explainer->ends[step]];
+    for (uint32_t i = 0; i < node->successors.count && width < 3; i++) {
+        const Node *next = &explainer->drawing->nodes.items[node->successors.items[i]];
+        width += !next->is_exit || next->claims.count > 0 || next->out.count > 0;
     }
+    return width == (expected < 3 ? expected : 3);
 }
 
 // ---- The greedy pass ----------------------------------------------------------------------------
@@ -178,7 +142,7 @@ static bool asks_for(const Explainer *explainer, uint32_t node, uint32_t index)
     if (step_is_border(step))
         return drawn->is_exit && !drawn->code_rows;
     return drawn->claims.count > 0 && claim_names(drawn->claims.items, step) &&
-           !lists(explainer, node, explainer->nexts[index]);
+           (explainer->nexts[index] == index || !lists(explainer, node, explainer->nexts[index]));
 }
 
 // The evidence of the node's own label and shape.
@@ -186,32 +150,18 @@ static int likeness(const Explainer *explainer, uint32_t index, uint32_t node)
 {
     const Node *drawn = &explainer->drawing->nodes.items[node];
     const ModelStep *step = &explainer->model->steps.items[index];
-    const Shape *shapes = explainer->shapes;
-    int evidence = 0;
-    for (int depth = 0; depth < DEPTHS; depth++)
-        evidence +=
-            shapes[index].at[depth] == shapes[explainer->model->steps.count + node].at[depth];
+    int evidence = branches_alike(explainer, index, drawn) ? FOR_SHAPE : 0;
     if (drawn->claims.count > 0) {
         const ModelStep *end = &explainer->model->steps.items[explainer->ends[index]];
         if (!lists(explainer, node, index) && !lists(explainer, node, explainer->ends[index]))
             return evidence - AGAINST_LABEL;
-        evidence += FOR_LABEL + (drawn->code_rows == explainer->lengths[index] ? FOR_ARROW : 0);
+        evidence += FOR_LABEL;
         evidence += claim_names(drawn->claims.items, step) ? FOR_ARROW : 0;
         evidence += claim_names(&VECTOR_LAST(&drawn->claims), end) ? FOR_ARROW : 0;
     }
     if (step->is_optional && asks_for(explainer, node, index))
         evidence += FOR_LABEL;
     return evidence - (drawn->is_hollow && !step->is_optional ? AGAINST_LABEL : 0);
-}
-
-// Calling a node full of code the entry would explain nothing.
-static bool may_take(const Drawing *drawing, uint32_t node, uint32_t step)
-{
-    return node_may_start(drawing, node, step) &&
-           !(drawing->model->steps.items[step].kind == STEP_ENTRY &&
-             drawing->nodes.items[node].code_rows &&
-             !claim_names(drawing->nodes.items[node].claims.items,
-                          &drawing->model->steps.items[step]));
 }
 
 static void vote(Explainer *explainer, uint32_t node, int weight)
@@ -256,25 +206,21 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
     uint32_t best = NO_INDEX;
     int most = 0, enough = FOR_ARROW;
     collect_votes(explainer, step);
-    int unvoted = explainer->arrivals.count > 0 &&
-                          explainer->placement.owners[explainer->arrivals.items[0].from] < UNDECIDED
-                      ? -DEPTHS
-                      : 0;
     // Where no arrow leads to a node that will do, every node gets its chance.
     for (int round = 0; round < 2 && (round == 0 || most < enough); round++) {
         uint32_t count = round == 0 ? explainer->candidates.count : drawing->nodes.count;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t node = round == 0 ? explainer->candidates.items[i] : i;
-            if (explainer->sizes[node] || !may_take(drawing, node, step))
+            if (explainer->sizes[node] || !node_may_start(drawing, node, step))
                 continue;
             bool is_loose = drawing->nodes.items[node].predecessors.count == 0;
             int evidence = likeness(explainer, step, node) + explainer->votes[node];
-            evidence += is_loose ? FOR_BRANCH : explainer->votes[node] ? 0 : unvoted;
+            evidence += is_loose ? FOR_BRANCH : explainer->votes[node] ? 0 : -FOR_BRANCH;
             if (evidence > most && !node_is_ignored(drawing, node, explainer->sizes)) {
                 most = evidence;
                 best = node;
                 enough =
-                    drawing->nodes.items[node].claims.count ? 4 * FOR_ARROW + FOR_LABEL : FOR_ARROW;
+                    drawing->nodes.items[node].claims.count ? 3 * FOR_ARROW + FOR_LABEL : FOR_ARROW;
             }
         }
         explainer->effort += count / 8;
@@ -328,19 +274,12 @@ static uint32_t choose_node(Explainer *explainer, uint32_t index)
             return choose_inside_block(explainer, route, before);
         if (route->must_not_cut && before == NO_INDEX)
             return NO_INDEX;
-        if (before < UNDECIDED && lists(explainer, before, index))
+        if (before < UNDECIDED && lists(explainer, before, index) && explainer->arrivals.count == 1)
             overfull = before;
     }
     uint32_t node = likeliest_node(explainer, index);
     bool is_listed = node != NO_INDEX && lists(explainer, node, index);
-    if (is_listed || overfull == NO_INDEX)
-        return node;
-    // A join lies inside that node only if the other ways lead there too.
-    return explainer->drawing->nodes.items[overfull].predecessors.count <
-                       explainer->arrivals.count &&
-                   explainer->arrivals.count > 1
-               ? NO_INDEX
-               : overfull;
+    return is_listed || overfull == NO_INDEX ? node : overfull;
 }
 
 // A step goes in a node that is taken only behind a step that leads to it.
@@ -408,13 +347,16 @@ static uint64_t climb(Explainer *explainer, uint64_t rank, bool stays_near)
     uint32_t *chosen = arena_copy(explainer->arena, explainer->placement.owners, size);
     for (uint32_t turn = 0; turn < explainer->order.count; turn++) {
         uint32_t step = explainer->order.items[turn];
+        // Calling a node full of code the entry or the exit would explain nothing.
+        bool is_border = step_is_border(&explainer->model->steps.items[step]);
         if (stays_near && explainer->model->steps.items[step].is_optional)
             continue;
         for (uint32_t node = NO_INDEX; node != drawing->nodes.count; node++) {
             if (rank <= best_possible || explainer->effort > BUDGET)
                 return rank;
             if (node == chosen[step] || (stays_near && !is_near(drawing, chosen[step], node)) ||
-                (node != NO_INDEX && !may_take(drawing, node, step)))
+                (node != NO_INDEX && (!node_may_start(drawing, node, step) ||
+                                      (is_border && drawing->nodes.items[node].code_rows))))
                 continue;
             uint32_t old_pin = explainer->pins[step];
             explainer->pins[step] = node;
@@ -435,9 +377,9 @@ Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
     Explainer explainer = {arena,
                            drawing,
                            model,
-                           .lengths = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .nexts = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .ends = ARENA_ARRAY(arena, uint32_t, model->steps.count),
+                           .widths = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .pins = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .placement = placement_new(arena, model),
                            .sizes = ARENA_ARRAY(arena, uint32_t, drawing->nodes.count),
@@ -446,7 +388,7 @@ Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
     for (uint32_t i = 0; i < model->steps.count; i++)
         explainer.pins[i] = UNDECIDED;
     order_steps(&explainer);
-    find_shapes(&explainer);
+    measure_blocks(&explainer);
     for (uint64_t rank = place_and_rank(&explainer), before = UINT64_MAX; rank < before;) {
         before = rank;
         rank = climb(&explainer, rank, true);

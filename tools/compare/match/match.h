@@ -19,11 +19,11 @@ typedef struct Surroundings Surroundings;
 
 Surroundings *surroundings_build(Arena *arena, const Drawing *drawing);
 
-// False if what follows the node in the drawing cannot match what follows the step in the program.
-bool surroundings_may_hold(Surroundings *surroundings, uint32_t step, uint32_t node);
+// The node holds the step, or an arrow to it leads there through empty nodes and optional steps.
+typedef enum { FIT_HOLDS, FIT_ENTERS } Fit;
 
-// The same for an arrow to the node, which may lead on through empty nodes and optional steps.
-bool surroundings_may_enter(Surroundings *surroundings, uint32_t step, uint32_t node);
+// False if what follows the node in the drawing cannot match what follows the step in the program.
+bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node);
 
 // Whether the drawing stays the same if the nodes change places. If so, a search need try only one.
 bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, uint32_t second);

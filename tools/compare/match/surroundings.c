@@ -4,8 +4,6 @@
 // Looking further ahead could overflow the C stack.
 enum { DEEPEST = 3000, FEW_STEPS = 8 };
 
-typedef enum { HOLDS, ENTERS } Question;
-
 struct Surroundings {
     Arena *arena;
     const Drawing *drawing;
@@ -19,8 +17,6 @@ struct Surroundings {
 // A node may hold a step only if each arc of the step has an arrow to a node that may hold the
 // arc's target, and each arrow has such an arc. This is bisimulation, worked out on demand. A pair
 // that is met again round a loop is assumed to fit, so an answer errs only towards "it may".
-
-static bool ask(Surroundings *surroundings, Question question, uint32_t step, uint32_t node);
 
 // Whether the node's first claim may be true if the node starts at the step. A label can also name
 // an optional step or a call next to its node.
@@ -57,14 +53,15 @@ static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
     const Node *drawn = &surroundings->drawing->nodes.items[node];
     if (model->functions.items[step->function].is_excluded ||
         (drawn->predecessors.count <= surroundings->most_in[index] &&
-         may_list(model, index, drawn) && ask(surroundings, HOLDS, index, node)))
+         may_list(model, index, drawn) && surroundings_allow(surroundings, FIT_HOLDS, index, node)))
         return true;
     for (uint32_t i = 0; !step_is_needed(step) && i < step->out.count; i++) {
-        if (ask(surroundings, ENTERS, model->arcs.items[step->out.items[i]].to, node))
+        if (surroundings_allow(surroundings, FIT_ENTERS, model->arcs.items[step->out.items[i]].to,
+                               node))
             return true;
     }
     return drawn->is_hollow && drawn->successors.count == 1 &&
-           ask(surroundings, ENTERS, index, drawn->successors.items[0]);
+           surroundings_allow(surroundings, FIT_ENTERS, index, drawn->successors.items[0]);
 }
 
 // Whether every right drawing has an arrow for the arc.
@@ -88,7 +85,8 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
     uint32_t straight = straight_arc(model, index);
     if (nodes[node].invented)
         return false;
-    if (straight != NO_INDEX && ask(surroundings, HOLDS, model->arcs.items[straight].to, node))
+    if (straight != NO_INDEX &&
+        surroundings_allow(surroundings, FIT_HOLDS, model->arcs.items[straight].to, node))
         return true; // the block goes on in this node
     if (successors->count > surroundings->most_out[index])
         return false;
@@ -97,8 +95,8 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
         const Arc *arc = &model->arcs.items[arcs->items[a]];
         bool is_matched = !needs_arrow(model, arc);
         for (uint32_t tried = 0; !is_matched && tried < successors->count; tried++, s++)
-            is_matched =
-                ask(surroundings, ENTERS, arc->to, successors->items[s % successors->count]);
+            is_matched = surroundings_allow(surroundings, FIT_ENTERS, arc->to,
+                                            successors->items[s % successors->count]);
         if (!is_matched)
             return false;
     }
@@ -107,16 +105,16 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
         bool is_matched =
             function < UNKNOWN_FUNCTION && model->functions.items[function].is_excluded;
         for (uint32_t tried = 0; !is_matched && tried < arcs->count; tried++, a++)
-            is_matched =
-                ask(surroundings, ENTERS, model->arcs.items[arcs->items[a % arcs->count]].to,
-                    successors->items[s]);
+            is_matched = surroundings_allow(surroundings, FIT_ENTERS,
+                                            model->arcs.items[arcs->items[a % arcs->count]].to,
+                                            successors->items[s]);
         if (!is_matched)
             return false;
     }
     return true;
 }
 
-static bool ask(Surroundings *surroundings, Question question, uint32_t step, uint32_t node)
+bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node)
 {
     uint8_t **row = &surroundings->answers[step];
     if (!*row)
@@ -125,21 +123,11 @@ static bool ask(Surroundings *surroundings, Question question, uint32_t step, ui
     if (!(*answer & asked) && surroundings->depth < DEEPEST) {
         *answer |= asked;
         surroundings->depth++;
-        if (!(question == HOLDS ? may_hold : may_enter)(surroundings, step, node))
+        if (!(question == FIT_HOLDS ? may_hold : may_enter)(surroundings, step, node))
             *answer |= refused;
         surroundings->depth--;
     }
     return !(*answer & refused);
-}
-
-bool surroundings_may_hold(Surroundings *surroundings, uint32_t step, uint32_t node)
-{
-    return ask(surroundings, HOLDS, step, node);
-}
-
-bool surroundings_may_enter(Surroundings *surroundings, uint32_t step, uint32_t node)
-{
-    return ask(surroundings, ENTERS, step, node);
 }
 
 // ---- A node against another ---------------------------------------------------------------------
@@ -180,8 +168,8 @@ bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, ui
     return first != second && surroundings->signatures[first] == surroundings->signatures[second];
 }
 
-// A node has the most neighbours when no optional step next to it is drawn. Dead code can lead
-// into the middle of a node, so a function that has some gets no bounds.
+// A node has the most neighbours when no optional step next to it is drawn, unless such steps form
+// a loop. Dead code can lead into the middle of a node, so a function that has some gets no bounds.
 static void bound_neighbours(Surroundings *surroundings)
 {
     const Model *model = surroundings->drawing->model;
@@ -198,9 +186,9 @@ static void bound_neighbours(Surroundings *surroundings)
     for (uint32_t i = 0; i < model->steps.count; i++) {
         bool is_free = is_unbounded[model->steps.items[i].function];
         routes_into(&walker, i, &routes);
-        surroundings->most_in[i] = is_free ? NO_INDEX : routes.count;
+        surroundings->most_in[i] = is_free ? NO_INDEX : routes.count + walker.loops;
         routes_from(&walker, i, &routes);
-        surroundings->most_out[i] = is_free ? NO_INDEX : routes.count;
+        surroundings->most_out[i] = is_free ? NO_INDEX : routes.count + walker.loops;
     }
 }
 

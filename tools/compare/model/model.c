@@ -181,14 +181,6 @@ static void require_empty_loops(Model *model)
     }
 }
 
-static uint32_t count_live_blocks(const Function *function)
-{
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < function->blocks.count; i++)
-        count += function->blocks.items[i].is_reachable;
-    return count;
-}
-
 static uint32_t *add_function(Model *model, const Function *marked, const Function *plain)
 {
     ModelFunction function = {.name = plain->name, .entry = model->steps.count};
@@ -199,29 +191,12 @@ static uint32_t *add_function(Model *model, const Function *marked, const Functi
     // An empty function needs a node all the same.
     ModelStep *first = &model->steps.items[firsts[0]];
     first->is_optional &= !step_does(first, OP_RETURN);
-    function.block_count = count_live_blocks(plain);
+    for (uint32_t i = 0; i < plain->blocks.count; i++)
+        function.block_count += plain->blocks.items[i].is_reachable;
     function.is_omissible = model->form == FORM_DRAWN && function.block_count == 1 &&
                             plain->blocks.items[0].edges.count == 0;
     VECTOR_PUSH(model->arena, &model->functions, function);
     return firsts;
-}
-
-// Large functions choose their nodes first, because a small one also fits the end of a large one.
-// In an ICFG the top level starts, and its calls lead to the others.
-static void order_functions(Model *model)
-{
-    const ModelFunction *functions = model->functions.items;
-    for (uint32_t f = 0; f < model->functions.count; f++) {
-        if (functions[f].is_excluded)
-            continue;
-        VECTOR_PUSH(model->arena, &model->turns, f);
-        uint32_t *turns = model->turns.items, at = model->turns.count - 1;
-        for (; !model->options.icfg && at > 0 &&
-               functions[turns[at - 1]].block_count < functions[f].block_count;
-             at--)
-            turns[at] = turns[at - 1];
-        turns[at] = f;
-    }
 }
 
 Model *model_build(Arena *arena, Reference reference, const CompareOptions *options, Form form,
@@ -244,6 +219,5 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
         model_add_links(model, cfg, first_steps, function);
     model_add_keys(model, reference.ast, cfg);
     require_empty_loops(model);
-    order_functions(model);
     return model;
 }

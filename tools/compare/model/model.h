@@ -56,7 +56,7 @@ typedef struct {
     uint32_t statement;         // the same number for the operations of one statement
     const Operation *operation; // or NULL
     Range range;
-    Range statement_range; // where it is the first of several; else unknown
+    Range statement_range; // or unknown
     bool is_optional;
     bool is_dead;
     bool invites_cut; // a maximal block may start here, though none has to
@@ -85,7 +85,6 @@ typedef struct {
     VECTOR(ModelFunction) functions;
     VECTOR(ModelStep) steps;
     VECTOR(Arc) arcs;
-    Indexes turns;        // the functions that may be drawn, in the order in which they get nodes
     VECTOR(Indexes) keys; // the steps that each names
     Table key_indexes;    // by the line or the hash of the code
     Table loose_hashes;   // of all code
@@ -101,8 +100,7 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
 
 // Each gives NO_INDEX where there is none.
 uint32_t model_find_function(const Model *model, const char *name);
-uint32_t model_line_key(const Model *model, uint32_t line);
-uint32_t model_code_key(const Model *model, uint64_t hash);
+uint32_t model_key(const Model *model, uint64_t hash); // a line is its own hash
 bool model_has_similar_code(const Model *model, LabelCode code);
 
 bool step_is_needed(const ModelStep *step);
@@ -137,6 +135,7 @@ typedef struct {
     const Model *model;
     const uint32_t *owners; // by step: its node, or NO_INDEX if none holds it
     uint32_t *visits, visit;
+    uint32_t loops; // how often the last walk came back to a step that it had passed
     Routes waiting;
 } Walker;
 

@@ -10,15 +10,9 @@
 // Keys for every part of a huge expression would take quadratic time.
 enum { LONGEST_INNER_PHRASE = 300, MOST_LINES_OF_A_STEP = 100 };
 
-uint32_t model_code_key(const Model *model, uint64_t hash)
+uint32_t model_key(const Model *model, uint64_t hash)
 {
     return table_get(&model->key_indexes, BYTES_OF(hash));
-}
-
-// A line is its own hash.
-uint32_t model_line_key(const Model *model, uint32_t line)
-{
-    return model_code_key(model, line);
 }
 
 bool model_has_similar_code(const Model *model, LabelCode code)
@@ -171,13 +165,10 @@ static void add_statement(Phrasing *phrasing, Range range)
 {
     const Indexes *steps = steps_within(phrasing, range);
     add_phrase(phrasing, steps, text_in(phrasing, range));
-    uint32_t first = NO_INDEX;
     for (uint32_t i = 0; i < steps->count; i++) {
         phrasing->model->steps.items[steps->items[i]].statement = steps->items[0];
-        first = steps->items[i] < first ? steps->items[i] : first;
+        phrasing->model->steps.items[steps->items[i]].statement_range = range;
     }
-    if (steps->count > 1)
-        phrasing->model->steps.items[first].statement_range = range;
 }
 
 // Unless they branch, or leave the function in an ICFG.
@@ -364,7 +355,7 @@ void model_add_keys(Model *model, const Ast *ast, const Cfg *cfg)
     Arena scratch = {0};
     Words words = words_of_source(&scratch, source->text);
     for (uint32_t i = 0; i < words.count; i++) {
-        if (words.items[i].kind == WORD_NAME)
+        if (words.items[i].kind <= WORD_NUMBER)
             *table_at(model->arena, &model->names, words.items[i].text) = 1;
     }
     arena_free(&scratch);

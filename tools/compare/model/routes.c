@@ -66,7 +66,7 @@ static void pass_step(Walker *walker, Route route, const ModelStep *step, bool i
 
 static void walk(Walker *walker, const Indexes *arcs, bool is_forward, Routes *routes)
 {
-    routes->count = 0;
+    routes->count = walker->loops = 0;
     for (uint32_t i = 0; i < arcs->count; i++) {
         walker->visit++;
         VECTOR_PUSH(walker->arena, &walker->waiting, route_of(walker->model, arcs->items[i]));
@@ -78,6 +78,8 @@ static void walk(Walker *walker, const Indexes *arcs, bool is_forward, Routes *r
                 VECTOR_PUSH(walker->arena, routes, route);
             else if (walker->visits[far] != walker->visit)
                 pass_step(walker, route, step, is_forward);
+            else
+                walker->loops++;
             walker->visits[far] = walker->visit;
         }
     }
