@@ -182,7 +182,7 @@ def mutate(graph, chance, has_content):
     edge = chance.choice(graph.edges)
     heads = [other[1] for other in graph.out(edge[0])]
     stranger = chance.choice([node for node in graph.rows if node not in heads])
-    kind = chance.choice(["drop", "add"] + ["move", "swap", "invent"] * has_content)
+    kind = chance.choice(["drop", "add"] + ["move", "swap", "invent", "double"] * has_content)
     if kind == "drop":
         graph.edges.remove(edge)
     elif kind == "add":
@@ -197,6 +197,16 @@ def mutate(graph, chance, has_content):
 
 KNOWN = [("T", "F"), ("true", "false"), ("Yes", "No"), ("1", "0"), ("[then]", "[else]")]
 UNKNOWN = [("wahr", "falsch"), ("是", "否"), ("“T”", "“F”"), ("oui", "non"), ("+", "-")]
+ASIDES = [
+    ['about [shape=note, label="Exercise 3"]'],
+    ['subgraph cluster_legend { k -> l [label="taken"] }'],
+    ["/* n := 0 */ rankdir=LR"],
+]
+REMARKS = [
+    'Key [label="Key\\nred = not taken"]',
+    'hint [label="it starts here"]; hint -> %(node)s [style=dotted]',
+    'subgraph cluster_k { label="Zeichen"; k -> l }',
+]
 
 
 def node_text(chance, style, rows, source):
@@ -204,9 +214,10 @@ def node_text(chance, style, rows, source):
     if style == "lines":
         return [chance.choice(["lines ", "line ", "# "]) + ", ".join(map(str, lines))]
     if style == "operations":
-        return [text.replace(":=", chance.choice([":=", "=", "←"])) for _, text in rows]
+        return [text.replace(":=", chance.choice([":=", "=", "←", "<-"])) for _, text in rows]
     if style == "source":
-        return [source[line - 1].rstrip(" {") for line in lines]
+        spelling = chance.choice(["return", "Return"])
+        return [source[line - 1].rstrip(" {").replace("return", spelling) for line in lines]
     return [chance.choice(["do some work", "weiter so"])] if style == "prose" else []
 
 
@@ -240,6 +251,7 @@ def random_drawing(chance, source, blocks):
     for name, rows in graph.rows.items():
         style = chance.choice(styles)
         text = node_text(chance, style, rows, source) + ["n := n * a"] * (name == invented)
+        text += ["return a"] * 2 * (mutation == "double" and rows[-1][1] == "return a")
         statements.append(node_statement(chance, name, text))
         words = chance.choice(vocabulary)
         is_negated = "!(" in source[rows[-1][0] - 1]
@@ -258,6 +270,10 @@ def random_drawing(chance, source, blocks):
         is_documented &= not (mutation in ("swap", "move") and is_negated and style == "lines")
     statements += [f"start -> {entry}"] * chance.randrange(2)
     statements += [f"{node} -> exit" for node in returns] * chance.randrange(2)
+    statements += chance.choice([[]] * 6 + ASIDES)
+    if chance.random() < 0.1:
+        statements.append(chance.choice(REMARKS) % {"node": entry})
+        is_documented = False
     chance.shuffle(statements)
     options = ["--function=f"] + ["--lines"] * (has_content and chance.random() < 0.5)
     return "digraph {\n" + ";\n".join(statements) + "\n}", options, not mutation, is_documented
@@ -282,7 +298,7 @@ class RandomDrawings(CompareTest):
             reports = list(pool.map(compare, cases))
         for (number, _, source, drawing, _, is_right, is_documented), report in zip(cases, reports):
             truth = "right" if is_right else "wrong"
-            counts[truth, "documented" if is_documented else "other", report["verdict"]] += 1
+            counts[truth, "documented" if is_documented else "unknown", report["verdict"]] += 1
             with self.subTest(number):
                 allowed = [truth] + ["unread"] * (not is_documented)
                 self.assertIn(

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/encoding.h"
+#include "cfg/json/write.h"
 #include "tools/compare/drawing/drawing.h"
 
 static const char *string_at(const json_t *object, const char *name)
@@ -135,8 +136,9 @@ static void read_root(Drawing *drawing, const json_t *root)
     if (!format || strcmp(format, wanted) != 0)
         drawing->problem = arena_format(drawing->arena, "its `format` must be \"%s\", %s `--icfg`",
                                         wanted, is_icfg ? "under" : "without");
-    else if (number_at(root, "version") != 1)
-        drawing->problem = "its `version` must be 1";
+    else if (number_at(root, "version") == 0 || number_at(root, "version") > CFG_JSON_VERSION)
+        drawing->problem =
+            arena_format(drawing->arena, "its `version` must be from 1 to %d", CFG_JSON_VERSION);
     else if (is_icfg)
         read_blocks(drawing, root, NULL, false);
     for (size_t i = 0; !is_icfg && i < json_array_size(functions); i++) {

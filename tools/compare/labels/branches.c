@@ -58,8 +58,6 @@ static void read_case(const Drawing *drawing, Words words, Arrow *arrow)
 static Words unwrapped(Words words)
 {
     bool is_bracketed = word_is(words, 0, "( [") && word_is(words, words.count - 1, ") ]");
-    for (uint32_t i = 1; is_bracketed && i + 1 < words.count; i++)
-        is_bracketed = !word_is(words, i, "( [") || word_is(words, 0, "[");
     words = words_slice(words, is_bracketed, words.count - is_bracketed);
     return words_slice(words, word_is(words, 0, "if"), words.count);
 }

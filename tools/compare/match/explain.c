@@ -74,16 +74,6 @@ static void order_steps(Explainer *explainer)
     }
 }
 
-static uint32_t past_empty_nodes(const Drawing *drawing, uint32_t node)
-{
-    const Node *nodes = drawing->nodes.items;
-    for (uint32_t i = 0;
-         i < drawing->nodes.count && nodes[node].is_hollow && nodes[node].successors.count == 1;
-         i++)
-        node = nodes[node].successors.items[0];
-    return node;
-}
-
 static void measure_blocks(Explainer *explainer)
 {
     const Model *model = explainer->model;
@@ -182,13 +172,7 @@ static void collect_votes(Explainer *explainer, uint32_t step)
         uint32_t from = explainer->placement.owners[route->from];
         for (uint32_t i = 0; from < UNDECIDED && i < drawing->nodes.items[from].out.count; i++) {
             const Arrow *arrow = &drawing->arrows.items[drawing->nodes.items[from].out.items[i]];
-            if (explainer->sizes[arrow->to])
-                continue;
-            uint32_t beyond = past_empty_nodes(drawing, arrow->to);
-            int weight = label_fits(drawing, arrow, route) ? FOR_ARROW : 1;
-            vote(explainer, arrow->to, weight);
-            if (beyond != arrow->to)
-                vote(explainer, beyond, weight);
+            vote(explainer, arrow->to, label_fits(drawing, arrow, route) ? FOR_ARROW : 1);
         }
     }
     routes_from(&explainer->walker, explainer->ends[step], &explainer->departures);
@@ -237,7 +221,7 @@ static uint32_t choose_inside_block(Explainer *explainer, const Route *route, ui
     const Node *node = &explainer->drawing->nodes.items[before];
     if (node->successors.count != 1)
         return before;
-    uint32_t next = past_empty_nodes(explainer->drawing, node->successors.items[0]);
+    uint32_t next = node->successors.items[0];
     const Node *after = &explainer->drawing->nodes.items[next];
     if (explainer->sizes[next] || after->predecessors.count != 1 ||
         !node_may_start(explainer->drawing, next, route->to))
