@@ -8,7 +8,7 @@
 #   make wasm           build/wasm/ite.js, the same program in WebAssembly, for Node and `npm pack`
 #   make test-wasm      hold its bytes against the native program's
 #   make playground     build/playground, a static site; `make serve` serves it, on PORT
-#   make test-playground  test it in Chromium and Firefox
+#   make test-playground  test it in Chromium and Firefox; also playground-speed and playground-picture
 #   make site           build/site: the playground and the slides, as GitHub Pages gets them
 #   make test           all tests; ONLY='unit programs commands browser random' picks some kinds
 #   make lint           the formatters and linters; `make format` mends the layout
@@ -21,7 +21,7 @@
 #   make planted        plant faults in a copy of the source, and see random programs catch them
 #   make bench          speed and memory beside Lua's
 #   make pauses         only the part of it that times the collectors' pauses
-#   make docs           write docs/commands.md, the README's graph, and the sizes in the tour
+#   make docs           write docs/commands.md, and the sizes in the tour
 #   make slides         the lectures as PDF and HTML; it installs its own tools
 #   make install        also `uninstall`; both take PREFIX and DESTDIR
 #   make dist           a tarball that builds without flex, bison and git
@@ -166,14 +166,14 @@ demo: all
 
 docs: $(BUILD)/ite
 	$(BUILD)/ite help -o docs/commands.md
-	$(BUILD)/ite cfg examples/graphs/gcd.ite --function gcd -o docs/images/gcd.png
 	$(PYTHON) tests/structure/tour.py
 
 DECKS ?= $(wildcard slides/[0-9]*.md)
+PLAYGROUND_URL ?= http://127.0.0.1:$(PORT)/
 
 slides: $(BUILD)/ite
 	.ci/setup slides
-	ITE=$(abspath $(BUILD)/ite) node slides/tool/build.js $(BUILD)/slides $(DECKS)
+	ITE=$(abspath $(BUILD)/ite) PLAYGROUND_URL='$(PLAYGROUND_URL)' node slides/tool/build.js $(BUILD)/slides $(DECKS)
 
 # ---- WebAssembly --------------------------------------------------------------------------------
 
@@ -246,7 +246,7 @@ test-wasm: wasm $(WASM)/objects/ite.mjs $(BUILD)/ite
 
 PORT ?= 8000
 
-.PHONY: playground serve test-playground site
+.PHONY: playground serve test-playground playground-speed playground-picture site
 playground: $(BUILD)/playground/index.html
 
 $(BUILD)/playground/index.html: $(WASM)/ite.wasm $(WASM)/package.json $(WASM)/objects/ite.mjs \
@@ -260,6 +260,10 @@ serve: playground
 test-playground: playground
 	PLAYGROUND=$(BUILD)/playground npm --prefix web/playground --silent test
 
+playground-speed playground-picture: playground-%: playground
+	PLAYGROUND=$(BUILD)/playground npm --prefix web/playground --silent run $*
+
+site: PLAYGROUND_URL = ../index.html
 site: playground slides
 	rm -rf $(BUILD)/site
 	cp -R $(BUILD)/playground $(BUILD)/site

@@ -1,6 +1,7 @@
 // node build.js OUTPUT DECK.md...: expands each deck, has Marp make HTML of it, and has Chromium
-// inspect and print that. ITE names the program to use, and CHROMIUM another browser.
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+// inspect and print that. ITE names the program to use, CHROMIUM another browser, and
+// PLAYGROUND_URL the playground to which figures link.
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -12,12 +13,18 @@ import { inspectSlides } from "./inspect.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MARP_CONFIG = fileURLToPath(new URL("marp.config.js", import.meta.url));
+const PLAYGROUND_URL = process.env.PLAYGROUND_URL ?? "../index.html";
+// At the foot, Marp's control bar would cover links. A theme cannot reach outside the slides.
+const CONTROL_BAR = `<style>
+.bespoke-marp-parent > .bespoke-marp-osc { inset: 0 0 auto auto; transform: none; padding: 6px; }
+</style>`;
 
 /** @param {string} path @param {string} output @returns {Deck} */
 function expand(path, output) {
   /** @type {Set<string>} */
   const programs = new Set();
-  const { markdown, lines } = expandDeck(path, { folder: ROOT, output, programs });
+  const context = { folder: ROOT, output, playground: PLAYGROUND_URL, programs };
+  const { markdown, lines } = expandDeck(path, context);
   // The files of an assignment are no tests on their own: `ite grade` checks those.
   const tests = [...programs].filter((program) => !program.includes("/examples/assignments/"));
   if (tests.length > 0) run(`ite test ${tests.map(quote).join(" ")}`, ROOT);
@@ -29,10 +36,12 @@ function expand(path, output) {
 /** Chromium writes links in full. Relative ones still work when the folder moves; the padding keeps
  * the PDF's byte offsets true. @param {Uint8Array} pdf @param {string} folder */
 function withRelativeLinks(pdf, folder) {
-  const prefix = `${pathToFileURL(folder)}/`;
-  const text = Buffer.from(pdf).toString("latin1");
-  const relative = text.replaceAll(`/URI (${prefix}`, `/URI ${" ".repeat(prefix.length)}(`);
-  return Buffer.from(relative, "latin1");
+  let text = Buffer.from(pdf).toString("latin1");
+  for (const relative of ["", "../"]) {
+    const whole = `(${pathToFileURL(join(folder, relative, "/"))}`;
+    text = text.replaceAll(`/URI ${whole}`, `/URI ${`(${relative}`.padStart(whole.length)}`);
+  }
+  return Buffer.from(text, "latin1");
 }
 
 /** A deck with problems is printed too, for its author to look at.
@@ -79,6 +88,7 @@ async function build(output, paths) {
   if ((await marpCli(["--no-stdin", "--config-file", MARP_CONFIG, ...expanded])) !== 0)
     throw new Error("Marp failed");
   for (const path of expanded) rmSync(path);
+  for (const { stem } of decks) appendFileSync(`${stem}.html`, CONTROL_BAR);
   const problems = await printAll(decks);
   if (problems.length > 0) throw new Error(problems.join("\n"));
 }

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { inflateSync } from "node:zlib";
 
 const BUILD = fileURLToPath(new URL("build.js", import.meta.url));
 const FOLDER = mkdtempSync(join(tmpdir(), "ite-slides-"));
@@ -35,6 +36,14 @@ test("a deck saved with CRLF becomes HTML and PDF, with what ite says and a step
   assert.doesNotMatch(html, /Euclid/);
   const [, page] = built("deck.pdf").match(/\/URI +\((steppers\/.*?)#step=3\)/);
   assert.ok(existsSync(join(FOLDER, "out", page)));
+
+  const links = [...built("deck.pdf").matchAll(/\/URI +\(\.\.\/index\.html#z=(.*?)\)/g)];
+  const [step, figure] = links.map(
+    ([, z]) => new URLSearchParams(String(inflateSync(Buffer.from(z, "base64url")))),
+  );
+  assert.deepEqual([step.get("command"), step.get("page")], ["ite step gcd.ite", "step=3"]);
+  assert.equal(figure.get("command"), "ite cfg gcd.ite --function gcd --format dot");
+  assert.match(figure.get("code"), /Euclid[^]*func gcd/);
 });
 
 test("each slide that is too full or too small fails the build", () => {

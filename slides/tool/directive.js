@@ -2,7 +2,7 @@
 // stands for something made during the build.
 import { spawnSync } from "node:child_process";
 
-/** @typedef {{folder: string, output: string, programs: Set<string>}} Context */
+/** @typedef {{folder: string, output: string, playground: string, programs: Set<string>}} Context */
 /** What a directive gives: one line of HTML, and the width in pixels that it would like.
  * @typedef {{html: string, width: number}} Panel */
 

@@ -1,6 +1,7 @@
 // @figure: a graph that `ite` writes, laid out by Graphviz and put into the slide as SVG. Marking
 // and fading happen after the layout, so nothing moves while a figure builds up.
 import { escape, run } from "./directive.js";
+import { playgroundLink } from "./playground.js";
 
 /** @import {Context, Directive, Panel} from "./directive.js" */
 
@@ -21,11 +22,15 @@ function subtree(dot, root) {
   return lines.flatMap(({ text, from }) => (!from || inside.has(from) ? [text] : [])).join("\n");
 }
 
+/** @param {Directive} directive */
+function commandOf({ argument }) {
+  return argument.includes("--format") ? argument : `${argument} --format dot`;
+}
+
 /** @param {Directive} directive @param {Context} context */
 function draw(directive, context) {
-  const format = directive.argument.includes("--format") ? "" : " --format dot";
   const status = Number(directive.get("status") ?? 0);
-  let graph = run(directive.argument + format, context.folder, { status });
+  let graph = run(commandOf(directive), context.folder, { status });
   if (graph.startsWith("<")) return graph;
   const root = directive.get("root");
   // A leaf has no outline, and so would have nothing to mark.
@@ -77,11 +82,13 @@ export function figure(directive, context) {
   // Marp would take a comment for a speaker's note, and a blank line for the end of the HTML.
   const content = drawing.replace(/<!--.*?-->|<title>.*?<\/title>| id="[^"]*"|\n/gs, "");
   const title = directive.get("title") ?? "";
+  const link = playgroundLink(commandOf(directive), context);
   return {
     html:
       (title ? `<div class="caption">${escape(title)}</div>` : "") +
       `<div class="figure" style="--width:${width};--height:${height}">` +
-      `<svg viewBox="${box}" role="img" aria-label="${escape(directive.argument)}">${content}</svg></div>`,
+      `<svg viewBox="${box}" role="img" aria-label="${escape(directive.argument)}">${content}</svg>` +
+      `${link ? `<a class="playground" ${link}></a>` : ""}</div>`,
     width: Math.max(width * Math.min(USUAL_SCALE, USUAL_HEIGHT / height), title.length * 13),
   };
 }

@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { escape, quote, run } from "./directive.js";
+import { playgroundLink } from "./playground.js";
 
 /** @import {Context, Directive, Panel} from "./directive.js" */
 
@@ -19,7 +20,11 @@ export function stepper(directive, context) {
   });
   const target = escape([page, ...directive.all("at")].join("#"));
   const title = escape(directive.get("title") ?? "Step through it");
-  return { html: `<a class="stepper" target="_blank" href="${target}">▶ ${title}</a>`, width: 280 };
+  const link = playgroundLink(directive.argument, context, directive.get("at"));
+  const html =
+    `<div class="links"><a class="stepper" target="_blank" href="${target}">▶ ${title}</a>` +
+    `${link ? `<a class="playground" ${link}></a>` : ""}</div>`;
+  return { html, width: 280 };
 }
 
 /** @param {Directive} directive @param {Context} context @returns {Panel} */

@@ -19,24 +19,33 @@ async function askProgram() {
   const ite = await loadIte(await WebAssembly.compile(readFileSync(join(wasm, "ite.wasm"))));
   const { stdout: script } = await ite.run({ args: ["help", "--format", "bash"] });
 
-  const wordsAfter = (/** @type {string} */ word) => {
-    const found = script.match(new RegExp(` ${word}\\) words='(.*?)'`));
-    if (!found) throw new Error(`the completion script lists no words after ${word}`);
-    return found[1].split(" ");
-  };
-  const analyses = wordsAfter("analyze");
+  const analyses = script.match(/ analyze\) words='(.*?)'/)?.[1].split(" ");
+  if (!analyses) throw new Error("the completion script lists no analyses");
   const analysesWith = async (/** @type {string} */ option) => {
     const results = await Promise.all(
       analyses.map((name) => ite.run({ args: ["analyze", name, "-", option] })),
     );
     return analyses.filter((_, index) => results[index].status === 0);
   };
-  const commands = [...script.matchAll(/(\w+)\)\s+options='(.*?)'/g)];
+  const commands = [...script.matchAll(/^ {4}(\w+)\)\s+options='(.*?)'(.*?)^ {8};;/gms)];
+  const options = commands.map(([, command, names, cases]) => {
+    const choicesOf = (/** @type {string} */ name) =>
+      cases.match(new RegExp(` ${name}\\) words='(.*?)'`))?.[1].split(" ") ?? [];
+    const entries = names.split(" ").map((name) => [name.slice(2), choicesOf(name)]);
+    return [command, Object.fromEntries(entries)];
+  });
+  const listIn = async (/** @type {string} */ command, /** @type {string} */ opening) => {
+    const help = (await ite.run({ args: ["help", command] })).stdout
+      .replace(/\s+/g, " ")
+      .replace(/ \(.*?\)/g, "");
+    const found = help.match(new RegExp(`${opening} ([^.]*)\\.`));
+    if (!found) throw new Error(`\`ite help ${command}\` does not say "${opening}"`);
+    return found[1].split(/, | and /);
+  };
   return {
-    options: Object.fromEntries(
-      commands.map(([, name, options]) => [name, options.replaceAll("--", "").split(" ")]),
-    ),
-    collectors: wordsAfter("--gc"),
+    options: Object.fromEntries(options),
+    features: await listIn("exercise", "The features are"),
+    passes: await listIn("opt", "The passes are"),
     analyses,
     analysesWithRounds: await analysesWith("--rounds"),
     analysesWithTrees: await analysesWith("--tree"),

@@ -12,9 +12,11 @@ export interface Example {
 }
 
 export interface Catalog {
-  /** The options that each command takes, without their dashes. */
-  options: Record<string, string[]>;
-  collectors: string[];
+  /** The options that each command takes, without their dashes, and the choices of each. */
+  options: Record<string, Record<string, string[]>>;
+  /** What an exercise can be asked to have. */
+  features: string[];
+  passes: string[];
   analyses: string[];
   analysesWithRounds: string[];
   analysesWithTrees: string[];
@@ -24,3 +26,7 @@ export interface Catalog {
 
 declare const CATALOG: Catalog;
 export const catalog = CATALOG;
+
+export function takes(command: string, option: string): boolean {
+  return catalog.options[command]?.[option] !== undefined;
+}

@@ -1,8 +1,16 @@
 // From a panel and the settings to an `ite` command, and from a command back to settings.
 import { quote, split } from "shlex";
-import { catalog, type Example } from "./catalog.ts";
-import { DRAWING, INPUT, type Program } from "./program.ts";
-import { ANALYSIS, analysisOf, choose, type Panel, type Settings, VIEWS } from "./views.ts";
+import { takes } from "./catalog.ts";
+import { DRAWING, INPUT, type Program, TABLE } from "./program.ts";
+import {
+  ANALYSIS,
+  analysisOf,
+  choose,
+  type Panel,
+  questionOf,
+  type Settings,
+  VIEWS,
+} from "./views.ts";
 
 export interface Line {
   /** The command, its operands and its options. */
@@ -15,31 +23,55 @@ export interface Line {
 
 const STEPS: Record<string, number> = { run: 100e6, step: 20_000, trace: 2000, orders: 100_000 };
 const USUAL_STEPS = 5e6;
+/** The folder of an assignment whose one test asks for the chosen table. */
+export const TASK = "task";
+
+export function answerComment(settings: Settings): string {
+  return `// answer: ${TABLE} ${questionOf(settings)}`;
+}
+
+/** What a command finds in its folder. */
+export function filesOf(program: Program, settings: Settings): Record<string, string> {
+  const { name, text, input, drawing, tables } = program;
+  const files = { [name]: text, [INPUT]: input, [DRAWING]: drawing };
+  if (settings.view !== "table") return files;
+  // The comment comes last, because facts can name lines.
+  const task = `${text}\n${answerComment(settings)}\n`;
+  return { ...files, [`${TASK}/${name}`]: task, [TABLE]: tables[questionOf(settings)] ?? "" };
+}
+
+/** Splits as a shell does. */
+export function wordsOf(text: string, what: string): string[] {
+  try {
+    return split(text);
+  } catch {
+    throw new Error(`A quote is not closed in ${what}.`);
+  }
+}
 
 /** The graph commands take the options of a run, but run the program only when asked to. */
 export function runsProgram(words: string[]): boolean {
-  if (!catalog.options[words[0]]?.includes("max-steps")) return false;
+  if (!takes(words[0], "max-steps") || words[0] === "grade") return false;
   return !words[0].endsWith("cfg") || /--(counts|path|from[ =]run)\b/.test(words.join(" "));
 }
 
 export function commandLine(panel: Panel, settings: Settings, program: Program): Line {
   const [command, ...fixed] = panel.words.split(" ");
-  const takes = (option: string) => catalog.options[command]?.includes(option);
   const words = [command];
   if (command === "analyze") words.push(analysisOf(settings));
-  words.push(program.name);
+  words.push(...(command === "grade" ? [TASK, TABLE] : [program.name]));
   if (command === "compare") words.push(DRAWING);
   words.push(...fixed);
 
   const { mode, controls } = choose(settings);
   for (const { option, choices, hint } of controls) {
     const value = settings[option];
-    if (value === undefined || !takes(option)) continue;
+    if (value === undefined || !takes(command, option)) continue;
     words.push(`--${option}`, ...(choices || hint ? [value] : []));
   }
   // Further options are meant for the command of the view, which is that of its last panel.
   if (mode.panels.at(-1)!.words.split(" ")[0] === command)
-    words.push(...split(settings.options ?? ""));
+    words.push(...wordsOf(settings.options ?? "", "the options"));
 
   if (!runsProgram(words)) return { words, limits: [], tail: [] };
   if (program.input) words.push("--input", INPUT);
@@ -48,7 +80,7 @@ export function commandLine(panel: Panel, settings: Settings, program: Program):
     "--max-heap": "256M",
     "--max-output": "256K",
   }).filter(([option]) => !words.some((word) => word.split("=")[0] === option));
-  const args = split(program.args);
+  const args = wordsOf(program.args, "the arguments");
   return { words, limits: limits.flat(), tail: args.length > 0 ? ["--", ...args] : [] };
 }
 
@@ -62,16 +94,16 @@ function take(words: string[], option: string, hasValue: boolean): string | unde
   return at < 0 ? undefined : (words.splice(at, hasValue ? 2 : 1)[1] ?? "");
 }
 
-/** The view that comes closest to the command that an example suggests. */
-export function suggestedBy(example: Example): { settings: Settings; args: string } {
-  const [command, ...words] = example.suggestion;
+/** The view that comes closest to a command, which is given without `ite`. */
+export function suggestedBy([command, ...given]: string[]): { settings: Settings; args: string } {
+  let words = given.map((word) => (word === "-O" ? "--optimise" : word));
   const args = words.includes("--") ? shellText(words.splice(words.indexOf("--")).slice(1)) : "";
   const settings: Settings = {};
   if (command === "analyze") settings[ANALYSIS.option] = words.shift();
-  take(words, `examples/${example.path}`, false);
   take(words, "--input", true);
-  const isText = take(words, "--format", true) === "text";
-  const isPicture = take(words, "-o", true) !== undefined || (!isText && command !== "heap");
+  const format = take(words, "--format", true) ?? (take(words, "-o", true) && "svg");
+  const isPicture = format ? format !== "text" : command !== "heap";
+  words = words.filter((word) => !/\.(ite|ita|dot)$/.test(word));
 
   let best = { score: -1, view: VIEWS.find(({ id }) => id === "run")!, show: "", fixed: [""] };
   for (const view of VIEWS) {

@@ -1,6 +1,7 @@
-// The ways to show what a command printed: as text, round by round, as a graph or as a page.
+// The ways to show what a command printed: as text, round by round, pass by pass, as a graph or as a page.
 import { button, make } from "./dom.ts";
 import { Graph } from "./graph.ts";
+import { passesDisplay } from "./passes.ts";
 import type { Panel, Settings } from "./views.ts";
 
 export interface Display {
@@ -16,6 +17,8 @@ export interface Display {
 export interface Memory {
   settings(): Settings;
   remember(changes: Settings): void;
+  /** Unlike remember(), it also updates the screen. */
+  change(changes: Settings): void;
 }
 
 /** More would keep the browser busy for seconds. */
@@ -80,6 +83,7 @@ function roundsDisplay(_panel: Panel, memory: Memory): Display {
         const isNew = number > 1 && at > 1 && at < lines.length && !before.has(squeezed(lines[at]));
         row.classList.toggle("changed", isNew);
         row.classList.toggle("heading", at === 0 && !lines[0].startsWith("block"));
+        row.classList.toggle("prose", !lines[at]?.includes("  "));
         return row;
       });
     });
@@ -131,5 +135,6 @@ export const DISPLAYS: Record<Panel["display"], (panel: Panel, memory: Memory) =
   text: textDisplay,
   rounds: roundsDisplay,
   graph: () => new Graph(),
+  passes: (_, memory) => passesDisplay(memory),
   page: pageDisplay,
 };

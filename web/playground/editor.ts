@@ -56,7 +56,8 @@ export class Editor {
       }),
       EditorView.domEventObservers({
         mousemove: (event) => listener.pointed?.(this.characterAt(event)),
-        mouseleave: () => listener.pointed?.(undefined),
+        // `mouseleave` would come after the `pointerover` of a pane, and put its light out.
+        pointerleave: ({ pointerType }) => pointerType === "mouse" && listener.pointed?.(undefined),
       }),
     ];
     this.view = new EditorView({ parent, extensions: this.extensions });
@@ -79,6 +80,12 @@ export class Editor {
   /** Undo must not bring another program's text into this one, so the history starts anew. */
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+  }
+
+  /** As if the user had typed it, so that it can be undone. */
+  replace(text: string): void {
+    this.view.dispatch({ changes: { from: 0, to: this.doc.length, insert: text } });
+    this.view.focus();
   }
 
   light(span: Span | undefined): void {

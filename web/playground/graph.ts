@@ -51,7 +51,10 @@ export class Graph {
   }
 
   show(text: string, isAnother: boolean): void {
-    const svg = parseSvg(text);
+    this.showPicture(parseSvg(text), isAnother);
+  }
+
+  showPicture(svg: SVGSVGElement, isAnother: boolean): void {
     const { width, height } = (this.size = svg.viewBox.baseVal);
     svg.setAttribute("width", String(width));
     svg.setAttribute("height", String(height));
@@ -68,6 +71,7 @@ export class Graph {
   light(parts: Element[]): void {
     for (const band of this.sheet.querySelectorAll(".band")) band.remove();
     for (const part of parts as SVGGraphicsElement[]) {
+      if (!this.sheet.contains(part)) continue;
       const { x, y, width, height } = part.getBBox();
       const band = document.createElementNS(SVG, "rect");
       const shape = {

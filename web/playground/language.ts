@@ -72,6 +72,8 @@ export const DOT = languageOf([
   { name: "keyword", match: "\\b(digraph|graph|subgraph|node|edge)\\b" },
 ]);
 
+export const SHEET = languageOf(RULES.filter(({ name }) => name?.startsWith("comment")));
+
 export const COLOURS = syntaxHighlighting(
   HighlightStyle.define([
     { tag: tags.comment, color: "var(--faint)" },

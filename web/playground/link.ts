@@ -1,9 +1,9 @@
 // A link is a query string after the `#`, which no server sees. It names an example or holds a
 // program, and its other keys are the settings. docs/playground.md lists them.
 import { catalog } from "./catalog.ts";
-import { suggestedBy } from "./command.ts";
+import { suggestedBy, wordsOf } from "./command.ts";
 import { BLANK, fileName, LARGEST_TEXT, type Program } from "./program.ts";
-import { findView, type Settings, VIEWS } from "./views.ts";
+import { findView, questionOf, type Settings, VIEWS } from "./views.ts";
 
 export interface Scene {
   program: Program;
@@ -13,8 +13,9 @@ export interface Scene {
 }
 
 const FIELDS = ["name", "input", "args", "drawing"] as const;
+const OTHER_KEYS = [...FIELDS, "example", "code", "command", "table", "embed"];
 const SETTINGS = new Set([
-  ...["view", "show", "options", "page", "round"],
+  ...["view", "show", "options", "page", "round", "pass"],
   ...VIEWS.flatMap((view) => view.controls.map((control) => control.option)),
 ]);
 
@@ -25,7 +26,7 @@ export function welcome(): Scene {
 export function exampleScene(path: string): Scene {
   const example = catalog.examples.find((example) => example.path === path);
   if (!example) throw new Error(`there is no example “${path}”`);
-  const { settings, args } = suggestedBy(example);
+  const { settings, args } = suggestedBy(example.suggestion);
   const { text, input } = example;
   const program = { ...BLANK, name: path.split("/").at(-1)!, text, input, args };
   return { program, settings, example: path };
@@ -64,9 +65,7 @@ async function unpack(packed: string): Promise<string> {
 export async function readLink(fragment: string): Promise<Scene> {
   let keys = new URLSearchParams(fragment);
   if (keys.has("z")) keys = new URLSearchParams(await unpack(keys.get("z")!));
-  const unknown = [...keys.keys()].find(
-    (key) => !SETTINGS.has(key) && ![...FIELDS, "example", "code", "embed"].includes(key),
-  );
+  const unknown = [...keys.keys()].find((key) => !SETTINGS.has(key) && !OTHER_KEYS.includes(key));
   if (unknown !== undefined) throw new Error(`“${unknown.slice(0, 40)}” means nothing in a link`);
 
   const path = keys.get("example")?.replace(/^examples\//, "");
@@ -76,13 +75,18 @@ export async function readLink(fragment: string): Promise<Scene> {
     program.text = keys.get("code")!;
     scene.example = undefined;
   }
+  if (keys.has("view")) scene.settings = {};
+  if (keys.has("command")) {
+    const suggested = suggestedBy(wordsOf(keys.get("command")!, "its command").slice(1));
+    scene.settings = suggested.settings;
+    program.args = suggested.args;
+  }
   for (const field of FIELDS) program[field] = keys.get(field) ?? program[field];
   program.name = fileName(program.name);
-  if (Object.values(program).some((text) => text.length > LARGEST_TEXT))
-    throw new Error("its program is too large");
-
-  if (keys.has("view")) scene.settings = {};
   for (const [key, value] of keys) if (SETTINGS.has(key)) scene.settings[key] = value;
+  if (keys.has("table")) program.tables = { [questionOf(scene.settings)]: keys.get("table")! };
+  if ([...keys.values()].some((text) => text.length > LARGEST_TEXT))
+    throw new Error("its program is too large");
   if (!findView(scene.settings.view)) throw new Error(`there is no view “${scene.settings.view}”`);
   return scene;
 }
@@ -92,6 +96,8 @@ export async function writeLink({ program, settings, example }: Scene): Promise<
   const keys = new URLSearchParams(example ? { example } : { code: program.text });
   const usual = example ? exampleScene(example).program : BLANK;
   for (const field of FIELDS) if (program[field] !== usual[field]) keys.set(field, program[field]);
+  const table = program.tables[questionOf(settings)];
+  if (table !== undefined) keys.set("table", table);
   keys.set("view", findView(settings.view)!.id);
   for (const [key, value] of Object.entries(settings))
     if (value !== undefined) keys.set(key, value);

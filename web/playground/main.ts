@@ -3,7 +3,7 @@
 import { catalog } from "./catalog.ts";
 import { byId, copyButton, download, make } from "./dom.ts";
 import { Editor } from "./editor.ts";
-import { DOT, ITE } from "./language.ts";
+import { DOT, ITE, SHEET } from "./language.ts";
 import { startDivider, startTheme } from "./layout.ts";
 import { exampleScene, readLink, type Scene, welcome, writeLink } from "./link.ts";
 import {
@@ -37,11 +37,21 @@ const source = new Editor(byId("source"), "Program. Escape and then Tab leave th
 const drawing = new Editor(byId("drawing"), "Your drawing, in dot", DOT, {
   edited: (drawing) => edit({ drawing }),
 });
+/** The question that the table's editor stands for, and its blank sheet. */
+let asked = { question: "", sheet: "" };
+const table = new Editor(byId("table"), "Your table", SHEET, {
+  edited: (text) => edit({ tables: { ...scene.program.tables, [asked.question]: text } }),
+});
 const results = new Results(source, {
   program: () => scene.program,
   settings: () => scene.settings,
   remember,
   change,
+  asked(question, sheet) {
+    asked = { question, sheet };
+    const text = scene.program.tables[question] ?? sheet;
+    if (text !== table.doc.toString()) table.open(text);
+  },
   complain: (error) => notify(error.message),
 });
 
@@ -64,6 +74,12 @@ function updateAddress(): void {
   }, 300));
 }
 
+/** Chromium drops the history's state if the address changes while a reload starts. The name stays. */
+function noteKey(): void {
+  history.replaceState({ key }, "");
+  window.name = key ?? "";
+}
+
 function remember(changes: Settings): void {
   scene.settings = { ...scene.settings, ...changes };
   updateAddress();
@@ -82,7 +98,7 @@ function edit(changes: Partial<Program>): void {
   if (!storeProgram(key, scene.program))
     notify("This browser does not keep your program. Save it as a file before you leave.");
   // A reload within the next moment must already find the program.
-  if (isNew) history.replaceState({ key }, "");
+  if (isNew) noteKey();
   if (isNew || changes.name) showMenu();
   change({});
 }
@@ -92,9 +108,10 @@ function open(opened: Scene, ownKey?: string): void {
   key = ownKey;
   source.open(scene.program.text);
   drawing.open(scene.program.drawing);
+  table.open("");
   for (const field of ["name", "input", "args"] as const) boxes[field].value = scene.program[field];
-  if (scene.program.input || scene.program.args) byId<HTMLDetailsElement>("feed").open = true;
-  history.replaceState({ key }, "");
+  byId<HTMLDetailsElement>("feed").open = Boolean(scene.program.input || scene.program.args);
+  noteKey();
   notify("");
   showMenu();
   results.clear();
@@ -102,8 +119,7 @@ function open(opened: Scene, ownKey?: string): void {
 }
 
 function openOwn(ownKey: string, settings: Settings): void {
-  const { name, text, input, args, drawing } = ownPrograms().get(ownKey)!;
-  open({ program: { name, text, input, args, drawing }, settings }, ownKey);
+  open({ program: ownPrograms().get(ownKey)!, settings }, ownKey);
 }
 
 function openLatest(): void {
@@ -118,11 +134,10 @@ function openNew(program: Program): void {
 }
 
 /** After a reload, the browser's history still knows which stored program the address stood for. */
-async function openAddress(): Promise<void> {
+async function openAddress(ownKey = history.state?.key): Promise<void> {
   clearTimeout(addressTimer);
   addressTimer = undefined;
   const fragment = location.hash.slice(1);
-  const ownKey = history.state?.key;
   isEmbedded = new URLSearchParams(fragment).has("embed");
   document.body.classList.toggle("embedded", isEmbedded);
   try {
@@ -171,6 +186,24 @@ async function openFile(file: File): Promise<void> {
   change({ view: "compare" });
 }
 
+/** Like an example, an exercise is stored only once the student has begun to answer it. */
+async function openExercise(): Promise<void> {
+  const seed = String(Math.floor(Math.random() * 1e6));
+  const [size, features] = ["size", "with"].map((id) => byId<HTMLInputElement>(id).value.trim());
+  const args = [
+    "exercise",
+    "--seed",
+    seed,
+    "--blocks",
+    size,
+    ...(features ? ["--with", features] : []),
+  ];
+  const { status, stdout: text, stderr } = await results.runApart(args);
+  if (status !== 0) return notify(stderr.replace(/^ite: error: /, ""));
+  const settings = { ...scene.settings, function: text.match(/^func (\w+)/m)?.[1] };
+  open({ program: { ...BLANK, name: `exercise-${seed}.ite`, text }, settings });
+}
+
 function save(): void {
   download(scene.program.name, scene.program.text);
 }
@@ -205,6 +238,12 @@ byId("delete").onclick = () => {
   localStorage.removeItem(key!);
   openLatest();
 };
+byId("features").append(...catalog.features.map((feature) => new Option(feature)));
+byId("exercise").onsubmit = (event) => {
+  event.preventDefault();
+  openExercise().catch((error: Error) => notify(error.message));
+};
+byId("blank").onclick = () => table.replace(asked.sheet);
 byId("share").onclick = share;
 byId("help").onclick = () => byId<HTMLDialogElement>("keys").showModal();
 byId("dismiss").onclick = () => notify("");
@@ -214,7 +253,7 @@ for (const box of [byId<HTMLInputElement>("link"), byId<HTMLInputElement>("embed
   box.after(copyButton(() => box.value));
 }
 
-addEventListener("hashchange", openAddress);
+addEventListener("hashchange", () => openAddress());
 addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.key !== "s") return;
   event.preventDefault();
@@ -234,4 +273,5 @@ makeTabs((view) => {
   scene.settings = { function: chosen, order, gc, analysis };
   change({ view });
 });
-openAddress();
+const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+openAddress(arrival?.type === "reload" ? window.name : undefined);

@@ -1,13 +1,13 @@
 // One panel on the screen: what its command printed, its messages, and the command itself.
 import type { Text } from "@codemirror/state";
-import { commandLine, type Line, runsProgram, shellText } from "./command.ts";
+import { answerComment, commandLine, type Line, runsProgram, shellText, TASK } from "./command.ts";
 import { type Display, DISPLAYS, type Memory } from "./displays.ts";
 import { button, copyButton, download, make } from "./dom.ts";
 import type { Request, Result } from "./engine.ts";
 import { findLinks, type Link, linksAt, type Span } from "./places.ts";
 import { DRAWING, type Program } from "./program.ts";
 import { pngFile, svgFile } from "./svg.ts";
-import { DOT, type Panel, type Settings } from "./views.ts";
+import type { Panel, Settings } from "./views.ts";
 
 /** One update of the screen, for one state of the program. */
 export interface Job {
@@ -15,7 +15,7 @@ export interface Job {
   settings: Settings;
   doc: Text;
 
-  /** The same request twice is run once. */
+  /** A request that this job or the one before has made is not run again. */
   ask(request: Request): Promise<Result>;
 }
 
@@ -30,11 +30,10 @@ export interface Owner extends Memory {
   complain(error: Error): void;
 }
 
-const FORMATS = { graph: "svg", page: "html", text: undefined, rounds: undefined };
+const FORMATS = { graph: "svg", page: "html", passes: "html", text: undefined, rounds: undefined };
 const LARGEST_PICTURE = 2_000_000;
 const TOO_LARGE = "This graph is too large to show. Choose one function, or download it.";
 const HAS_ERRORS = "This view waits until the program has no errors.";
-const REFUSED = 3;
 const LIMIT = 4;
 
 export class Pane {
@@ -47,7 +46,8 @@ export class Pane {
   private line: Line = { words: [], limits: [], tail: [] };
   private output = "";
   private name = "";
-  private drawing = "";
+  /** The student's dot, if that is what the pane shows. */
+  private drawing?: string;
 
   constructor(
     private readonly panel: Panel,
@@ -76,7 +76,7 @@ export class Pane {
     const { program, settings } = job;
     const line = commandLine(this.panel, settings, program);
     const format = FORMATS[this.panel.display];
-    const isDot = this.panel.words === DOT;
+    const isDot = this.panel.drawsDot?.(program);
     const request = this.panel.waitsFor?.(program, settings);
     if (request) {
       this.element.classList.add("stale");
@@ -89,28 +89,30 @@ export class Pane {
 
     const isAnother = shellText(line.words) !== shellText(this.line.words);
     this.line = line;
-    this.drawing = program.drawing;
+    this.drawing = isDot ? program.drawing : undefined;
     this.name = isDot ? "drawing" : line.words[0];
     const limits = result.status === LIMIT ? line.limits : [];
     const target = format ? ["-o", `${this.name}.${format}`] : [];
     this.command.textContent = isDot
       ? `dot -Tsvg ${DRAWING} -o drawing.svg`
       : shellText(["ite", ...line.words, ...limits, ...target, ...line.tail]);
+    if (line.words[0] === "grade")
+      this.command.append(` # ${TASK}/${program.name} ends in ${answerComment(settings)}`);
     this.element.dataset.status = String(result.status);
 
     // While the program is half typed, the last good picture stays, and is dimmed.
-    const isStale =
-      !result.stdout && result.status !== 0 && (!!format || result.status === REFUSED);
+    const hasFailed = !result.stdout && result.status !== 0;
+    const hasErrors = hasFailed && !isDot && (await checkProgram(job)).status !== 0;
+    const isStale = hasErrors || (hasFailed && (!!format || !!this.panel.isBanner));
     const isTooLarge = format === "svg" && result.stdout.length > LARGEST_PICTURE;
     this.element.classList.toggle("stale", isStale || isTooLarge);
     if (isTooLarge) this.say(TOO_LARGE, "note");
-    else if (isStale && !isDot && (await checkProgram(job)).status !== 0)
-      this.say(HAS_ERRORS, "note");
+    else if (hasErrors) this.say(HAS_ERRORS, "note");
     else if (!result.stdout && !result.stderr) this.say("It printed nothing.", "note");
     else this.say(result.stderr, result.status === 0 ? "plain" : "failure");
     if (!isStale) this.output = result.stdout;
     if (isStale || isTooLarge) return;
-    this.display.show(result.stdout, isAnother);
+    this.display.show(this.panel.digest?.(result.stdout) ?? result.stdout, isAnother);
     await this.link(job);
   }
 
@@ -144,11 +146,16 @@ export class Pane {
   private async link({ ask, doc, program }: Job): Promise<void> {
     // These options change which operations there are, and so how the picture counts them.
     const { words } = this.line;
-    const orders = words.flatMap((word, i) => (word === "--order" ? [word, words[i + 1]] : []));
-    const json = async (command: string) => {
-      const form = command === "cfg" && words.includes("--ssa") ? ["--ssa"] : [];
-      const args = [command, program.name, "--format", "json", ...orders, ...form];
-      const { status, stdout } = await ask({ args });
+    const withValue = (option: string) =>
+      words.flatMap((word, i) => (word === option ? [word, words[i + 1]] : []));
+    const json = async (wanted: string) => {
+      const command = wanted === "cfg" && words[0] === "opt" ? "opt" : wanted;
+      const form = [
+        ...words.filter((word) => /^--(ssa|each)$/.test(word)),
+        ...withValue("--passes"),
+      ];
+      const args = [command, program.name, "--format", "json", ...withValue("--order")];
+      const { status, stdout } = await ask({ args: wanted === "cfg" ? [...args, ...form] : args });
       return status === 0 ? JSON.parse(stdout) : undefined;
     };
     this.links = await findLinks(this.panel, doc, { root: this.display.element, json });
@@ -182,11 +189,12 @@ export class Pane {
         if (!this.output) return;
         contents().then((file) => download(`${this.name}.${extension}`, file), this.owner.complain);
       });
-    if (this.panel.display === "page") return [offer("HTML", "html", async () => this.output)];
+    if (FORMATS[this.panel.display] === "html")
+      return [offer("HTML", "html", async () => this.output)];
     if (this.panel.display !== "graph") return [offer("text", "txt", async () => this.output)];
     return [
       offer("dot", "dot", async () => {
-        if (this.panel.words === DOT) return this.drawing;
+        if (this.drawing !== undefined) return this.drawing;
         const { stdout, stderr } = await this.owner.runApart(argumentsOf(this.line, "dot"));
         if (!stdout) throw new Error(stderr);
         return stdout;

@@ -89,6 +89,18 @@ async function instructionsInGraph(context: Context): Promise<Found> {
   });
 }
 
+/** The id of an operation's row counts its function, its block and itself. */
+function operationsIn(root: Element, cfg: Cfg | undefined): Found {
+  return [...root.querySelectorAll("g[id*='-o']")].map((element) => {
+    const [f, b, o] = element.id.match(/\d+/g)?.map(Number) ?? [];
+    const operation = cfg?.functions[f]?.blocks[b]?.ops[o];
+    return [element, operation && rangeOf(operation)];
+  });
+}
+
+const wholeLine = (line: number): Range | undefined =>
+  line ? [line, 1, line, Infinity] : undefined;
+
 const WAYS: Record<NonNullable<Panel["links"]>, (context: Context) => Promise<Found>> = {
   async tokens({ root, json }) {
     const tokens = (await json<{ tokens: { range: Range }[] }>("tokens"))?.tokens;
@@ -107,15 +119,21 @@ const WAYS: Record<NonNullable<Panel["links"]>, (context: Context) => Promise<Fo
     });
   },
 
-  // The id of an operation's row counts its function, its block and itself.
   async operations(context) {
-    const cfg = await context.json<Cfg>("cfg");
-    const found = [...context.root.querySelectorAll("g[id*='-o']")].map((element): Found[0] => {
-      const [f, b, o] = element.id.match(/\d+/g)?.map(Number) ?? [];
-      const operation = cfg?.functions[f]?.blocks[b]?.ops[o];
-      return [element, operation && rangeOf(operation)];
-    });
+    const found = operationsIn(context.root, await context.json<Cfg>("cfg"));
     return [...found, ...(await instructionsInGraph(context))];
+  },
+
+  // Each graph says after which pass it stands, and each reason which line it is about.
+  async passes({ root, json }) {
+    const story = await json<{ passes: { cfg: Cfg }[] }>("cfg");
+    const marked = (key: string) => [...root.querySelectorAll<HTMLElement>(`[data-${key}]`)];
+    return [
+      ...marked("pass").flatMap((graph) =>
+        operationsIn(graph, story?.passes[Number(graph.dataset.pass)]?.cfg),
+      ),
+      ...marked("line").map((reason): Found[0] => [reason, wholeLine(Number(reason.dataset.line))]),
+    ];
   },
 
   // An instruction without a position of its own belongs with the one above.
@@ -137,7 +155,7 @@ const WAYS: Record<NonNullable<Panel["links"]>, (context: Context) => Promise<Fo
   async lines({ root }) {
     return rows(root).map((row) => {
       const line = Number(row.textContent?.match(/^ +(\d+) {2}/)?.[1]);
-      return [row, line ? [line, 1, line, Infinity] : undefined];
+      return [row, wholeLine(line)];
     });
   },
 

@@ -9,9 +9,12 @@ export interface Program {
   input: string;
   args: string;
   drawing: string;
+  /** The tables that the student has filled in, by their questions. */
+  tables: Record<string, string>;
 }
 
 export const DRAWING = "drawing.dot";
+export const TABLE = "table.txt";
 export const INPUT = "input.txt";
 /** In characters. The editor would take more, but a link and the store would not. */
 export const LARGEST_TEXT = 1_000_000;
@@ -27,10 +30,11 @@ digraph {
     a [label="test"];
     b [label="then"];
     c [label="else"];
-    a -> b [label=true];
-    a -> c [label=false];
+    a -> b [label=" T"];
+    a -> c [label=" F"];
 }
 `,
+  tables: {},
 };
 
 /** The name is a word of every command, so it must look like neither an option nor a path. */
@@ -49,7 +53,10 @@ interface Stored extends Program {
 export function ownPrograms(): Map<string, Stored> {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    const all = keys.map((key): [string, Stored] => [key, JSON.parse(localStorage[key])]);
+    const all = keys.map((key): [string, Stored] => [
+      key,
+      { ...BLANK, ...JSON.parse(localStorage[key]) },
+    ]);
     return new Map(all.sort(([, a], [, b]) => b.savedAt - a.savedAt));
   } catch {
     return new Map();

@@ -1,20 +1,21 @@
 // Keeps the messages and the panes in step with the program. Each change starts a new job and
 // abandons the one before, so what is on the screen always belongs to the latest text.
 import type { Diagnostic } from "@codemirror/lint";
+import { filesOf, TASK } from "./command.ts";
 import type { Memory } from "./displays.ts";
 import { button, byId, make } from "./dom.ts";
 import type { Editor } from "./editor.ts";
-import { Engine, type Request, type Result } from "./engine.ts";
+import { Engine, type Result } from "./engine.ts";
 import { checkProgram, type Job, type Owner, Pane } from "./pane.ts";
 import { type Cfg, type Range, type Span, spanOf } from "./places.ts";
-import { DRAWING, INPUT, type Program } from "./program.ts";
+import { type Program, TABLE } from "./program.ts";
 import { showToolbar } from "./toolbar.ts";
-import { choose, type Mode, type Settings } from "./views.ts";
+import { choose, type Mode, questionOf, type Settings } from "./views.ts";
 
 export interface Page extends Memory {
   program(): Program;
-  /** Unlike remember(), it also updates the screen. */
-  change(changes: Settings): void;
+  /** The question of "Check my table" is known, and this is its blank sheet. */
+  asked(question: string, sheet: string): void;
   complain(error: Error): void;
 }
 
@@ -37,6 +38,7 @@ export class Results {
   private mode?: Mode;
   private panes: Pane[] = [];
   private functions: string[] = [];
+  private answers = new Map<string, Result>();
 
   constructor(
     private readonly editor: Editor,
@@ -49,7 +51,7 @@ export class Results {
         editor.light(span);
         if (span) editor.reveal(span);
       },
-      runApart: (args) => this.ask({ args }, AbortSignal.timeout(1000 * MOST_SECONDS)),
+      runApart: (args) => this.runApart(args),
     };
     byId("stop").onclick = () => this.running.abort(new Error("Stopped."));
     byId("again").onclick = () => this.update();
@@ -74,16 +76,21 @@ export class Results {
     const running = (this.running = new AbortController());
     const tooLong = new Error(`Stopped after ${MOST_SECONDS} seconds.`);
     const timer = setTimeout(() => running.abort(tooLong), 1000 * MOST_SECONDS);
-    const answers = new Map<string, Promise<Result>>();
+    const earlier = this.answers;
+    const answers = (this.answers = new Map());
     const job: Job = {
       program: this.page.program(),
       settings: this.page.settings(),
       doc: this.editor.doc,
-      ask: (request) => {
+      ask: async (request) => {
         running.signal.throwIfAborted();
-        const key = JSON.stringify(request);
-        if (!answers.has(key)) answers.set(key, this.ask(request, running.signal));
-        return answers.get(key)!;
+        const whole = { ...request, files: filesOf(job.program, job.settings) };
+        const key = JSON.stringify(whole);
+        const answer =
+          answers.get(key) ?? earlier.get(key) ?? (await this.engine.ask(whole, running.signal));
+        running.signal.throwIfAborted();
+        answers.set(key, answer);
+        return answer;
       },
     };
     this.arrange(job.settings);
@@ -93,6 +100,7 @@ export class Results {
       // and a chosen function must be known to exist.
       const mayRun = this.panes.some((pane) => pane.runsProgram(job));
       if (mayRun || job.settings.function !== undefined) await this.check(job);
+      if (job.settings.view === "table") await this.askForTable(job);
       for (const pane of this.panes) await pane.update(job);
       await this.check(job);
       this.setState("done");
@@ -110,10 +118,15 @@ export class Results {
     byId("panes").setAttribute("aria-busy", String(state === "busy"));
   }
 
-  private ask(request: Request, signal: AbortSignal): Promise<Result> {
-    const { name, text, input, drawing } = this.page.program();
-    const files = { [name]: text, [INPUT]: input, [DRAWING]: drawing };
-    return this.engine.ask({ ...request, files }, signal);
+  /** Runs a command that is no part of an update. */
+  runApart(args: string[]): Promise<Result> {
+    const files = filesOf(this.page.program(), this.page.settings());
+    return this.engine.ask({ args, files }, AbortSignal.timeout(1000 * MOST_SECONDS));
+  }
+
+  private async askForTable({ ask, settings }: Job): Promise<void> {
+    const { files } = await ask({ args: ["grade", TASK, "--sheets", "sheets"] });
+    this.page.asked(questionOf(settings), new TextDecoder().decode(files[`sheets/${TABLE}`]));
   }
 
   private arrange(settings: Settings): void {
@@ -125,7 +138,8 @@ export class Results {
     this.panes = mode.panels.map((panel) => new Pane(panel, this.owner));
     byId("panes").replaceChildren(...this.panes.map((pane) => pane.element));
     document.body.dataset.view = view.id;
-    const needsRoom = mode.panels.length > 1 || mode.panels[0].display === "page";
+    document.body.classList.toggle("practice", view.group === "Practice");
+    const needsRoom = mode.panels.length > 1 || /page|passes/.test(mode.panels[0].display);
     document.body.classList.toggle("wide", needsRoom);
   }
 

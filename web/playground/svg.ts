@@ -35,6 +35,23 @@ export function parseSvg(text: string): SVGSVGElement {
   return copyOf(parsed.documentElement) as SVGSVGElement;
 }
 
+/** One picture that has copies of these side by side. */
+export function inARow(pictures: SVGSVGElement[]): SVGSVGElement {
+  const row = document.createElementNS(SVG, "svg");
+  let [width, height] = [0, 0];
+  for (const picture of pictures) {
+    const size = picture.viewBox.baseVal;
+    const group = document.createElementNS(SVG, "g");
+    group.setAttribute("transform", `translate(${width} 0)`);
+    group.append(...copyOf(picture).children);
+    row.append(group);
+    width += size.width;
+    height = Math.max(height, size.height);
+  }
+  row.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  return row;
+}
+
 export function svgFile(text: string): string {
   return new XMLSerializer().serializeToString(parseSvg(text));
 }

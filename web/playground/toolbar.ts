@@ -43,7 +43,10 @@ function field(control: Control, settings: Settings, functions: string[], change
     box.autocapitalize = "off";
     if (control.isNumber) Object.assign(box, { type: "number", min: "1" });
     box.onchange = () => change({ [name]: box.value.trim() || undefined });
-    return make("label", {}, label, box);
+    if (!control.suggestions) return make("label", {}, label, box);
+    const options = control.suggestions.map((suggestion) => new Option(suggestion));
+    box.setAttribute("list", `all-${name}`);
+    return make("label", {}, label, box, make("datalist", { id: `all-${name}` }, ...options));
   }
   const box = make("input", { name, type: "checkbox", checked: value !== undefined });
   box.onchange = () => change({ [name]: box.checked ? "" : undefined });

@@ -1,8 +1,8 @@
 // What the playground can show. A view is a tab, each of its modes is a row of panels, and each
 // panel is one `ite` command with a way to display what it prints. The page is built from this
 // table, so a new view is a new row.
-import { catalog } from "./catalog.ts";
-import { BLANK, DRAWING, type Program } from "./program.ts";
+import { catalog, takes } from "./catalog.ts";
+import { BLANK, DRAWING, type Program, TABLE } from "./program.ts";
 
 /** The chosen view, its mode as `show`, and the values of the controls, by the names of options. */
 export type Settings = Record<string, string | undefined>;
@@ -10,12 +10,16 @@ export type Settings = Record<string, string | undefined>;
 export interface Panel {
   /** The words after `ite`, without the file and without what the controls add. */
   words: string;
-  display: "graph" | "text" | "rounds" | "page";
+  display: "graph" | "text" | "rounds" | "passes" | "page";
   /** How its parts are tied to the source; places.ts has the ways. */
-  links?: "tokens" | "nodes" | "operations" | "instructions" | "lines" | "positions";
+  links?: "tokens" | "nodes" | "operations" | "instructions" | "lines" | "positions" | "passes";
   title?: string;
   /** It lies above the others, and is only as high as its text. */
   isBanner?: boolean;
+  /** Whether it shows the student's own dot as Graphviz draws it, in place of the command. */
+  drawsDot?(program: Program): boolean;
+  /** The part of the output that is shown, if not all is. */
+  digest?(output: string): string;
   /** What the user must do before the command makes sense, if anything. */
   waitsFor?(program: Program, settings: Settings): string | false;
 }
@@ -37,6 +41,8 @@ export interface Control {
   /** The first is the default. */
   choices?: string[];
   hint?: string;
+  /** What the box offers. */
+  suggestions?: string[];
   isNumber?: boolean;
 }
 
@@ -57,14 +63,17 @@ export const ANALYSIS: Control = {
   label: "Analysis",
   choices: ["live", ...catalog.analyses.filter((name) => name !== "live")],
 };
-const ORDER: Control = { option: "order", label: "Order", choices: ["ltr", "rtl"] };
-const BLOCKS: Control = { option: "blocks", label: "Blocks", choices: ["maximal", "minimal"] };
+const menu = (command: string, option: string, label: string): Control => ({
+  option,
+  label,
+  choices: catalog.options[command][option],
+});
+const ORDER = menu("run", "order", "Order");
+const BLOCKS = menu("cfg", "blocks", "Blocks");
+const COLLECTOR = menu("run", "gc", "Collector");
+const SSA: Control = { option: "ssa", label: "SSA" };
 const COUNTS: Control = { option: "counts", label: "Count a run" };
-const COLLECTOR: Control = { option: "gc", label: "Collector", choices: catalog.collectors };
 const HEAP_SIZE: Control = { option: "max-heap", label: "Size", hint: "256M" };
-
-/** The panel that draws the student's own dot is the only one whose command is not `ite`. */
-export const DOT = "dot";
 
 type Links = Panel["links"];
 const graph = (words: string, links?: Links): Panel => ({ words, display: "graph", links });
@@ -72,9 +81,7 @@ const text = (words: string, links?: Links): Panel => ({ words, display: "text",
 const mode = (id: string, title: string, ...panels: Panel[]): Mode => ({ id, title, panels });
 
 /** Marks on the starting text would only give the answer away. */
-function untilDrawn(request: string): Panel["waitsFor"] {
-  return ({ drawing }) => drawing === BLANK.drawing && request;
-}
+const isUndrawn = ({ drawing }: Program) => drawing === BLANK.drawing;
 
 function graphOrText(words: string): Mode[] {
   return [
@@ -101,7 +108,7 @@ export const VIEWS: View[] = [
       mode("graph", "Tree", graph("ast", "nodes")),
       mode("text", "Text", text("ast", "nodes")),
     ],
-    controls: [],
+    controls: [FUNCTION],
   },
   {
     id: "cfg",
@@ -109,12 +116,7 @@ export const VIEWS: View[] = [
     group: "Graphs",
     about: "The control-flow graph of each function.",
     modes: graphOrText("cfg"),
-    controls: [
-      FUNCTION,
-      BLOCKS,
-      { option: "from", label: "From", choices: ["source", "bytecode", "run"] },
-      COUNTS,
-    ],
+    controls: [FUNCTION, BLOCKS, menu("cfg", "from", "From"), SSA, COUNTS],
   },
   {
     id: "icfg",
@@ -122,7 +124,7 @@ export const VIEWS: View[] = [
     group: "Graphs",
     about: "The graphs of all functions, joined by calls and returns.",
     modes: graphOrText("icfg"),
-    controls: [FUNCTION, { option: "calls", label: "Calls only" }, COUNTS],
+    controls: [FUNCTION, { option: "calls", label: "Calls only" }, SSA, COUNTS],
   },
   {
     id: "analyze",
@@ -141,7 +143,23 @@ export const VIEWS: View[] = [
       },
       { ...mode("tree", "Tree", graph("analyze --tree")), analyses: catalog.analysesWithTrees },
     ],
-    controls: [ANALYSIS, FUNCTION],
+    controls: [ANALYSIS, FUNCTION, BLOCKS, SSA],
+  },
+  {
+    id: "opt",
+    title: "Optimiser",
+    group: "Graphs",
+    about: "What each pass changes, what it leaves alone, and why.",
+    modes: [
+      mode("passes", "Pass by pass", { words: "opt --each", display: "passes", links: "passes" }),
+      mode("graph", "Result", graph("opt", "operations")),
+      mode("text", "Text", text("opt --each --format text", "lines")),
+    ],
+    controls: [
+      FUNCTION,
+      { option: "passes", label: "Passes", hint: "all, or a,b,c", suggestions: catalog.passes },
+      { ...SSA, label: "Stay in SSA" },
+    ],
   },
   {
     id: "bytecode",
@@ -181,7 +199,12 @@ export const VIEWS: View[] = [
     group: "Run",
     about: "What the program prints.",
     modes: [mode("text", "Text", text("run"))],
-    controls: [ORDER, COLLECTOR, { option: "stats", label: "Statistics" }],
+    controls: [
+      ORDER,
+      COLLECTOR,
+      { option: "optimise", label: "Optimise" },
+      { option: "stats", label: "Statistics" },
+    ],
   },
   {
     id: "step",
@@ -233,26 +256,45 @@ export const VIEWS: View[] = [
     id: "compare",
     title: "Check my drawing",
     group: "Practice",
-    about: "Write the CFG in drawing.dot, and it is marked as you type.",
+    about: "Your CFG is marked as you type it.",
     modes: [
       mode(
         "marks",
         "Marks",
-        { ...text("compare"), isBanner: true, waitsFor: untilDrawn(`Edit ${DRAWING} to begin.`) },
-        { ...graph(DOT), title: "As you drew it" },
         {
-          ...graph("compare"),
-          title: "Marked",
-          waitsFor: untilDrawn("The marks will appear here."),
+          ...text("compare"),
+          isBanner: true,
+          waitsFor: (program) => isUndrawn(program) && `Edit ${DRAWING} to begin.`,
         },
+        { ...graph("compare"), drawsDot: isUndrawn },
       ),
-      mode("drawing", "No marks", graph(DOT)),
+      mode("drawing", "No marks", { ...graph("compare"), drawsDot: () => true }),
     ],
-    controls: [
-      FUNCTION,
-      { ...BLOCKS, choices: ["maximal", "minimal", "any"] },
-      { option: "icfg", label: "ICFG" },
+    controls: [FUNCTION, menu("compare", "blocks", "Blocks"), { option: "icfg", label: "ICFG" }],
+  },
+  {
+    id: "table",
+    title: "Check my table",
+    group: "Practice",
+    about: "Your table is marked as you fill it in.",
+    modes: [
+      mode(
+        "marks",
+        "Marks",
+        {
+          ...text("grade --format json"),
+          isBanner: true,
+          digest: (output) =>
+            JSON.parse(output).submissions[0].tests[0].output.replace(/^in .*:\n/, "") ||
+            "The table is right.",
+          waitsFor: ({ tables }, settings) =>
+            tables[questionOf(settings)] === undefined && `Edit ${TABLE} to begin.`,
+        },
+        graph("cfg", "operations"),
+      ),
+      mode("graph", "No marks", graph("cfg", "operations")),
     ],
+    controls: [ANALYSIS, FUNCTION],
   },
 ];
 
@@ -264,6 +306,12 @@ export function analysisOf(settings: Settings): string {
   return settings.analysis ?? ANALYSIS.choices![0];
 }
 
+/** What an `answer` test says to ask for the chosen table. */
+export function questionOf(settings: Settings): string {
+  const chosen = settings.function === undefined ? "" : ` --function ${settings.function}`;
+  return `analyze ${analysisOf(settings)}${chosen}`;
+}
+
 export function modesOf(view: View, settings: Settings): Mode[] {
   return view.modes.filter((mode) => mode.analyses?.includes(analysisOf(settings)) ?? true);
 }
@@ -272,6 +320,11 @@ export function modesOf(view: View, settings: Settings): Mode[] {
 export function choose(settings: Settings): { view: View; mode: Mode; controls: Control[] } {
   const view = findView(settings.view)!;
   const mode = modesOf(view, settings).find(({ id }) => id === settings.show) ?? view.modes[0];
-  const controls = view.controls.filter(({ option }) => !mode.without?.includes(option));
+  const commands = mode.panels.map(({ words }) => words.split(" ")[0]);
+  const controls = view.controls.filter(
+    ({ option }) =>
+      option === ANALYSIS.option ||
+      (!mode.without?.includes(option) && commands.some((command) => takes(command, option))),
+  );
   return { view, mode, controls };
 }

@@ -48,9 +48,14 @@ function splitGraphs(dot: string): string[] {
 /**
  * This Graphviz has no fonts to measure, only tables of widths, and would take our monospace font
  * for Times. So a picture is laid out in a font of the same widths that the tables have.
+ * It takes each byte outside ASCII for a space, and three of those in Times are nearer to the width of
+ * a sign. So the arrows of a legend, which are all signs, keep their font.
  */
 function inKnownFont(dot: string): string {
-  return dot.replace(/\b(fontname|face)="DejaVu Sans Mono"/g, '$1="Liberation Mono"');
+  return dot.replace(
+    /\b(fontname|face)="DejaVu Sans Mono"(?![^<>]*>[^ -~]+<)/g,
+    '$1="Liberation Mono"',
+  );
 }
 
 function inOurFont(svg: string): string {

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { compressedSize, follow, launch, ROOT, serve, settled } from "./support.js";
+import { BROWSERS, compressedSize, follow, launch, ROOT, serve, settled } from "./support.js";
 
 const EDITS = 21;
 const collatz = readFileSync(join(ROOT, "web/playground/welcome.ite"), "utf8").match(
@@ -36,7 +36,7 @@ function summary(times) {
 
 console.log(`${(compressedSize() / 1e6).toFixed(2)} MB compressed`);
 const { address } = await serve();
-for (const name of process.env.BROWSERS?.split(" ") ?? ["chromium", "firefox"]) {
+for (const name of BROWSERS) {
   const browser = await launch(name);
   try {
     const page = await browser.newPage();

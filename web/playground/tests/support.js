@@ -9,6 +9,7 @@ import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const SITE = resolve(ROOT, process.env.PLAYGROUND ?? "build/playground");
+export const BROWSERS = process.env.BROWSERS?.split(" ") ?? ["chromium", "firefox"];
 const FOLDER = "/a/course/";
 const TYPES = {
   ".html": "text/html",
