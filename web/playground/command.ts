@@ -1,7 +1,7 @@
 // From a panel and the settings to an `ite` command, and from a command back to settings.
 import { quote, split } from "shlex";
 import { takes } from "./catalog.ts";
-import { DRAWING, INPUT, type Program, TABLE } from "./program.ts";
+import { DRAWING, hasStore, INPUT, type Program, STORE, TABLE } from "./program.ts";
 import {
   ANALYSIS,
   analysisOf,
@@ -32,8 +32,9 @@ export function answerComment(settings: Settings): string {
 
 /** What a command finds in its folder. */
 export function filesOf(program: Program, settings: Settings): Record<string, string> {
-  const { name, text, input, drawing, tables } = program;
+  const { name, text, input, store, drawing, tables } = program;
   const files = { [name]: text, [INPUT]: input, [DRAWING]: drawing };
+  if (store.trim()) files[STORE] = store;
   if (settings.view !== "table") return files;
   // The comment comes last, because facts can name lines.
   const task = `${text}\n${answerComment(settings)}\n`;
@@ -75,6 +76,7 @@ export function commandLine(panel: Panel, settings: Settings, program: Program):
 
   if (!runsProgram(words)) return { words, limits: [], tail: [] };
   if (program.input) words.push("--input", INPUT);
+  if (hasStore(program) && takes(command, "store")) words.push("--store", STORE);
   const limits = Object.entries({
     "--max-steps": String(STEPS[command] ?? USUAL_STEPS),
     "--max-heap": "256M",
@@ -101,6 +103,7 @@ export function suggestedBy([command, ...given]: string[]): { settings: Settings
   const settings: Settings = {};
   if (command === "analyze") settings[ANALYSIS.option] = words.shift();
   take(words, "--input", true);
+  take(words, "--store", true);
   const format = take(words, "--format", true) ?? (take(words, "-o", true) && "svg");
   const isPicture = format ? format !== "text" : command !== "heap";
   words = words.filter((word) => !/\.(ite|ita|dot)$/.test(word));

@@ -12,7 +12,7 @@ export interface Scene {
   example?: string;
 }
 
-const FIELDS = ["name", "input", "args", "drawing"] as const;
+const FIELDS = ["name", "input", "args", "store", "drawing"] as const;
 const OTHER_KEYS = [...FIELDS, "example", "code", "command", "table", "embed"];
 const SETTINGS = new Set([
   ...["view", "show", "options", "page", "round", "pass"],

@@ -9,6 +9,7 @@ import { exampleScene, readLink, type Scene, welcome, writeLink } from "./link.t
 import {
   BLANK,
   fileName,
+  hasStore,
   LARGEST_TEXT,
   newKey,
   ownPrograms,
@@ -29,6 +30,7 @@ const boxes = {
   name: byId<HTMLInputElement>("name"),
   input: byId<HTMLInputElement>("input"),
   args: byId<HTMLInputElement>("args"),
+  store: byId<HTMLInputElement>("store"),
 };
 const source = new Editor(byId("source"), "Program. Escape and then Tab leave the editor.", ITE, {
   edited: (text) => edit({ text }),
@@ -51,6 +53,12 @@ const results = new Results(source, {
     asked = { question, sheet };
     const text = scene.program.tables[question] ?? sheet;
     if (text !== table.doc.toString()) table.open(text);
+  },
+  saveStore(store) {
+    if (store.length > LARGEST_TEXT)
+      return notify("The store is larger than 1 MB, so it was not saved.");
+    byId<HTMLDetailsElement>("feed").open = true;
+    edit({ store: (boxes.store.value = store) });
   },
   complain: (error) => notify(error.message),
 });
@@ -87,6 +95,7 @@ function remember(changes: Settings): void {
 
 function change(changes: Settings): void {
   remember(changes);
+  boxes.store.parentElement!.hidden = !hasStore(scene.program);
   results.update();
 }
 
@@ -109,8 +118,11 @@ function open(opened: Scene, ownKey?: string): void {
   source.open(scene.program.text);
   drawing.open(scene.program.drawing);
   table.open("");
-  for (const field of ["name", "input", "args"] as const) boxes[field].value = scene.program[field];
-  byId<HTMLDetailsElement>("feed").open = Boolean(scene.program.input || scene.program.args);
+  for (const field of ["name", "input", "args", "store"] as const)
+    boxes[field].value = scene.program[field];
+  byId<HTMLDetailsElement>("feed").open = Boolean(
+    scene.program.input || scene.program.args || scene.program.store,
+  );
   noteKey();
   notify("");
   showMenu();
@@ -224,6 +236,7 @@ menu.onchange = () => {
 };
 boxes.input.oninput = () => edit({ input: boxes.input.value });
 boxes.args.oninput = () => edit({ args: boxes.args.value });
+boxes.store.oninput = () => edit({ store: boxes.store.value });
 boxes.name.onchange = () => edit({ name: (boxes.name.value = fileName(boxes.name.value)) });
 byId("new").onclick = () => openNew(BLANK);
 byId("open").onclick = () => byId("file").click();

@@ -5,7 +5,7 @@ import { type Display, DISPLAYS, type Memory } from "./displays.ts";
 import { button, copyButton, download, make } from "./dom.ts";
 import type { Request, Result } from "./engine.ts";
 import { findLinks, type Link, linksAt, type Span } from "./places.ts";
-import { DRAWING, type Program } from "./program.ts";
+import { DRAWING, type Program, STORE } from "./program.ts";
 import { pngFile, svgFile } from "./svg.ts";
 import type { Panel, Settings } from "./views.ts";
 
@@ -27,6 +27,7 @@ export interface Owner extends Memory {
   /** The user points at a part that stands for this span, or at none. */
   pointed(span: Span | undefined, pane: Pane): void;
   runApart(args: string[]): Promise<Result>;
+  saveStore(contents: string): void;
   complain(error: Error): void;
 }
 
@@ -41,6 +42,8 @@ export class Pane {
   private readonly display: Display;
   private readonly message = make("pre", { className: "message", tabIndex: 0, hidden: true });
   private readonly command = make("code");
+  /** A run follows every key, so what it would save is kept only when the user says so. */
+  private readonly saver = button("Save the store and run again", "", () => {});
   private links: Link[] = [];
   private lit: Link[] = [];
   private line: Line = { words: [], limits: [], tail: [] };
@@ -54,7 +57,8 @@ export class Pane {
     private readonly owner: Owner,
   ) {
     this.display = DISPLAYS[panel.display](panel, owner);
-    const tools = make("div", { className: "tools" }, ...(this.display.buttons ?? []));
+    const tools = make("div", { className: "tools" }, ...(this.display.buttons ?? []), this.saver);
+    Object.assign(this.saver, { className: "primary saver", hidden: true });
     const files = make("div", { className: "files" }, ...this.downloadButtons());
     const copy = copyButton(() => this.command.textContent ?? "");
     this.element = make(
@@ -98,6 +102,9 @@ export class Pane {
       : shellText(["ite", ...line.words, ...limits, ...target, ...line.tail]);
     if (line.words[0] === "grade")
       this.command.append(` # ${TASK}/${program.name} ends in ${answerComment(settings)}`);
+    const saved = result.files[STORE];
+    this.saver.hidden = !saved;
+    this.saver.onclick = () => this.owner.saveStore(new TextDecoder().decode(saved));
     this.element.dataset.status = String(result.status);
 
     // While the program is half typed, the last good picture stays, and is dimmed.
@@ -121,10 +128,11 @@ export class Pane {
     this.say(reason, "failure");
   }
 
-  /** After an edit the spans are wrong, until the next update. */
+  /** After an edit the spans and the store to save are wrong, until the next update. */
   unlink(): void {
     this.light(undefined);
     this.links = [];
+    this.saver.hidden = true;
   }
 
   /** Gives the span of what it lit. */

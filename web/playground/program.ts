@@ -8,6 +8,8 @@ export interface Program {
   text: string;
   input: string;
   args: string;
+  /** The objects that persistent() starts with, or "" before the first save. */
+  store: string;
   drawing: string;
   /** The tables that the student has filled in, by their questions. */
   tables: Record<string, string>;
@@ -15,6 +17,7 @@ export interface Program {
 
 export const DRAWING = "drawing.dot";
 export const TABLE = "table.txt";
+export const STORE = "store.json";
 export const INPUT = "input.txt";
 /** In characters. The editor would take more, but a link and the store would not. */
 export const LARGEST_TEXT = 1_000_000;
@@ -24,6 +27,7 @@ export const BLANK: Program = {
   text: "",
   input: "",
   args: "",
+  store: "",
   drawing: `// Label a block with its lines or code.
 digraph {
     node [shape=box];
@@ -41,6 +45,10 @@ digraph {
 export function fileName(name: string): string {
   const plain = name.replace(/[^\p{L}\p{N}._-]/gu, "_").replace(/^[-.]+/, "");
   return /\.(ite|ita|json)$/.test(plain) ? plain : `${plain || "main"}.ite`;
+}
+
+export function hasStore({ text, store }: Program): boolean {
+  return store !== "" || /\bpersistent\b/.test(text);
 }
 
 const PREFIX = "ite-program-";

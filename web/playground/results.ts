@@ -16,6 +16,7 @@ export interface Page extends Memory {
   program(): Program;
   /** The question of "Check my table" is known, and this is its blank sheet. */
   asked(question: string, sheet: string): void;
+  saveStore(contents: string): void;
   complain(error: Error): void;
 }
 

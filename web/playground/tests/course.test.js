@@ -134,6 +134,21 @@ inEachBrowser(() => {
     }
   });
 
+  test("a store changes only when it is saved, and the heap shows it", async () => {
+    await follow(page, "example=heap/visitors.ite");
+    await append("#source", "// edits run it again");
+    assert.equal(await text(".row"), 'visit 1 ["Ada"]');
+    await click(".saver");
+    assert.equal(await text(".row"), 'visit 2 ["Ada", "Ada"]');
+    await follow(page, await shared());
+    assert.equal(await text(".row"), 'visit 2 ["Ada", "Ada"]');
+    await click("[role=tab][data-view=heap]");
+    assert.equal((await text(".graph text")).match(/\bVisit\b/g).length, 2);
+    await page.type("#store", "?");
+    await settled(page);
+    assert.match(await text(".message"), /store.json/);
+  });
+
   test("a link's command chooses the view", async () => {
     for (const [command, shown] of [
       [
