@@ -16,7 +16,7 @@ const MARP_CONFIG = fileURLToPath(new URL("marp.config.js", import.meta.url));
 const PLAYGROUND_URL = process.env.PLAYGROUND_URL ?? "../index.html";
 // At the foot, Marp's control bar would cover links. A theme cannot reach outside the slides.
 const CONTROL_BAR = `<style>
-.bespoke-marp-parent > .bespoke-marp-osc { inset: 0 0 auto auto; transform: none; padding: 6px; }
+.bespoke-marp-osc { inset: 0 0 auto auto !important; transform: none !important; padding: 4px !important; }
 </style>`;
 
 /** @param {string} path @param {string} output @returns {Deck} */

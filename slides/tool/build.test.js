@@ -4,8 +4,12 @@ import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "no
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { inflateSync } from "node:zlib";
+
+import puppeteer from "puppeteer-core";
+
+import { run } from "./directive.js";
 
 const BUILD = fileURLToPath(new URL("build.js", import.meta.url));
 const FOLDER = mkdtempSync(join(tmpdir(), "ite-slides-"));
@@ -44,6 +48,26 @@ test("a deck saved with CRLF becomes HTML and PDF, with what ite says and a step
   assert.deepEqual([step.get("command"), step.get("page")], ["ite step gcd.ite", "step=3"]);
   assert.equal(figure.get("command"), "ite cfg gcd.ite --function gcd --format dot");
   assert.match(figure.get("code"), /Euclid[^]*func gcd/);
+});
+
+test("the control bar covers no link", async (context) => {
+  const { status, stderr } = build(slide("@figure ite cfg gcd.ite\n@stepper ite step gcd.ite"));
+  assert.equal(status, 0, stderr);
+  const executablePath = run('command -v "${CHROMIUM:-chromium}"', FOLDER).trim();
+  const defaultViewport = { width: 1280, height: 720 };
+  const browser = await puppeteer.launch({
+    executablePath,
+    defaultViewport,
+    args: ["--no-sandbox"],
+  });
+  context.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(join(FOLDER, "out/deck.html")).href);
+  const boxes = (selector) =>
+    page.$$eval(selector, (all) => all.map((part) => part.getBoundingClientRect().toJSON()));
+  const [bar] = await boxes(".bespoke-marp-osc");
+  const isClear = (link) => bar.height > 0 && link.top >= bar.bottom;
+  assert.deepEqual((await boxes("section a")).map(isClear), [true, true, true]);
 });
 
 test("each slide that is too full or too small fails the build", () => {
