@@ -82,8 +82,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 # Loading more shared libraries would slow the start of every run, so these are linked in where
 # the system has them as archives.
 archive = $(firstword $(wildcard $(shell $(CC) -print-file-name=lib$(1).a)) -l$(1))
-ZIP_LIBRARIES = $(call archive,minizip) $(call archive,z)
-LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm -pthread $(call archive,csv) $(ZIP_LIBRARIES) $(LDLIBS)
+ARCHIVES = $(foreach library,csv md minizip z,$(call archive,$(library)))
+LINK = $(CC) $(CFLAGS) $(SYSTEM_LDFLAGS) $(LDFLAGS) -o $@ $^ -ljansson -ledit -lm -pthread $(ARCHIVES) $(LDLIBS)
 ANNOUNCE = mkdir -p $(@D) && echo '  $@'
 
 # Apple's bison is too old, and its iconv() is a library of its own.
@@ -181,10 +181,10 @@ WASM := $(BUILD)/wasm
 WASM_CC ?= clang
 WASM_CFLAGS ?= -O2
 WASM_TARGET := --target=wasm32-wasi -mmutable-globals -mnontrapping-fptoint -msign-ext
-# `make setup wasm` unpacks Debian's sources of jansson and libcsv here.
+# `make setup wasm` unpacks Debian's sources of jansson, libcsv and libmd here.
 WASM_LIBRARIES := $(BUILD)/libraries
 WASM_HEADERS := -nostdlibinc $(addprefix -isystem ,web/wasm/host/include /usr/include/wasm32-wasi \
-                  $(addprefix $(WASM_LIBRARIES)/,jansson/src jansson/android libcsv))
+                  $(addprefix $(WASM_LIBRARIES)/,jansson/src jansson/android libcsv libmd/include))
 WASM_LANGUAGE = $(WASM_TARGET) $(WASM_HEADERS) -std=c11 -I. -I$(BUILD)/generated -include posix.h \
                 -D_GNU_SOURCE= -D_WASI_EMULATED_SIGNAL -D_WASI_EMULATED_MMAN \
                 -D_WASI_EMULATED_GETPID -DITE_SWITCH_DISPATCH
@@ -209,9 +209,10 @@ $(WASM)/objects/generated/%.o: $(BUILD)/generated/%.c | $(INCLUDED)
 
 $(WASM)/objects/libraries.o: | $(SETUP)
 	$(ANNOUNCE)
-	test -d $(WASM_LIBRARIES)/libcsv || { echo 'Run `make setup wasm` first.' >&2; exit 1; }
+	test -d $(WASM_LIBRARIES)/libmd || { echo 'Run `make setup wasm` first.' >&2; exit 1; }
 	$(WASM_CC) $(WASM_TARGET) $(WASM_HEADERS) $(WASM_CFLAGS) -w -DHAVE_CONFIG_H -nostdlib \
-	    -Wl,--relocatable -o $@ $(WASM_LIBRARIES)/jansson/src/*.c $(WASM_LIBRARIES)/libcsv/libcsv.c
+	    -Wl,--relocatable -o $@ $(WASM_LIBRARIES)/jansson/src/*.c $(WASM_LIBRARIES)/libcsv/libcsv.c \
+	    $(WASM_LIBRARIES)/libmd/src/sha2.c
 
 -include $(wildcard $(WASM_OBJECTS:.o=.d))
 
@@ -232,6 +233,7 @@ $(WASM)/package.json: web/wasm/node/manifest.json web/wasm/NOTICES cli/version.h
 	$(ANNOUNCE)
 	cp LICENSE README.md $(WASM)
 	cat web/wasm/NOTICES $(WASM_LIBRARIES)/jansson/LICENSE $(WASM_LIBRARIES)/libcsv/COPYING.LESSER \
+	    $(WASM_LIBRARIES)/libmd/COPYING \
 	    web/node_modules/@bjorn3/browser_wasi_shim/LICENSE-MIT $(wildcard /usr/share/doc/wasi-libc/copyright) \
 	    >$(WASM)/NOTICES
 	sed 's/VERSION/$(VERSION)/' $< >$@

@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-packages=(gcc libc6-dev make libjansson-dev libcsv-dev libedit-dev libminizip-dev zlib1g-dev graphviz python3)
+packages=(gcc libc6-dev make libjansson-dev libcsv-dev libedit-dev libmd-dev libminizip-dev zlib1g-dev graphviz python3)
 if ! dpkg --status "${packages[@]}" >/dev/null 2>&1; then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install --yes --no-install-recommends "${packages[@]}"

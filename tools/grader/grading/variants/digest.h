@@ -1,4 +1,4 @@
-// SHA-256 (FIPS 180-4) and its HMAC (RFC 2104). Each gives 32 bytes.
+// SHA-256, from libmd, and its HMAC (RFC 2104). Each gives 32 bytes.
 #pragma once
 
 #include "base/text.h"
