@@ -40,7 +40,7 @@ class Setup(ToolingTest):
         self.assertEqual(
             installing.split(" install ")[1],
             "bison bubblewrap fonts-dejavu-core gcc graphviz libcsv-dev libedit-dev libjansson-dev "
-            "libmd-dev libminizip-dev zlib1g-dev",
+            "libmd-dev libminizip-dev poppler-utils zlib1g-dev",
         )
 
     def test_tests_get_their_tools(self):
@@ -60,7 +60,8 @@ class Setup(ToolingTest):
     def test_other_systems_are_told_the_packages(self):
         (self.folder / "bin" / "apt-get").unlink()
         self.assertIn(
-            "brew install bison flex graphviz jansson libcsv libmd minizip\n", self.set_up("demo")
+            "brew install bison flex graphviz jansson libcsv libmd minizip poppler\n",
+            self.set_up("demo"),
         )
 
 
