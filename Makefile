@@ -19,7 +19,7 @@
 #   make fuzz           libFuzzer on each of our parsers, for FUZZ_SECONDS
 #   make random         check random programs; COUNT of them, from the seed FIRST on
 #   make planted        plant faults in a copy of the source, and see random programs catch them
-#   make bench          speed and memory beside Lua's
+#   make bench          speed and memory beside Lua's, and other figures of docs/performance.md
 #   make pauses         only the part of it that times the collectors' pauses
 #   make docs           write docs/commands.md, and the sizes in the tour
 #   make slides         the lectures as PDF and HTML; it installs its own tools
