@@ -229,6 +229,12 @@ uint32_t scope_at_start(const Block *block)
     return block->scope;
 }
 
+bool is_new_block(const Editor *editor, const Block *block)
+{
+    return editor->next_block_number > editor->first_new_block_number && block->id[0] == 'B' &&
+           small_number(block->id + 1) >= editor->first_new_block_number;
+}
+
 uint32_t edit_add_block(Editor *editor, uint32_t after, uint32_t scope)
 {
     uint32_t index = editor->function->blocks.count, following = editor->following.items[after];
@@ -419,6 +425,7 @@ static void open_function(Editor *editor, const Types *types)
                     operation_copy(editor->arena, block->operations.items[i]);
         }
     }
+    editor->first_new_block_number = editor->next_block_number;
     edit_refresh(editor);
 }
 

@@ -43,7 +43,7 @@ struct Editor {
 
     uint32_t entry;    // set it to make another block the entry
     Indexes following; // for each block, the one that is to stand after it
-    uint32_t next_block_number;
+    uint32_t first_new_block_number, next_block_number;
     Table last_versions; // by the name without a version
 };
 
@@ -86,6 +86,9 @@ void edit_give_result(Editor *editor, uint32_t block, uint32_t index, Operand va
 
 // The scope of the block's first operation, in which all that is live on entering it is alive.
 uint32_t scope_at_start(const Block *block);
+
+// Whether this pass made the block. Nobody has seen such a block, so its removal needs no reason.
+bool is_new_block(const Editor *editor, const Block *block);
 
 // An empty block without edges, which is to stand after another.
 uint32_t edit_add_block(Editor *editor, uint32_t after, uint32_t scope);

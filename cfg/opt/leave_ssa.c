@@ -46,10 +46,11 @@ static void copy_chain(Shuffle *shuffle, uint32_t variable)
         }
         Pending *origin = &shuffle->pending[source.index];
         if (origin->saved.kind != OPERAND_NONE) {
-            add_copy(shuffle, result, origin->saved, "by now that is where the phi's value is");
+            add_copy(shuffle, result, origin->saved, "the value that a phi chose has moved there");
             return;
         }
-        add_copy(shuffle, result, source, "a phi joined the two, but they cannot share a variable");
+        add_copy(shuffle, result, source,
+                 "a phi joined the two, but they are live at the same time");
         if (origin->source.kind != OPERAND_NONE)
             origin->saved = result;
         variable = source.index;

@@ -191,8 +191,9 @@ static bool bypass_empty_block(Editor *editor, uint32_t from, uint32_t edge)
     if (target == way->to || (block_has_phi_at(edit_block(editor, target), 0) &&
                               has_edge_to(edit_block(editor, from), target)))
         return false;
-    explain_change(editor, from, NULL, "%s goes straight on to %s: %s is empty",
-                   block_id(editor, from), block_id(editor, target), empty->id);
+    if (!is_new_block(editor, empty))
+        explain_change(editor, from, NULL, "%s goes straight on to %s: %s is empty",
+                       block_id(editor, from), block_id(editor, target), empty->id);
     edit_share_phi_operands(editor, target, way->to, from);
     edit_redirect(editor, from, way->to, target);
     return true;
@@ -229,8 +230,9 @@ static bool merge_with_successor(Editor *editor, uint32_t index)
     if (next == 0 || next == index || editor->predecessors[next].count > 1)
         return false;
     const Block *successor = edit_block(editor, next);
-    explain_change(editor, index, NULL, "%s is merged into %s, the only block that leads to it",
-                   successor->id, block->id);
+    if (!is_new_block(editor, successor))
+        explain_change(editor, index, NULL, "%s is merged into %s, the only block that leads to it",
+                       successor->id, block->id);
     for (uint32_t i = 0; i < successor->operations.count; i++)
         VECTOR_PUSH(editor->arena, &block->operations, successor->operations.items[i]);
     edit_move_edges(editor, next, index);

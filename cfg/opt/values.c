@@ -165,6 +165,12 @@ static void look_up(Numbering *numbering, uint32_t index, Computed now, Behaviou
         }
         explain_refusal(editor, now.block, operation, "`%s` cannot reuse `%s`: %s",
                         operation_text(editor, operation), operand_text(editor, value), reason);
+    } else if (*latest != NO_INDEX && !numbering->is_local && !behaviour.makes_object) {
+        const Computed *elsewhere = &numbering->computed.items[*latest];
+        explain_refusal(
+            editor, now.block, operation, "`%s` cannot reuse `%s`: %s does not dominate %s",
+            operation_text(editor, operation), operand_text(editor, elsewhere->operation->result),
+            block_id(editor, elsewhere->block), block_id(editor, now.block));
     }
     if (is_ssa_variable(editor, operation->result)) {
         *latest = numbering->computed.count;
