@@ -129,6 +129,11 @@ class Drawings(CompareTest):
         drawing = 'digraph { a [label="x := nil; print(1); x := nil"] }'
         self.assert_correct("var x;\nprint(1);\nx := nil;", drawing, "--lines")
 
+    def test_backslashes_may_come_back_doubled(self):
+        for string, verdict in ((r"a\\n", "right"), (r"a\\\\n", "right"), ("an", "wrong")):
+            drawing = rf'digraph {{ a [label="print(\"{string}\")"] }}'
+            self.assertEqual(self.compare(r'print("a\n");', drawing)["verdict"], verdict)
+
     def test_an_icfg_needs_every_return_edge(self):
         drawing = "digraph { a [label=4]; b [label=5]; c [label=6]; f [label=2]; a -> f -> b -> f }"
         mistake = self.the_mistake(DATA / "calls.ite", drawing, "--icfg")

@@ -135,12 +135,13 @@ static bool asks_for(const Explainer *explainer, uint32_t node, uint32_t index)
            (explainer->nexts[index] == index || !lists(explainer, node, explainer->nexts[index]));
 }
 
-// The evidence of the node's own label and shape.
+// The evidence of the node's own label and shape. A node that no arrow votes for should be loose.
 static int likeness(const Explainer *explainer, uint32_t index, uint32_t node)
 {
     const Node *drawn = &explainer->drawing->nodes.items[node];
     const ModelStep *step = &explainer->model->steps.items[index];
     int evidence = branches_alike(explainer, index, drawn) ? FOR_SHAPE : 0;
+    evidence += !drawn->predecessors.count ? FOR_BRANCH : explainer->votes[node] ? 0 : -FOR_BRANCH;
     if (drawn->claims.count > 0) {
         const ModelStep *end = &explainer->model->steps.items[explainer->ends[index]];
         if (!lists(explainer, node, index) && !lists(explainer, node, explainer->ends[index]))
@@ -197,9 +198,7 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
             uint32_t node = round == 0 ? explainer->candidates.items[i] : i;
             if (explainer->sizes[node] || !node_may_start(drawing, node, step))
                 continue;
-            bool is_loose = drawing->nodes.items[node].predecessors.count == 0;
             int evidence = likeness(explainer, step, node) + explainer->votes[node];
-            evidence += is_loose ? FOR_BRANCH : explainer->votes[node] ? 0 : -FOR_BRANCH;
             if (evidence > most && !node_is_ignored(drawing, node, explainer->sizes)) {
                 most = evidence;
                 best = node;
