@@ -160,6 +160,12 @@ class Objects(HeapTest):
         )
         self.assertEqual(re.findall(r'id="object(\d)", fontcolor="#707070"', dot), ["3", "4"])
 
+    def test_the_picture_tells_old_from_young(self):
+        options = ["--gc", "generational", "--gc-stress", "--at", 6, "--format", "dot"]
+        dot = self.ite("heap", EXAMPLES / "generations.ite", *options).stdout
+        labels = re.findall(r"#\d (\w+)</b>.* bytes, (\w+)", dot)
+        self.assertEqual(labels, [("Shelf", "old"), ("Book", "young")])
+
     def test_text_stays_text_in_every_picture(self):
         name = self.write("a.ite", 'var m := map();\nm["<&\\"]\\\\N"] := ["<i>" + "\\u{1b}"];')
         self.assertIn(r'"<i>\u{1B}"', self.texts_in_picture(name))

@@ -1,4 +1,6 @@
 // The object graph. Roots stand at the left, and an arrow runs from each reference to its object.
+#include <string.h>
+
 #include "base/dot.h"
 #include "tools/heap/report/boxes.h"
 
@@ -75,12 +77,15 @@ static void begin_object(Drawing *drawing, const Piece *piece)
 {
     const Snapshot *snapshot = drawing->snapshot;
     const Path *path = drawing->view->why;
-    const char *note = header_note(drawing->view->experiment->options.collector);
+    const char *collector = drawing->view->experiment->options.collector;
+    const char *note = header_note(collector);
     Buffer detail = {0};
     buffer_format(&detail, "line %u, %" PRIu64 " bytes",
                   piece_origin(snapshot, piece)->range.start.line, piece->bytes);
     if (note)
         buffer_format(&detail, ", %s %u", note, piece->object->count);
+    if (strcmp(collector, "generational") == 0)
+        buffer_format(&detail, strcmp(piece->place.space, "nursery") == 0 ? ", young" : ", old");
     if (piece->fate != FATE_LIVE || is_paused(drawing, piece))
         buffer_format(&detail, ", %s",
                       piece->fate != FATE_LIVE ? piece_state(snapshot, piece) : "paused");
