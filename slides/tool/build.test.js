@@ -96,6 +96,7 @@ test("a slide that is stale or mistyped is refused, with its place", () => {
     ["@figure ite cfg gcd.ite :: mark=B9", "the figure has no B9"],
     ["@figure ite ast gcd.ite :: root=n999", "there is no node n999"],
     ["@output ite run missing.ite | cat", "ended with 2, not 0"],
+    ['@output ite run gcd.ite --stats :: title="ite run gcd.ite"', "must not pose as a command"],
     ["@graph gcd.ite", "there is no @graph"],
     ["```\nprint(1)\n```", "code comes from @listing"],
     ["{{a ;; b}} {{a ;; b ;; c}}", "differ in length"],

@@ -123,9 +123,11 @@ function textPanel(all, directive, { kind, heading, numbered }) {
   });
   const columns = gutter + Math.max(...rows.map((row) => row.text.length));
   const title = directive.get("title") ?? heading;
+  // A browser would break a long command after the dashes of an option.
+  const words = escape(title).replace(/--[\w-]+/g, '<span style="white-space:nowrap">$&</span>');
   return {
     html:
-      (title ? `<div class="heading ${kind}">${escape(title)}</div>` : "") +
+      (title ? `<div class="heading ${kind}">${words}</div>` : "") +
       `<div class="text ${kind}" style="--rows:${rows.length};--columns:${columns}">` +
       `<div>${lines.join("")}</div></div>`,
     width: Math.max((columns + 2) * CHARACTER_WIDTH, Math.min(title.length, 36) * 12 + 30),
@@ -150,9 +152,12 @@ export function listing(directive, context) {
 /** @param {Directive} directive @param {Context} context */
 export function output(directive, context) {
   const status = Number(directive.get("status") ?? 0);
+  if (/^(\$|ite )/.test(directive.get("title") ?? ""))
+    throw new Error("a title must not pose as a command: without one, the slide shows what ran");
   return textPanel(rowsOf(run(directive.argument, context.folder, { status })), directive, {
     kind: "output",
-    heading: `$ ${directive.argument}`,
+    // Folding only fits the lines to the slide, as a narrow terminal would.
+    heading: `$ ${directive.argument.replace(/ 2>&1 \| fold [^|;&]*$/, "")}`,
     numbered: false,
   });
 }
