@@ -24,6 +24,7 @@ class Examples(GradingTest):
             "blocks": {"skips-the-step": [4.29, 0]},
             "collector": {"recursive": [3, 0, 0, 0]},
             "dominators": {"first-predecessor": [0, 1]},
+            "jit": {"hasty": [0, 0, 2, 0]},
             "loops": {"hoists-everything": [2, 3.26, 0], "only-squares": [2, 0.81, 1]},
             "machine": {"ignores-jumps": [0, 0, 2, 0]},
             "lowering": {"echoes-the-tree": [0] * 5, "only-returns": [0] * 5},
