@@ -12,8 +12,8 @@ import { escape, run } from "./directive.js";
 
 const CHARACTER_WIDTH = 14.5;
 const KEYWORDS =
-  "break case class continue default do else false for func goto if in ite new nil return seq " +
-  "super switch this true var while yield def static const struct typedef";
+  "break case class continue default do else false for func goto if in interface ite new nil " +
+  "return seq super switch this true var while yield def static const struct typedef";
 const TOKEN = new RegExp(
   String.raw`(?<comment>//.*|(?<=^|\s)# .*)|(?<string>"(?:\\.|[^"\\])*")|(?<number>\b\d[\w.]*)|` +
     String.raw`(?<keyword>\b(?:${KEYWORDS.replaceAll(" ", "|")})\b)`,
