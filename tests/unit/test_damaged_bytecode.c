@@ -12,7 +12,9 @@
 #include "driver/front_end.h"
 #include "vm/vm.h"
 
-#define SAMPLE "tests/data/bytecode/everything.ite"
+// They are compiled as one program.
+static const char *const samples[] = {"tests/data/ast/version_2.ite",
+                                      "tests/data/bytecode/everything.ite"};
 
 enum { ROUNDS = 1500, MOST_STEPS = 2000 };
 
@@ -64,10 +66,13 @@ static Bytecode *read_listing(DamageTrial *trial, Text listing)
 static Bytecode *compile_sample(DamageTrial *trial)
 {
     begin_trial(trial, 0);
-    Text source;
-    assert_int_equal(file_read(&trial->arena, SAMPLE, 1 << 20, &source), 0);
-    uint32_t file = sources_add(&trial->arena, &trial->sources, SAMPLE, source);
-    Ast *ast = front_end(&trial->arena, &file, 1, &trial->diagnostics);
+    uint32_t files[COUNT_OF(samples)];
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        Text source;
+        assert_int_equal(file_read(&trial->arena, samples[i], 1 << 20, &source), 0);
+        files[i] = sources_add(&trial->arena, &trial->sources, samples[i], source);
+    }
+    Ast *ast = front_end(&trial->arena, files, COUNT_OF(files), &trial->diagnostics);
     assert_non_null(ast);
     return compile_tree(&trial->arena, ast, NULL, STAGE_BYTECODE).bytecode;
 }
@@ -181,7 +186,8 @@ static void change_function(DamageTrial *trial, Code *code)
         do
             instruction->opcode = below(trial, OPCODE_COUNT);
         while (!has_same_effect(opcode, instruction->opcode));
-        instruction->a = below(trial, 4);
+        // The writer looks a method slot up, and the sample has two.
+        instruction->a = below(trial, instruction->opcode == BC_CALL_TYPED ? 2 : 4);
     }
 }
 
