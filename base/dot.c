@@ -28,13 +28,14 @@ void dot_end(FILE *out)
 // The weights are those of television's luma (ITU-R BT.601).
 static void make_grey(char *digits)
 {
-    char colour[] = "rrggbb";
-    memcpy(colour, digits, strlen(colour));
+    enum { DIGITS = 6 };
+    char colour[DIGITS + 1] = {0};
+    memcpy(colour, digits, DIGITS);
     unsigned long rgb = strtoul(colour, NULL, 16);
     unsigned long grey =
         (299 * (rgb >> 16) + 587 * ((rgb >> 8) & 0xFF) + 114 * (rgb & 0xFF)) / 1000;
     snprintf(colour, sizeof colour, "%06lx", (grey * 0x010101) & 0xFFFFFF);
-    memcpy(digits, colour, strlen(colour));
+    memcpy(digits, colour, DIGITS);
 }
 
 // A program's text cannot pass for an attribute, because its quotes are escaped.

@@ -220,7 +220,7 @@ static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t 
         for (uint32_t i = 0; i < cluster->node_count; i++)
             write_edges(out, view, plan, cluster->first_node + i);
     }
-    if (end - first > 1)
+    if (end - first == view->clusters.count)
         dot_write_rows(out, view);
     write_footer(out, view); // last, or the clusters would inherit its label
     dot_end(out);

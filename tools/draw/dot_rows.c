@@ -176,8 +176,9 @@ static void write_ties(FILE *out, const View *view, Frames frames)
 void dot_write_rows(FILE *out, const View *view)
 {
     // Graphviz may shuffle a row, so frames that tell a story, and are no functions, stay in one.
-    if (view->kind != VIEW_CFG || view->clusters.items[0].function == NO_INDEX ||
-        view->is_excerpt || !view_has_separate_clusters(view))
+    if (view->clusters.count < 2 || view->kind != VIEW_CFG ||
+        view->clusters.items[0].function == NO_INDEX || view->is_excerpt ||
+        !view_has_separate_clusters(view))
         return;
     const uint32_t *levels = view->has_listing ? levels_of_listings(view) : find_levels(view);
     Frames frames = {0};
