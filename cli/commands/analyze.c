@@ -40,7 +40,7 @@ static Status check_options(Invocation *invocation, const Analysis *analysis)
     if (is_tree && leaves_blank(invocation, "facts"))
         return usage_error(invocation, "a tree has no facts to leave blank");
     bool needs_blocks = is_tree && format_is(invocation, "latex");
-    needs_blocks |= option_is(invocation, "code", "source") || leaves_blank(invocation, "code");
+    needs_blocks |= option_given(invocation, "statements") || leaves_blank(invocation, "code");
     if (needs_blocks && !format_is_picture(invocation))
         return usage_error(
             invocation,
@@ -121,7 +121,7 @@ static const Option options[] = {
     {.name = "ssa", .help = "analyse the program in SSA form"},
     {.name = "rounds", .help = "show gen, kill and each round of the solver"},
     {.name = "tree", .help = "show dominators or post-dominators as a tree"},
-    CODE_OPTION,
+    STATEMENTS_OPTION,
     {.name = "blank",
      .value = "facts|code",
      .help = "leave this for a student to fill in, in the style print",

@@ -90,7 +90,7 @@ const Command cfg_command = {
                 "ite cfg program.ite --function gcd --blocks minimal --format text\n"
                 "ite cfg program.ite --from bytecode --format text\n"
                 "ite cfg program.ite --function gcd --listing -o cuts.svg\n"
-                "ite cfg program.ite --function gcd --code source --blank labels -o exam.tex\n"
+                "ite cfg program.ite --function gcd --statements --blank labels -o exam.tex\n"
                 "ite cfg program.ite --from run --input a.txt --input b.txt -o runs.png\n"
                 "ite cfg program.ite --counts --path gcd:B0,B1,B3 -o coverage.pdf",
     .formats = "dot|text|svg|png|pdf|tikz|json",

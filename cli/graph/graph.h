@@ -5,9 +5,8 @@
 #include "tools/draw/view.h"
 
 // clang-format off
-#define CODE_OPTION \
-    {.name = "code", .value = "operations|source", \
-     .help = "what blocks show: three-address operations, or the source's statements"}
+#define STATEMENTS_OPTION \
+    {.name = "statements", .help = "blocks show the source's statements in place of operations"}
 
 #define GRAPH_OPTIONS \
     {.name = "blocks", .value = "maximal|minimal", \
@@ -20,7 +19,7 @@
     {.name = "around", .value = "BLOCK", .help = "only the blocks near BLOCK, such as B7 or f:B7"}, \
     {.name = "radius", .value = "N", .help = "how many edges --around goes (default 2)"}, \
     {.name = "brief", .help = "blocks without their operations"}, \
-    CODE_OPTION, \
+    STATEMENTS_OPTION, \
     {.name = "blank", .value = "code|labels|edges", .is_repeatable = true, \
      .help = "leave this for a student to fill in, in the style print"}
 // clang-format on
@@ -33,7 +32,7 @@ Status show_graph(Invocation *invocation, ViewMaker *make_view);
 // Runs, marks and writes a view as the options say. Only a view of a CFG can do without `bytecode`.
 Status show_view(Invocation *invocation, View *view, const Bytecode *bytecode);
 
-// Shows statements in the view, if `--code source` asks for them.
+// Shows statements in the view, if `--statements` asks for them.
 Status choose_code(Invocation *invocation, View *view);
 
 // Whether the options ask for more than the graph as it is.

@@ -18,7 +18,7 @@ bool graph_is_reworked(const Invocation *invocation)
 {
     return shows_runs(invocation) || option_given(invocation, "path") ||
            option_given(invocation, "around") || option_given(invocation, "brief") ||
-           option_is(invocation, "code", "source");
+           option_given(invocation, "statements");
 }
 
 static Status check_options(Invocation *invocation)
@@ -106,16 +106,15 @@ static void mark_view(Invocation *invocation, View *view, const Indexes *centre)
 
 Status choose_code(Invocation *invocation, View *view)
 {
-    if (!option_is(invocation, "code", "source"))
+    if (!option_given(invocation, "statements"))
         return STATUS_FINE;
     if (format_is(invocation, "json"))
-        return usage_error(invocation,
-                           "JSON always holds operations, so it has no `--code source`");
+        return usage_error(invocation, "JSON always holds operations, so it has no `--statements`");
     if (option_given(invocation, "ssa") || option_given(invocation, "calls"))
-        return usage_error(invocation, "`--code source` and `--%s` do not go together",
+        return usage_error(invocation, "`--statements` and `--%s` do not go together",
                            option_given(invocation, "ssa") ? "ssa" : "calls");
     if (!view->cfg || stage_of_file(invocation, VECTOR_LAST(&invocation->operands)) >= STAGE_CFG)
-        return usage_error(invocation, "`--code source` needs a graph that comes from the source");
+        return usage_error(invocation, "`--statements` needs a graph that comes from the source");
     view_show_statements(view);
     return STATUS_FINE;
 }

@@ -9,12 +9,12 @@ ite_on_function() {
 
 ite ast "$here/digits.ite" --line 8 --style print -o tree.tex
 
-ite_on_function cfg --code source -o graph.tex
+ite_on_function cfg --statements -o graph.tex
 ite_on_function analyze live -o live.tex
 ite_on_function analyze dominators -o dominators.tex
 pdflatex -interaction=batchmode -halt-on-error -jobname=answers "$here/exam.tex"
 
-ite_on_function cfg --code source --blank code --blank labels -o graph.tex
+ite_on_function cfg --statements --blank code --blank labels -o graph.tex
 ite_on_function analyze live --blank facts -o live.tex
 ite_on_function analyze dominators --blank facts -o dominators.tex
 pdflatex -interaction=batchmode -halt-on-error -jobname=exam "$here/exam.tex"

@@ -13,7 +13,7 @@ VARIANTS = [
     ["cfg", "--blocks=minimal"],
     ["cfg", "--from=bytecode"],
     ["cfg", "--listing"],
-    ["cfg", "--code=source", "--blank=labels"],
+    ["cfg", "--statements", "--blank=labels"],
     ["cfg", "--from=run"],
     ["icfg", "--counts", "--no-summary", "--brief"],
     ["icfg", "--calls", "--from=run"],

@@ -167,7 +167,7 @@ class Print(PaperTest):
 
 class Statements(PaperTest):
     def code(self, source):
-        return re.findall(r"^ +\d+  (.*)", self.text("cfg", source, "--code=source"), re.MULTILINE)
+        return re.findall(r"^ +\d+  (.*)", self.text("cfg", source, "--statements"), re.MULTILINE)
 
     def test_a_statement_stands_for_its_operations(self):
         source = """
@@ -203,10 +203,14 @@ class Statements(PaperTest):
             ["if args()", "x := 1", "x := 2", "t2 := x + 1", "call print(t2)", "return"],
         )
 
+    def test_a_statement_has_the_id_of_its_last_operation(self):
+        dot = self.output("print(1 + args()); print(2);", "cfg", "--statements")
+        self.assertEqual(re.findall(r'id="f0-b0-o(\d)"', dot), ["2", "3", "4"])
+
     def test_it_needs_the_source(self):
         self.write("p.json", self.output(GCD, "cfg", "--format=json"))
         for line in (["p.json"], ["p.ite", "--from=bytecode"], ["p.ite", "--ssa"]):
-            self.assertIn("--code source", self.ite("cfg", *line, "--code=source", status=2).stderr)
+            self.assertIn("--statements", self.ite("cfg", *line, "--statements", status=2).stderr)
 
 
 class Compare(PaperTest):
@@ -215,7 +219,7 @@ class Compare(PaperTest):
         return self.ite("compare", path, "-", stdin=drawing, status=None).returncode
 
     def test_no_style_spoils_the_verdict_on_ites_own_drawing(self):
-        styles, verdicts = [["--style=print"], ["--code=source"]], []
+        styles, verdicts = [["--style=print"], ["--statements"]], []
         for path in programs("tests/conformance", "examples/graphs", "examples/programs"):
             usual = self.verdict(path)
             verdicts.append(usual)

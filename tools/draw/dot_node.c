@@ -128,6 +128,7 @@ static void write_lines(FILE *out, const View *view, const ViewNode *node)
         write_margin(out, node, line);
         fputs("<td align=\"left\"", out);
         fputs(line->marks & MARK_BLANK ? " " ROOM_TO_WRITE : "", out);
+        operation += line->absorbed;
         if (!line->is_remark)
             write_operation_attributes(out, view, node, operation++);
         if (line->marks & MARK_CHOSEN)

@@ -134,6 +134,7 @@ static void show_statements(View *view, ViewNode *node, const Function *function
         const char *text = length > 0 ? statement_text(view, function, line.operation) : NULL;
         if (text) {
             line.text = text;
+            line.absorbed = length - 1;
             line.at = statement_range(line.operation).start;
         }
         end -= text ? length : 1;

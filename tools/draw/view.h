@@ -41,6 +41,7 @@ typedef struct {
     bool is_remark;             // no operation: a label or jump between two of them, say
     const char *note;           // beside the line, or NULL
     const Operation *operation; // or NULL
+    uint32_t absorbed; // of a statement: how many operations it stands for, before its last
     unsigned marks;
     uint64_t count;
 } ViewLine;

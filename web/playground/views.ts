@@ -108,15 +108,28 @@ export const VIEWS: View[] = [
       mode("graph", "Tree", graph("ast", "nodes")),
       mode("text", "Text", text("ast", "nodes")),
     ],
-    controls: [FUNCTION],
+    controls: [FUNCTION, { option: "line", label: "Line", hint: "all" }],
   },
   {
     id: "cfg",
     title: "CFG",
     group: "Graphs",
     about: "The control-flow graph of each function.",
-    modes: graphOrText("cfg"),
-    controls: [FUNCTION, BLOCKS, menu("cfg", "from", "From"), SSA, COUNTS],
+    modes: [
+      ...graphOrText("cfg"),
+      {
+        ...mode("cuts", "Cut listing", graph("cfg --listing")),
+        without: ["blocks", "from", "statements", "ssa"],
+      },
+    ],
+    controls: [
+      FUNCTION,
+      BLOCKS,
+      menu("cfg", "from", "From"),
+      { option: "statements", label: "Statements" },
+      SSA,
+      COUNTS,
+    ],
   },
   {
     id: "icfg",
