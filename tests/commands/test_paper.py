@@ -214,18 +214,11 @@ class Statements(PaperTest):
 
 
 class Compare(PaperTest):
-    def verdict(self, path, *style):
-        drawing = self.ite("cfg", path, *style).stdout
-        return self.ite("compare", path, "-", stdin=drawing, status=None).returncode
-
-    def test_no_style_spoils_the_verdict_on_ites_own_drawing(self):
-        styles, verdicts = [["--style=print"], ["--statements"]], []
+    def test_ite_accepts_its_own_drawing_in_each_style(self):
         for path in programs("tests/conformance", "examples/graphs", "examples/programs"):
-            usual = self.verdict(path)
-            verdicts.append(usual)
-            for style in styles:
-                self.assertIn(self.verdict(path, *style), (usual, 0), (path, style))
-        self.assertGreater(verdicts.count(0), 20)
+            for style in ("--style=print", "--statements"):
+                with self.subTest(path=path, style=style):
+                    self.ite("compare", path, "-", stdin=self.ite("cfg", path, style).stdout)
 
 
 class Pages(PaperTest):
