@@ -150,6 +150,12 @@ class Tools(CommandTest):
             self.write("work/own.ite", f"{declarations} {uses} print(1);")
             self.ite("grade", "task", "work", status=status)
 
+    def test_a_drawing_may_show_the_static_variables_or_not(self):
+        source = self.write("p.ite", "class C { static var n := 0; }\nprint(C.n);\n")
+        for first in ["", "C.n := 0; ", "static var n := 0; "]:
+            drawing = self.write("p.dot", f'digraph {{ "{first}print(C.n)" }}')
+            self.assertIn("is correct", self.ite("compare", source, drawing).stdout)
+
     def test_a_student_may_declare_keep(self):
         self.write("task/t.ite", "// with: own.ite\nprint(keep(1)); // expect: 2\n")
         self.write("work/own.ite", "func keep(n) { return n + 1; }\n")

@@ -277,7 +277,9 @@ static void visit_static_variables(Phrasing *phrasing, const AstNode *class)
         if (walk.child->kind != AST_STATIC || walk.child->value->kind != AST_VAR)
             continue;
         visit_statement(phrasing, walk.child->value);
-        make_optional(phrasing, walk.child->range);
+        Range whole = walk.child->range;
+        add_phrase(phrasing, steps_within(phrasing, whole), text_in(phrasing, whole));
+        make_optional(phrasing, whole);
     }
 }
 
