@@ -67,7 +67,7 @@ test("the control bar covers no link", async (context) => {
     page.$$eval(selector, (all) => all.map((part) => part.getBoundingClientRect().toJSON()));
   const [bar] = await boxes(".bespoke-marp-osc");
   const isClear = (link) => bar.height > 0 && link.top >= bar.bottom;
-  assert.deepEqual((await boxes("section a")).map(isClear), [true, true, true]);
+  assert.deepEqual((await boxes("section a[href]")).map(isClear), [true, true, true]);
 });
 
 test("each slide that is too full or too small fails the build", () => {
