@@ -75,7 +75,12 @@ Status write_view_picture(Invocation *invocation, View *view, const char *advice
     if (leaves_blank(invocation, "edges"))
         view_mark_edges(view, MARK_HIDDEN);
     Capture dot;
-    (format_is(invocation, "pdf") ? view_write_dot_pages : view_write_dot)(capture_open(&dot),
-                                                                           view);
+    FILE *out = capture_open(&dot);
+    if (format_is(invocation, "dot"))
+        view_write_dot(out, view);
+    else if (format_is(invocation, "pdf"))
+        view_write_dot_pages(out, view);
+    else
+        view_write_dot_in_rows(out, view);
     return write_picture(invocation, &dot, advice);
 }

@@ -128,10 +128,14 @@ class Pictures(GraphTest):
         layout = json.loads(self.graphviz(self.ite("cfg", path, *options).stdout, "-Tjson"))
         return layout, {thing["name"]: thing for thing in layout["objects"]}
 
+    def test_the_dot_of_a_long_program_has_only_the_edges_of_its_cfg(self):
+        dot = self.ite("cfg", ROOT / "examples/programs/calculator.ite").stdout
+        self.assertNotIn("invis", dot)
+
     def test_the_functions_of_a_long_program_fill_a_screen(self):
         for name in ("calculator", "maze", "regex"):
-            layout, _ = self.layout(ROOT / f"examples/programs/{name}.ite")
-            _, _, width, height = numbers(layout["bb"])
+            svg = self.ite("cfg", ROOT / f"examples/programs/{name}.ite", "--format=svg").stdout
+            width, height = map(int, re.search(r'width="(\d+)pt" height="(\d+)pt"', svg).groups())
             self.assertTrue(1 < width / height < 2.7, (name, width, height))
 
     def test_the_way_back_in_a_maximal_block_keeps_clear_of_the_way_down(self):

@@ -204,7 +204,8 @@ static void write_edges(FILE *out, const View *view, const Plan *plan, uint32_t 
 }
 
 // The clusters from `first` up to `end`.
-static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t first, uint32_t end)
+static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t first, uint32_t end,
+                        bool in_rows)
 {
     static const char *const names[] = {"cfg", "icfg", "calls"};
     dot_begin(out, names[view->kind]);
@@ -220,7 +221,7 @@ static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t 
         for (uint32_t i = 0; i < cluster->node_count; i++)
             write_edges(out, view, plan, cluster->first_node + i);
     }
-    if (end - first == view->clusters.count)
+    if (in_rows)
         dot_write_rows(out, view);
     write_footer(out, view); // last, or the clusters would inherit its label
     dot_end(out);
@@ -229,7 +230,13 @@ static void write_graph(FILE *out, const View *view, const Plan *plan, uint32_t 
 void view_write_dot(FILE *out, const View *view)
 {
     Plan plan = dot_plan(view);
-    write_graph(out, view, &plan, 0, view->clusters.count);
+    write_graph(out, view, &plan, 0, view->clusters.count, false);
+}
+
+void view_write_dot_in_rows(FILE *out, const View *view)
+{
+    Plan plan = dot_plan(view);
+    write_graph(out, view, &plan, 0, view->clusters.count, true);
 }
 
 void view_write_dot_pages(FILE *out, const View *view)
@@ -239,10 +246,10 @@ void view_write_dot_pages(FILE *out, const View *view)
     bool are_separate = view_has_separate_clusters(view);
     for (uint32_t c = 0; are_separate && c < view->clusters.count; c++) {
         if (view_shows_cluster(view, &view->clusters.items[c])) {
-            write_graph(out, view, &plan, c, c + 1);
+            write_graph(out, view, &plan, c, c + 1, false);
             pages++;
         }
     }
     if (pages == 0)
-        write_graph(out, view, &plan, 0, view->clusters.count);
+        write_graph(out, view, &plan, 0, view->clusters.count, false);
 }

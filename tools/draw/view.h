@@ -222,6 +222,10 @@ bool view_counts_edge(const View *view, const ViewEdge *edge);
 
 void view_write_dot(FILE *out, const View *view);
 
+// With invisible edges that set the functions in rows. A script would take those for edges of the
+// CFG, so this goes only to Graphviz.
+void view_write_dot_in_rows(FILE *out, const View *view);
+
 // A graph of its own for each cluster, unless edges join them.
 void view_write_dot_pages(FILE *out, const View *view);
 

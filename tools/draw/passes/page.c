@@ -76,7 +76,7 @@ static bool write_svg(PassPage *page, const View *view)
     page->drawn += weight;
     Arena *arena = page->story->arena;
     Capture dot;
-    view_write_dot(capture_open(&dot), view);
+    view_write_dot_in_rows(capture_open(&dot), view);
     GraphvizResult result = page->graphviz(arena, capture_close(&dot, arena), "dot", "svg");
     if (result.end != GRAPHVIZ_DONE) {
         page->warning = arena_format(arena, "the page shows graphs as text: %s", result.problem);

@@ -86,7 +86,7 @@ static uint32_t lay_out(Recording *recording, const View *view)
 {
     HtmlPage *page = recording->page;
     Capture capture;
-    view_write_dot(capture_open(&capture), view);
+    view_write_dot_in_rows(capture_open(&capture), view);
     Text dot = capture_close(&capture, recording->arena);
     uint32_t *svg = table_at(page->arena, &page->pictures, dot);
     if (*svg != NO_INDEX)
