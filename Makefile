@@ -357,6 +357,7 @@ fuzz: $(BUILD)/ite
 bench: $(BUILD)/ite
 	ITE=$(abspath $(BUILD)/ite) $(PYTHON) tests/bench/run.py
 	$(PYTHON) tests/bench/compile_speed.py $(abspath $(BUILD)/ite)
+	$(PYTHON) tests/bench/optimise_speed.py $(abspath $(BUILD)/ite)
 	$(PYTHON) tests/bench/growth.py $(abspath $(BUILD)/ite)
 	$(PYTHON) tests/bench/store.py $(abspath $(BUILD)/ite)
 	$(MAKE) pauses
