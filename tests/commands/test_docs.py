@@ -20,6 +20,7 @@ PAGES = [
     *sorted(ROOT.glob("examples/**/*.md")),
 ]
 BLOCK = re.compile(r"^ *```console\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
+FENCED = re.compile(r"^ *(`{3,}).*?^ *\1", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n", re.MULTILINE)
 
 
@@ -41,6 +42,14 @@ def matches(expected, actual):
         for line in lines(expected)
     )
     return re.fullmatch(pattern, "".join(f"{line}\n" for line in lines(actual))) is not None
+
+
+def anchors(text):
+    """The names that GitHub gives to the headings of a page."""
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", text), re.MULTILINE)
+    names = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+    repeats = [names[:index].count(name) for index, name in enumerate(names)]
+    return [f"{name}-{count}" if count else name for name, count in zip(names, repeats)]
 
 
 class Docs(CommandTest):
@@ -88,9 +97,16 @@ class Docs(CommandTest):
         for page in pages:
             self.check_page(page)
 
-    def test_every_link_leads_to_a_file(self):
-        for page in PAGES:
-            prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-            for target in re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose):
-                with self.subTest(page=page.name, target=target):
-                    self.assertTrue((page.parent / target).exists())
+    def test_anchors_are_named_as_on_github(self):
+        page = "# `run` and *with*\n```sh\n# a comment\n```\n## 1. Why?\n## 1. Why?\n"
+        self.assertEqual(anchors(page), ["run-and-with", "1-why", "1-why-1"])
+
+    def test_every_link_leads_to_a_file_and_its_heading(self):
+        for page in [*PAGES, ROOT / "CHANGELOG.md", ROOT / "slides" / "README.md"]:
+            prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", page.read_text()))
+            for path, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)", prose):
+                with self.subTest(page=page.name, path=path, anchor=anchor):
+                    target = page.parent / path if path else page
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target.read_text()))

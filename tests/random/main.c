@@ -1,4 +1,4 @@
-// Checks random programs, and reports in TAP. docs/testing-ite.md tells how to use it.
+// Checks random programs, and reports in TAP. docs/building.md tells how to use it.
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
