@@ -207,7 +207,7 @@ $(WASM)/objects/generated/%.o: $(BUILD)/generated/%.c | $(INCLUDED)
 	$(ANNOUNCE)
 	$(WASM_CC) $(WASM_LANGUAGE) $(WASM_CFLAGS) -MD -MP -c -o $@ $<
 
-$(WASM)/objects/libraries.o: | $(SETUP)
+$(WASM)/objects/libraries.o: .ci/setup | $(SETUP)
 	$(ANNOUNCE)
 	test -d $(WASM_LIBRARIES)/libmd || { echo 'Run `make setup wasm` first.' >&2; exit 1; }
 	$(WASM_CC) $(WASM_TARGET) $(WASM_HEADERS) $(WASM_CFLAGS) -w -DHAVE_CONFIG_H -nostdlib \

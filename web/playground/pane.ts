@@ -32,8 +32,8 @@ export interface Owner extends Memory {
 }
 
 const FORMATS = { graph: "svg", page: "html", passes: "html", text: undefined, rounds: undefined };
-const LARGEST_PICTURE = 2_000_000;
-const TOO_LARGE = "This graph is too large to show. Choose one function, or download it.";
+const LARGEST = { graph: 2e6, passes: 5e6, page: Infinity, text: Infinity, rounds: Infinity };
+const TOO_LARGE = "This is too large to show. Choose one function, or download it.";
 const HAS_ERRORS = "This view waits until the program has no errors.";
 const LIMIT = 4;
 
@@ -111,7 +111,7 @@ export class Pane {
     const hasFailed = !result.stdout && result.status !== 0;
     const hasErrors = hasFailed && !isDot && (await checkProgram(job)).status !== 0;
     const isStale = hasErrors || (hasFailed && (!!format || !!this.panel.isBanner));
-    const isTooLarge = format === "svg" && result.stdout.length > LARGEST_PICTURE;
+    const isTooLarge = result.stdout.length > LARGEST[this.panel.display];
     this.element.classList.toggle("stale", isStale || isTooLarge);
     if (isTooLarge) this.say(TOO_LARGE, "note");
     else if (hasErrors) this.say(HAS_ERRORS, "note");
@@ -153,7 +153,9 @@ export class Pane {
 
   private async link({ ask, doc, program }: Job): Promise<void> {
     // These options change which operations there are, and so how the picture counts them.
-    const { words } = this.line;
+    const words = this.line.words.flatMap(
+      (word) => word.match(/^(--[\w-]+)=(.*)/)?.slice(1) ?? word,
+    );
     const withValue = (option: string) =>
       words.flatMap((word, i) => (word === option ? [word, words[i + 1]] : []));
     const json = async (wanted: string) => {
@@ -161,6 +163,7 @@ export class Pane {
       const form = [
         ...words.filter((word) => /^--(ssa|each)$/.test(word)),
         ...withValue("--passes"),
+        ...withValue("--blocks"),
       ];
       const args = [command, program.name, "--format", "json", ...withValue("--order")];
       const { status, stdout } = await ask({ args: wanted === "cfg" ? [...args, ...form] : args });
@@ -200,15 +203,16 @@ export class Pane {
     if (FORMATS[this.panel.display] === "html")
       return [offer("HTML", "html", async () => this.output)];
     if (this.panel.display !== "graph") return [offer("text", "txt", async () => this.output)];
+    const written = async (format: string) => {
+      const { stdout, stderr } = await this.owner.runApart(argumentsOf(this.line, format));
+      if (!stdout) throw new Error(stderr);
+      return stdout;
+    };
     return [
-      offer("dot", "dot", async () => {
-        if (this.drawing !== undefined) return this.drawing;
-        const { stdout, stderr } = await this.owner.runApart(argumentsOf(this.line, "dot"));
-        if (!stdout) throw new Error(stderr);
-        return stdout;
-      }),
+      offer("dot", "dot", async () => this.drawing ?? written("dot")),
       offer("SVG", "svg", async () => svgFile(this.output)),
       offer("PNG", "png", () => pngFile(this.output)),
+      ...(this.panel.drawsDot ? [] : [offer("TikZ", "tex", () => written("tikz"))]),
     ];
   }
 }

@@ -8,6 +8,7 @@ import { inARow } from "./svg.ts";
 const TOO_LARGE = "Some graphs are too large to draw. Choose one function, or Text.";
 
 const UNTOUCHED = "Unchanged: what is yellow is from an earlier pass";
+const MOST_REASONS = 1000;
 const AFTER = "figure:not(.before)";
 
 /** The page has no figure for a pass that has nothing to say. Each function's heading finds its last. */
@@ -103,7 +104,7 @@ export function passesDisplay(memory: Memory): Display {
       const all = (selector: string) => [...sections[pass].querySelectorAll(selector)];
       showSteps([...page.querySelectorAll("label")]);
       summary.textContent = all(".summary")[0].textContent;
-      reasons.replaceChildren(...all(".reasons p").map(reasonFrom));
+      reasons.replaceChildren(...all(".reasons p").slice(0, MOST_REASONS).map(reasonFrom));
       if (hasMoved) reasons.scrollTo(0, 0);
       before.show(all("figure.before"), pass - 1, hasMoved);
       if (all("figure").length > 0) after.show(all(AFTER), pass, hasMoved);

@@ -73,15 +73,25 @@ async function operationsByPosition({ json }: Context): Promise<Map<string, Rang
 const rows = (root: Element) => [...root.querySelectorAll(".row")];
 const firstPosition = (text: string | null) => text?.match(/\b\d+:\d+\b/)?.[0] ?? "";
 
+/** The piece of a listing says nothing of its function, but lies in the frame that has its id. */
+function frameAround(piece: SVGGraphicsElement, root: Element): Element | undefined {
+  const { x, y } = piece.getBBox();
+  return [...root.querySelectorAll<SVGGraphicsElement>("g.function")].find((frame) => {
+    const box = frame.getBBox();
+    return box.x <= x && x <= box.x + box.width && box.y <= y && y <= box.y + box.height;
+  });
+}
+
 /** In a graph from bytecode, the node `f1-i4` has rows such as `5: load b`. */
 async function instructionsInGraph(context: Context): Promise<Found> {
-  const nodes = [...context.root.querySelectorAll("g.node")].filter(({ id }) => id.includes("-i"));
-  if (nodes.length === 0) return [];
+  const nodes = [...context.root.querySelectorAll<SVGGraphicsElement>("g.node")];
+  if (!nodes.some(({ id }) => id.includes("-i"))) return [];
   type Bytecode = { functions: { instructions: { line: number; col: number }[] }[] };
   const bytecode = await context.json<Bytecode>("bytecode");
   const operations = await operationsByPosition(context);
   return nodes.flatMap((node) => {
-    const instructions = bytecode?.functions[parseInt(node.id.slice(1))]?.instructions;
+    const { id } = (node.matches(".piece") && frameAround(node, context.root)) || node;
+    const instructions = bytecode?.functions[parseInt(id.slice(1))]?.instructions;
     return [...node.querySelectorAll("text")].map((text): Found[0] => {
       const at = instructions?.[Number(text.textContent?.match(/^\s*(\d+):/)?.[1])];
       return [text, at && operations.get(`${at.line}:${at.col}`)];

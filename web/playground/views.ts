@@ -108,7 +108,7 @@ export const VIEWS: View[] = [
       mode("graph", "Tree", graph("ast", "nodes")),
       mode("text", "Text", text("ast", "nodes")),
     ],
-    controls: [FUNCTION, { option: "line", label: "Line", hint: "all" }],
+    controls: [FUNCTION, { option: "line", label: "Line", hint: "all", isNumber: true }],
   },
   {
     id: "cfg",
@@ -118,7 +118,7 @@ export const VIEWS: View[] = [
     modes: [
       ...graphOrText("cfg"),
       {
-        ...mode("cuts", "Cut listing", graph("cfg --listing")),
+        ...mode("cuts", "Cut listing", graph("cfg --listing", "operations")),
         without: ["blocks", "from", "statements", "ssa"],
       },
     ],
@@ -186,7 +186,7 @@ export const VIEWS: View[] = [
     id: "classes",
     title: "Classes",
     group: "Code",
-    about: "The offsets of fields, and the tables that calls go through.",
+    about: "The offsets of fields, static members, and the tables that calls go through.",
     modes: [mode("graph", "Graph", graph("classes")), mode("text", "Text", text("classes"))],
     controls: [],
   },

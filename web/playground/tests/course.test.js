@@ -43,6 +43,29 @@ inEachBrowser(() => {
     assert.equal(await pointAt(".graph .linked", /:= n \* 4/), "n * 4");
   });
 
+  test("each form of a graph points at the right source", async () => {
+    for (const [form, part, lit] of [
+      ["view=cfg&blocks=minimal", /:= n \* 4/, "n * 4"],
+      ["view=cfg&options=--blocks=minimal+--ssa", /:= n \* 4/, "n * 4"],
+      ["view=icfg&options=--blocks+minimal", /:= n \* 4/, "n * 4"],
+      ["view=icfg&ssa", /:= n \* 4/, "n * 4"],
+      ["view=analyze&blocks=minimal", /:= n \* 4/, "n * 4"],
+      ["view=cfg&from=run", /:= n \* 4/, "n * 4"],
+      ["view=cfg&show=cuts", /: mul/, "n * 4"],
+      ["view=cfg&statements", /sum := sum/, "sum := sum + twice(i) + n * 4"],
+      ["view=ast&function=total", /binary\s*\*/, "n * 4"],
+      ["view=ast&line=7", /binary\s*\*/, "n * 4"],
+    ]) {
+      await follow(page, `example=opt/scale.ite&${form}`);
+      assert.equal(await pointAt(".graph .linked", part), lit, form);
+    }
+  });
+
+  test("classes show their tables for interfaces", async () => {
+    await follow(page, "example=bytecode/interfaces.ite&view=classes");
+    assert.match(await text(".graph text"), /interface/);
+  });
+
   test("the passes are stepped through with their reasons, and a link holds the pass", async () => {
     await follow(page, "example=opt/scale.ite&passes=constants,licm");
     assert.match(await text(".summary"), /^1. ssa/);

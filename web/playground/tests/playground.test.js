@@ -188,6 +188,7 @@ inEachBrowser(() => {
     await page.select("[name=function]", "collatz");
     await settled(page);
     assert.doesNotMatch(await text(".graph text"), /<top>/);
+    assert.match((await downloaded('[title="Download as TikZ"]')).text, /tikzpicture/);
     const starts = { dot: /^digraph "cfg"/, SVG: /^<svg[^]*collatz\(n\)/, PNG: /^.PNG/ };
     for (const [format, start] of Object.entries(starts)) {
       const file = await downloaded(`[title="Download as ${format}"]`);
