@@ -16,8 +16,10 @@ static const struct {
     {'i', "`1 2 65`", "`3 lap-60 lap*2 -1 2.5`",
      "sum += `[1,2,3,4][%1$s&3] ord(chr(%1$s)) len(range(%1$s)) len(range(1,%1$s)) int(%1$s) "
      "[5,6,7][%1$s%%4]`;"},
-    {'i', "`1 2`", "`0 3 -1 lap-110`",
-     "sum += `[1,2,3][%1$s] ord(\"abc\"[%1$s]) 7/%1$s lap%%%1$s`;"},
+    // The interpreter runs the lap that first takes a new way, so these drift into their error.
+    {'i', "1", "`1 1 0 lap/60`",
+     "sum += `[1,2,3][%1$s+lap/60] ([1,2,3][%1$s+lap/60]:=1) ord(\"abc\"[%1$s+lap/60]) "
+     "[1,2][%1$s-lap/60] 7/(%1$s-lap/120) lap%%(%1$s-lap/120)`;"},
     {'i', "`[1,2] \"ab\" range(2)`", "`[0.5,nil,3] \"aéb\" \"xyz\" range(7,1,-3) [] iter([4])`",
      "for item in %1$s { sum += `1 len(type(item)) len(str(item))`; }"},
     {'i', "`[1,2] \"ab\"`", "`[0.5,nil,3] \"aéb\" \"é!\" [lap,[]] [1] \"a\"`",
