@@ -103,7 +103,8 @@ class Schema(CfgTest):
     def test_the_schema_and_the_manual_have_all_that_we_write(self):
         cfg, definitions = self.ite_json("cfg", EVERY_OPERATION), SCHEMA["$defs"]
         manual = (ROOT / "docs/cfg-json.md").read_text()
-        kinds = {each["op"] for each in operations_of(cfg)}
+        ssa = self.ite_json("cfg", ROOT / "examples/opt/scale.ite", "--ssa")
+        kinds = {each["op"] for each in [*operations_of(cfg), *operations_of(ssa)]}
         self.assertEqual(kinds, set(definitions["operation"]["properties"]["op"]["enum"]))
         written = {
             "class": cfg["classes"],
