@@ -147,7 +147,9 @@ class Showing(CommandTest):
     def test_the_listing_is_what_objdump_reads(self):
         for program in PROGRAMS:
             collector = "generational" if program.stem == "calls" else "mark-sweep"
-            lines = machine_code(self.ite_json("jit", program, "--jit=always", "--gc", collector))
+            status = int("// expect failure:" in program.read_text())
+            report = self.ite_json("jit", program, "--jit=always", "--gc", collector, status=status)
+            lines = machine_code(report)
             self.assertGreater(len(lines), 500)
             self.write("code", bytes.fromhex("".join(line["bytes"] for line in lines)))
             command = "objdump -D -b binary -m i386:x86-64 -M intel --no-show-raw-insn code"

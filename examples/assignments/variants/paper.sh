@@ -26,7 +26,7 @@ ite_on_function() {
 
 pages() {
     start_task '\textbf{1.} Draw the control-flow graph, and list the lines of each block.' "$2/draw.ite"
-    [ "$1" = quiz ] || ite_on_function "$2/draw.ite" cfg --code source --format tikz
+    [ "$1" = quiz ] || ite_on_function "$2/draw.ite" cfg --statements --format tikz
     say '\end{minipage}\newpage'
 
     start_task '\textbf{2.} Which variables are live where each block starts and ends?' "$2/live.ite"
