@@ -231,6 +231,14 @@ static const Class *class_of(const Resolver *resolver, const AstName *name)
     return &resolver->ast->classes.items[name->symbol->index];
 }
 
+static Symbol *find_static(Resolver *resolver, const Class *class, const char *name)
+{
+    Symbol *symbol = NULL;
+    for (uint32_t i = 0; !symbol && i < class->order.count; i++)
+        symbol = own_static(resolver, class->order.items[i], name);
+    return symbol;
+}
+
 static void check_new(Resolver *resolver, const AstNode *node, const AstFunction *initialiser)
 {
     const AstName *name = &node->call.name;
@@ -267,7 +275,10 @@ static void check_typed_call(Resolver *resolver, const AstNode *node)
     Suggestion suggestion = {.typed = name->text};
     for (uint32_t i = 0, count = may_suggest(resolver) ? slots->count : 0; i < count; i++)
         suggestion_offer(&suggestion, slots->items[i].name);
-    if (suggestion.best)
+    if (find_static(resolver, type, name->text))
+        add_hint(diagnostics, error, "a static member needs no instance: write `%s.%s(...)`",
+                 type->name, name->text);
+    else if (suggestion.best)
         add_hint(diagnostics, error, "did you mean `%s`?", suggestion.best);
     else
         add_hint(diagnostics, error,
@@ -304,9 +315,7 @@ static void report_no_static(Resolver *resolver, const Class *class, const AstNa
 static bool qualify(Resolver *resolver, AstNode *node, const AstName *member)
 {
     const Class *class = class_of(resolver, &node->name);
-    Symbol *symbol = NULL;
-    for (uint32_t i = 0; !symbol && i < class->order.count; i++)
-        symbol = own_static(resolver, class->order.items[i], member->text);
+    Symbol *symbol = find_static(resolver, class, member->text);
     if (!symbol) {
         report_no_static(resolver, class, member);
         return false;

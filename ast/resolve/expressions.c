@@ -4,9 +4,14 @@
 
 #include "ast/resolve/resolver.h"
 
+static bool names_interface(const Resolver *resolver, const Symbol *class)
+{
+    return resolver->ast->classes.items[class->index].is_interface;
+}
+
 static void report_class_as_value(Resolver *resolver, const AstName *name, Use use)
 {
-    bool is_interface = resolver->ast->classes.items[name->symbol->index].is_interface;
+    bool is_interface = names_interface(resolver, name->symbol);
     Diagnostic *error = report_error(resolver->diagnostics, name->range, "`%s` is %s, %s",
                                      name->text, is_interface ? "an interface" : "a class",
                                      use == USE_CALL ? "not a function" : "not a value");
@@ -26,10 +31,10 @@ void resolve_value_name(Resolver *resolver, AstName *name, Use use)
 }
 
 // What a name stands for, unless that is a variable which can change.
-static const char *fixed_meaning(const Symbol *symbol)
+static const char *fixed_meaning(const Resolver *resolver, const Symbol *symbol)
 {
     switch (symbol->kind) {
-    case SYMBOL_CLASS: return "a class";
+    case SYMBOL_CLASS: return names_interface(resolver, symbol) ? "an interface" : "a class";
     case SYMBOL_BUILTIN: return "a built-in function";
     case SYMBOL_DONE: return "a built-in value";
     default: break;
@@ -43,9 +48,10 @@ static void report_fixed_name(Resolver *resolver, const AstName *name, Use use)
 {
     Diagnostics *diagnostics = resolver->diagnostics;
     const Symbol *symbol = name->symbol;
-    Diagnostic *error = report_error(
-        diagnostics, name->range, "cannot %s `%s`: it is %s, not a variable",
-        use == USE_STORE ? "assign to" : "take a reference to", name->text, fixed_meaning(symbol));
+    Diagnostic *error =
+        report_error(diagnostics, name->range, "cannot %s `%s`: it is %s, not a variable",
+                     use == USE_STORE ? "assign to" : "take a reference to", name->text,
+                     fixed_meaning(resolver, symbol));
     if (strcmp(name->text, "this") == 0)
         add_hint(diagnostics, error, "use one of its fields, or copy it: `var other := this;`");
     else if (use == USE_REFERENCE && symbol->kind != SYMBOL_CLASS)
@@ -64,7 +70,7 @@ static void resolve_variable_place(Resolver *resolver, AstName *name, Use use)
     Symbol *symbol = resolve_name(resolver, name, use);
     if (!symbol)
         return;
-    if (fixed_meaning(symbol)) {
+    if (fixed_meaning(resolver, symbol)) {
         report_fixed_name(resolver, name, use);
     } else if (use == USE_REFERENCE) {
         symbol->is_address_taken = true;

@@ -1,6 +1,8 @@
 // The opcode table, and the questions about instructions whose answers follow from it.
 #include "codegen/bytecode/bytecode.h"
 
+#include "base/table.h"
+
 const OpcodeInfo *opcode_info(Opcode opcode)
 {
     static const OpcodeInfo table[] = {
@@ -33,6 +35,24 @@ const Member *bytecode_slot_method(const Bytecode *bytecode, uint32_t method_slo
 {
     MethodSlot named = bytecode->method_slots.items[method_slot];
     return &class_slots(&bytecode->classes.items[named.type])->items[named.slot];
+}
+
+const char *bytecode_find_static(Arena *arena, const Bytecode *bytecode, const Class *class,
+                                 const char *name)
+{
+    Table known = {0};
+    for (uint32_t i = 0; i < bytecode->globals.count; i++)
+        *table_at(arena, &known, text_of(bytecode->globals.items[i])) = i;
+    for (uint32_t i = 0; i < bytecode->functions.count; i++)
+        if (bytecode->functions.items[i]->kind == CODE_FUNCTION)
+            *table_at(arena, &known, text_of(bytecode->functions.items[i]->name)) = i;
+    for (uint32_t i = 0; i < class->order.count; i++) {
+        const char *qualified =
+            arena_format(arena, "%s.%s", bytecode->classes.items[class->order.items[i]].name, name);
+        if (table_get(&known, text_of(qualified)) != NO_INDEX)
+            return qualified;
+    }
+    return NULL;
 }
 
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction)

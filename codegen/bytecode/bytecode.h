@@ -102,6 +102,10 @@ uint32_t bytecode_version(const Bytecode *bytecode);
 // The method that a `call_typed` with this first argument names, as its type has it.
 const Member *bytecode_slot_method(const Bytecode *bytecode, uint32_t method_slot);
 
+// The global or function `Ancestor.name` that `Class.name` stands for; NULL if there is none.
+const char *bytecode_find_static(Arena *arena, const Bytecode *bytecode, const Class *class,
+                                 const char *name);
+
 // How many values an instruction takes off the operand stack.
 uint32_t instruction_pops(const Bytecode *bytecode, const Instruction *instruction);
 

@@ -31,6 +31,11 @@ static bool is_between_members(const Mistake *mistake)
     return is_in_class_body(mistake) && mistake->stuck == mistake->start;
 }
 
+static bool is_among_fields(const Mistake *mistake)
+{
+    return is_in_class_body(mistake) && kind_at(mistake, mistake->start) == TOKEN_VAR;
+}
+
 static bool is_at_statement(const Mistake *mistake)
 {
     return mistake->stuck == mistake->start && !is_in_class_body(mistake);
@@ -76,6 +81,7 @@ typedef struct {
 
 #define ITE_HINT "write `ite(condition, a, b)`"
 #define LAMBDA_HINT "write `func(x) { return x + 1; }`"
+#define STATIC_HINT "write `static var name := constant;` or `static func name(a, b) { ... }`"
 #define SUPER_HINT "write `super.method(...)`, or `super.init(...)`; a field is `this.name`"
 
 // An operator's hint is certain, so these leave names worth resolving.
@@ -136,14 +142,17 @@ static const Phrase phrases[] = {
      "write `new Name()`, with the arguments of `init` inside"},
     {"super", "", NULL, DROP, "`super` can only call a method", SUPER_HINT},
     {"super . NAME", "", NULL, DROP, "`super` can only call a method", SUPER_HINT},
-    {"var NAME", ":=|=", is_in_class_body, DROP, "a field has no initial value: it starts as `nil`",
+    {"var|, NAME", ":=|=", is_among_fields, DROP,
+     "a field has no initial value: it starts as `nil`",
      "set it in the method `init`: `func init() { this.name := value; }`"},
     {"var NAME", ": NAME", NULL, DROP, "a variable is declared without a type",
      "write `var name := value;`"},
     {"", "NAME (", is_between_members, DROP, "a method starts with `func`",
      "write `func name(...) { ... }`; the one that `new` calls is `func init(...)`"},
     {"", "static NAME", is_between_members, DROP, "`static` must be followed by `var` or `func`",
-     "write `static var name := constant;` or `static func name(a, b) { ... }`"},
+     STATIC_HINT},
+    {"var|func static", "NAME", is_in_class_body, DROP, "`static` comes before `var` or `func`",
+     STATIC_HINT},
     {"", ";", is_between_members, "", "no `;` follows a method", "remove it"},
     {"", "class", is_at_statement, DROP, "a class cannot stand inside a block or function",
      "move it to file level"},

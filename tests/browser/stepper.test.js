@@ -416,3 +416,12 @@ test("everything fits a projector and a phone, light and dark", async () => {
   }
   assert.equal(backgrounds.size, 2);
 });
+
+test("`static` and `interface` have a keyword's colour only where they are one", async () => {
+  const file = program(
+    "interface I {}\nclass A { static var static; }\nfor interface in [A.static] { interface; }",
+  );
+  await tab.open(file, "panes=source");
+  const keywords = await texts(".line .keyword");
+  assert.deepEqual(keywords, ["interface", "class", "static", "var", "for", "in"]);
+});

@@ -121,6 +121,10 @@ class Tools(CommandTest):
         text = "class A { static func f() {} } class B : A {} new B().f();"
         self.assertIn("write `A.f`", self.ite("run", "-", stdin=text, status=1).stderr)
 
+    def test_a_path_after_in_is_explained(self):
+        text = "class A { var p; } var o := new A(); o.p := pool(); new A() in o.p;"
+        self.assertIn("only one name", self.ite("run", "-", stdin=text, status=1).stderr)
+
     def test_a_store_holds_no_pool_and_no_instance_of_an_interface(self):
         def run(text, status):
             return self.ite("run", "-", "--store", "s.json", stdin=text, status=status).stderr
@@ -133,6 +137,20 @@ class Tools(CommandTest):
         source = self.write("p.ite", "class A { static var n; }\nA.n := [4, 5];\nprint(A.n);\n")
         answers = self.ite("step", source, stdin="break 3\ncontinue\nprint A.n[1]\n").stdout
         self.assertIn("A.n[1] = 5\n", answers)
+
+    def test_the_stepper_finds_a_static_member_through_a_descendant(self):
+        text = """
+            class A { static var n := 1, m := 0; static func f() { A.m := 7; } }
+            class B : A { static var n := 2; }
+            class C : A { func f() {} }
+            class D : C, B {}
+            var xs := [8];
+            D.f();
+        """
+        commands = "break D.f\ncontinue\nprint D.n\nprint C.n\nprint xs[D.m]\nwatch D.m\ncontinue\n"
+        answers = self.ite("step", self.write("p.ite", text), stdin=commands).stdout
+        for answer in ["1 in A.f.", "D.n = 2", "C.n = 1", "xs[D.m] = 8", "A.m is 7, and was 0"]:
+            self.assertIn(answer, answers)
 
     def test_the_tables_of_a_run_have_a_limit(self):
         methods = " ".join(f"func m{i}() {{}}" for i in range(4000))

@@ -253,24 +253,6 @@ static void offer_members(Suggestion *suggestion, const Members *members)
         suggestion_offer(suggestion, members->items[i].name);
 }
 
-// `Class.name`, if the class or an ancestor has such a static member; else NULL.
-static const char *find_static(Vm *vm, const Class *class, const char *name)
-{
-    const Bytecode *bytecode = vm->program.bytecode;
-    Table known = {0};
-    for (uint32_t i = 0; i < bytecode->globals.count; i++)
-        *table_at(&vm->arena, &known, text_of(bytecode->globals.items[i])) = i;
-    for (uint32_t i = 0; i < bytecode->functions.count; i++)
-        *table_at(&vm->arena, &known, text_of(bytecode->functions.items[i]->name)) = i;
-    for (uint32_t i = 0; i < class->order.count; i++) {
-        const char *qualified = arena_format(
-            &vm->arena, "%s.%s", bytecode->classes.items[class->order.items[i]].name, name);
-        if (table_get(&known, text_of(qualified)) != NO_INDEX)
-            return qualified;
-    }
-    return NULL;
-}
-
 static bool fail_member(Vm *vm, Value object, const char *name, bool is_call)
 {
     const char *what = is_call ? "method" : "field";
@@ -283,7 +265,7 @@ static bool fail_member(Vm *vm, Value object, const char *name, bool is_call)
     offer_members(&suggestion, is_call ? &class->methods : &class->fields);
     offer_members(&suggestion, is_call ? &class->fields : &class->methods);
     fail(vm, "class %s has no %s `%s`", class->name, what, name);
-    const char *qualified = find_static(vm, class, name);
+    const char *qualified = bytecode_find_static(&vm->arena, vm->program.bytecode, class, name);
     if (qualified)
         return hint(vm, "a static member is reached through its class: write `%s`", qualified);
     if (suggestion.best)

@@ -208,7 +208,8 @@ bool call_new_in_pool(Vm *vm, const Layout *layout, uint32_t count)
     Value pool = vm->top[-1];
     if (pool.tag != TAG_POOL) {
         fail(vm, "`in` needs a pool, but got %s", named(vm, pool));
-        return hint(vm, "`pool()` gives the pool of the current call");
+        return hint(
+            vm, "only one name follows `in`, so put the pool into a variable: `var p := pool();`");
     }
     const PoolHooks *pools = vm->heap.collector->pools;
     return (!pools || pools->choose(&vm->heap, pool.as.pool)) &&

@@ -6,8 +6,15 @@
 /** @typedef {{from: number, to: number}} Span */
 /** @typedef {Span & {className: string}} Mark */
 
-/** @param {string[]} keywords */
-function tokenPattern(keywords) {
+/** Two words are keywords only before these. @type {Record<string, string>} */
+const ONLY_BEFORE = {
+  static: String.raw`(?=\s+(?:var|func)\b)`,
+  interface: String.raw`(?=\s+(?!in\b)[\w\P{ASCII}])`,
+};
+
+/** @param {string[]} words */
+function tokenPattern(words) {
+  const keywords = words.map((word) => word + (ONLY_BEFORE[word] ?? ""));
   const kinds = [
     String.raw`(?<comment>//[^\r\n]*|/\*[^]*?\*/|^#![^\r\n]*)`,
     String.raw`(?<string>"(?:[^"\\]|\\.)*")`,

@@ -31,6 +31,19 @@ Value value_at_address(const Vm *vm, const FrameView *frame, VariableAddress add
     }
 }
 
+const char *declared_name(Arena *arena, const Bytecode *bytecode, const char *name)
+{
+    const char *dot = strchr(name, '.');
+    for (uint32_t i = 0; dot && i < bytecode->classes.count; i++) {
+        const Class *class = &bytecode->classes.items[i];
+        if (text_equals(text_of(class->name), (Text){name, (size_t)(dot - name)})) {
+            const char *declared = bytecode_find_static(arena, bytecode, class, dot + 1);
+            return declared ? declared : name;
+        }
+    }
+    return name;
+}
+
 bool variable_is_named(const char *full_name, const char *name)
 {
     size_t length = strlen(name);

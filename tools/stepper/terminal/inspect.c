@@ -86,12 +86,13 @@ static bool read_variable(const Session *session, Text name, Value *value)
         *value = vm_persistent_map(session->vm);
         return value->tag != TAG_NIL;
     }
-    Buffer terminated = {0};
-    buffer_add(&terminated, name);
+    Arena arena = {0};
+    const char *declared = declared_name(&arena, session->debuggee->bytecode,
+                                         arena_format(&arena, "%.*s", TEXT_ARGUMENTS(name)));
     uint32_t depth;
     VariableAddress address;
-    bool is_found = find_variable(session, buffer_string(&terminated), &depth, &address);
-    buffer_free(&terminated);
+    bool is_found = find_variable(session, declared, &depth, &address);
+    arena_free(&arena);
     if (is_found) {
         FrameView frame = session_frame(session, depth);
         *value = value_at_address(session->vm, &frame, address);

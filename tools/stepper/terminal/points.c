@@ -98,7 +98,8 @@ PromptVerdict do_break(Session *session, const char *argument)
     uint64_t line = (session->stop ? session->stop->range : plan->site->range).start.line;
     if (!argument[0] || parse_number(argument, &line))
         return break_at_line(session, line);
-    return break_in_function(session, argument);
+    return break_in_function(session,
+                             declared_name(&session->arena, session->debuggee->bytecode, argument));
 }
 
 static bool has_variable(const Bytecode *bytecode, const char *name)
@@ -118,9 +119,11 @@ static bool has_variable(const Bytecode *bytecode, const char *name)
 
 PromptVerdict do_watch(Session *session, const char *argument)
 {
-    if (!has_variable(session->debuggee->bytecode, argument))
-        return complain(session, "The program has no variable `%s`.", argument);
-    return add_point(session, (Point){.kind = POINT_WATCH}, argument);
+    const Bytecode *bytecode = session->debuggee->bytecode;
+    const char *name = declared_name(&session->arena, bytecode, argument);
+    if (!has_variable(bytecode, name))
+        return complain(session, "The program has no variable `%s`.", name);
+    return add_point(session, (Point){.kind = POINT_WATCH}, name);
 }
 
 PromptVerdict do_delete(Session *session, const char *argument)
