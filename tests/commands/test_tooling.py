@@ -1,5 +1,6 @@
 """The scripts around the build, on stand-ins for the package manager and for test programs."""
 
+import runpy
 import shutil
 import subprocess
 import sys
@@ -91,3 +92,12 @@ class Runner(ToolingTest):
             "    def test_c(self): 1 / 0\n    def test_d(self): self.skipTest('')\n",
         )
         self.assertEqual(self.ending("commands"), (1, "1 passed, 2 failed, 1 skipped"))
+
+
+class PlantedFaults(CommandTest):
+    def test_each_fault_has_its_one_place_in_the_source(self):
+        """`make planted` is slow and seldom run, so its patterns would go stale unseen."""
+        faults = runpy.run_path(str(ROOT / "tests/random/plant_faults.py"))["FAULTS"]
+        self.assertGreater(len(faults), 50)
+        stale = [f.name for f in faults if (ROOT / f.path).read_text().count(f.right) != 1]
+        self.assertEqual(stale, [], "bring these up to date in tests/random/plant_faults.py")

@@ -189,8 +189,8 @@ FAULTS = [
     Fault(
         "fusing: the fast loop overruns the step limit",
         "vm/fused/loop.c",
-        "(int64_t)(limit - vm->longest_run)",
-        "(int64_t)limit",
+        "left -= vm->longest_run;",
+        "",
     ),
     Fault(
         "JIT: a type guard lets later tags pass",
@@ -333,8 +333,8 @@ FAULTS = [
     Fault(
         "collectors: a paused generator does not hold its closure",
         "vm/object.c",
-        "generator->closure = visit_pointer(generator->closure, visitor);",
-        "",
+        "visit_pointer(generator->closure, visitor);",
+        "generator->closure;",
     ),
     Fault(
         "JSON: a declaration is written as a store",
