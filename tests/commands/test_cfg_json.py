@@ -102,6 +102,9 @@ class Schema(CfgTest):
 
     def test_the_schema_and_the_manual_have_all_that_we_write(self):
         cfg, definitions = self.ite_json("cfg", EVERY_OPERATION), SCHEMA["$defs"]
+        ssa = self.ite_json("cfg", ROOT / "examples/opt/diamond.ite", "--ssa")
+        self.validator.validate(ssa)
+        cfg["functions"] += ssa["functions"]
         manual = (ROOT / "docs/cfg-json.md").read_text()
         ssa = self.ite_json("cfg", ROOT / "examples/opt/scale.ite", "--ssa")
         kinds = {each["op"] for each in [*operations_of(cfg), *operations_of(ssa)]}
