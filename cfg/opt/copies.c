@@ -31,7 +31,8 @@ static bool *find_copies_that_stay(Editor *editor)
                                     "`%.*s`, so two copies would take its place",
                                     operation_text(editor, operation), TEXT_ARGUMENTS(name));
             }
-            if (operation->kind != OP_COPY || stays[result])
+            if (operation->kind != OP_COPY || stays[result] ||
+                !is_value(editor, operation->operands[0]))
                 *table_at(editor->scratch, &next_stores, source_name(editor, result)) = index;
         }
     }

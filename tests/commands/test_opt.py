@@ -79,12 +79,14 @@ class Optimiser(CommandTest):
         for body in (
             "c := a; a := b; b := c;",
             "c := a; a += 1;",
+            "c := a; a := shared;",
             "c := a; a := b; b := c + b;",
             "c := a; while a < 0 { a := b; }",
             "if a < b { c := a * 1; a += 1; }",
         ):
             self.write(
                 "p.ite",
+                "var shared := 1; func get() { return shared; }"
                 "var a := len(args()), b := a + 99, c;"
                 f"for i in range(50) {{ {body} }} print(a, b, c);",
             )

@@ -106,7 +106,7 @@ FAULTS = [
         "optimiser: a copy of a global never goes stale",
         "cfg/opt/copies.c",
         "if (read_at[operand->index] != clock)",
-        "if (false)",
+        "if (read_at[operand->index] > clock)",
     ),
     Fault(
         "optimiser: a float plus 0 is that float",
