@@ -85,7 +85,8 @@ function updateAddress(): void {
 /** Chromium drops the history's state if the address changes while a reload starts. The name stays. */
 function noteKey(): void {
   history.replaceState({ key }, "");
-  window.name = key ?? "";
+  // The name of a frame belongs to the page that embeds it.
+  if (window === top) window.name = key ?? "";
 }
 
 function remember(changes: Settings): void {
@@ -287,4 +288,4 @@ makeTabs((view) => {
   change({ view });
 });
 const [arrival] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-openAddress(arrival?.type === "reload" ? window.name : undefined);
+openAddress(arrival?.type === "reload" && window === top ? window.name : undefined);
