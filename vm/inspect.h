@@ -56,3 +56,6 @@ bool vm_is_out_of_memory(const Vm *vm);
 
 // What the `site` in an object's header stands for. NULL for 0, which is unknown.
 const Site *vm_site(const Vm *vm, uint32_t site, const Code **code);
+
+// Whether a `switch` on the value takes the case with this constant.
+bool value_matches_case(Value value, Constant constant);

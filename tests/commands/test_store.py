@@ -286,7 +286,8 @@ class LosingNothing(StoreTest):
             (store_text(root, {"list": [], "map": []}), "no kind of object"),
             (store_text(root, {"class": "C"}), "no kind of object"),
             (store_text(root, {}), "no kind of object"),
-            (store_text({"map": [["@", 1]]}).encode().replace(b"@", b"\xe9"), "unable to decode"),
+            (store_text({"map": [["@", 1]]}).encode().replace(b"@", b"\xe9"), "not UTF-8"),
+            (store_text(root).encode("utf-16"), "not UTF-8"),
         ]:
             self.write("s.json", text)
             self.assertIn(reason, self.refusal(COUNT, status=3), text)

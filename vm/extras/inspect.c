@@ -188,3 +188,16 @@ bool vm_is_out_of_memory(const Vm *vm)
 {
     return vm->heap.is_exhausted;
 }
+
+bool value_matches_case(Value value, Constant constant)
+{
+    switch (constant.kind) {
+    case CONSTANT_NIL: return value.tag == TAG_NIL;
+    case CONSTANT_BOOL: return value.tag == TAG_BOOL && value.as.integer == constant.boolean;
+    case CONSTANT_INT: return value.tag == TAG_INT && value.as.integer == constant.integer;
+    case CONSTANT_STRING:
+        return value.tag == TAG_STRING &&
+               text_equals((Text){value.as.string->bytes, value.as.string->size}, constant.string);
+    default: return false;
+    }
+}

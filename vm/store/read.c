@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "base/table.h"
 #include "lang/numbers.h"
 #include "vm/store/store.h"
@@ -338,9 +339,13 @@ static Heading read_members(Reader *reader, bool wants_objects)
 
 const Store *store_read(Diagnostics *diagnostics, const char *name, Text text)
 {
-    Reader reader = {.store = ARENA_NEW(diagnostics->arena, Store),
-                     .arena = diagnostics->arena,
-                     .text = text_without_byte_order_mark(text)};
+    const char *unreadable = decode_text(diagnostics->arena, name, &text);
+    if (unreadable) {
+        report_error(diagnostics, NOWHERE, "%s", unreadable);
+        return NULL;
+    }
+    Reader reader = {
+        .store = ARENA_NEW(diagnostics->arena, Store), .arena = diagnostics->arena, .text = text};
     Heading heading = read_members(&reader, true);
     if (!reader.problem)
         check_objects(&reader);

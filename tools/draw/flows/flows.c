@@ -1,7 +1,7 @@
 // The observer of a run. It keeps an Activation beside each of the VM's frames, and notes there
 // which way a test went and who sent control, until the frame's next step.
 #include "tools/draw/flows/walk.h"
-#include "vm/object.h"
+#include "vm/inspect.h"
 #include "vm/observer.h"
 
 typedef struct {
@@ -11,25 +11,12 @@ typedef struct {
     Table generators; // from a serial number to its index in `paused`
 } Watch;
 
-static bool value_is(Value value, Constant constant)
-{
-    switch (constant.kind) {
-    case CONSTANT_NIL: return value.tag == TAG_NIL;
-    case CONSTANT_BOOL: return value.tag == TAG_BOOL && value.as.integer == constant.boolean;
-    case CONSTANT_INT: return value.tag == TAG_INT && value.as.integer == constant.integer;
-    case CONSTANT_STRING:
-        return value.tag == TAG_STRING &&
-               text_equals((Text){value.as.string->bytes, value.as.string->size}, constant.string);
-    default: return false;
-    }
-}
-
 static void note_case(const Bytecode *bytecode, Activation *activation, const SwitchTable *table,
                       Value value)
 {
     activation->branch = EDGE_DEFAULT;
     for (uint32_t i = 0; i < table->cases.count; i++) {
-        if (value_is(value, bytecode->constants.items[table->cases.items[i].constant])) {
+        if (value_matches_case(value, bytecode->constants.items[table->cases.items[i].constant])) {
             activation->branch = EDGE_CASE;
             activation->constant = table->cases.items[i].constant;
             return;

@@ -1,7 +1,7 @@
 // Watches a step's instructions for its result, its store and the edge that it takes, and passes
 // them on to the frame's evaluation.
 #include "tools/stepper/model/containers.h"
-#include "vm/object.h"
+#include "vm/inspect.h"
 
 // A step that called something ends after later steps have started.
 static StepResult *outcome_of(Follower *follower, const FollowedFrame *activation)
@@ -63,26 +63,13 @@ static void branch(Follower *follower, FollowedFrame *activation, Value conditio
         evaluation_decide(&activation->evaluation, activation->plan->term, truth, &guide);
 }
 
-static bool matches_case(Value value, Constant constant)
-{
-    switch (constant.kind) {
-    case CONSTANT_NIL: return value.tag == TAG_NIL;
-    case CONSTANT_BOOL: return value.tag == TAG_BOOL && value.as.integer == constant.boolean;
-    case CONSTANT_INT: return value.tag == TAG_INT && value.as.integer == constant.integer;
-    case CONSTANT_STRING:
-        return value.tag == TAG_STRING &&
-               text_equals((Text){value.as.string->bytes, value.as.string->size}, constant.string);
-    default: return false;
-    }
-}
-
 // Where the VM arrives does not tell: two arms can lead to one block by different jumps.
 static void choose_case(Follower *follower, FollowedFrame *activation, Value value)
 {
     const Block *block = activation->plan->block;
     uint32_t index = 0;
     while (block && index + 1 < block->edges.count &&
-           !matches_case(value, block->edges.items[index].value))
+           !value_matches_case(value, block->edges.items[index].value))
         index++;
     take_edge(follower, activation, index);
 }
