@@ -30,6 +30,7 @@ typedef struct {
     uint32_t *webs, *shares; // two union-find forests
     Indexes *members;        // of each web
     Indexes *conflicts;      // of each root of `shares`
+    bool *is_copied;         // likewise: a phi's wish for it was refused
     Indexes *live_out;       // of each block; complete for the webs that it stores to
 
     // While a block is walked backwards:
@@ -219,6 +220,8 @@ static int compare_wishes(const void *first, const void *second)
     return (a->number > b->number) - (a->number < b->number);
 }
 
+// Sharing only for the sake of a name could close the copies of an edge into a cycle.
+//
 // A parameter must keep its place, and a name from the source says more than a temporary's.
 static void grant(Coalescer *coalescer, Wish wish)
 {
@@ -226,17 +229,22 @@ static void grant(Coalescer *coalescer, Wish wish)
     bool a_has_fewer = coalescer->conflicts[a].count < coalescer->conflicts[b].count;
     Indexes few = coalescer->conflicts[a_has_fewer ? a : b];
     Indexes many = coalescer->conflicts[a_has_fewer ? b : a];
-    if (a == b)
+    bool *is_copied = coalescer->is_copied;
+    if (a == b || (wish.weight == 0 && (is_copied[a] || is_copied[b])))
         return;
     for (uint32_t i = 0; i < few.count; i++) {
-        if (root_of(coalescer->shares, few.items[i]) == (a_has_fewer ? b : a))
+        if (root_of(coalescer->shares, few.items[i]) == (a_has_fewer ? b : a)) {
+            is_copied[a] |= wish.weight > 0;
+            is_copied[b] |= wish.weight > 0;
             return;
+        }
     }
     const Variable *variables = coalescer->editor->function->variables.items;
     bool keeps_a =
         variables[a].kind != variables[b].kind ? variables[a].kind < variables[b].kind : a < b;
     indexes_append(coalescer->arena, &many, &few);
     coalescer->shares[a] = coalescer->shares[b] = keeps_a ? a : b;
+    is_copied[a] = is_copied[b] = is_copied[a] || is_copied[b];
     coalescer->conflicts[keeps_a ? a : b] = many;
 }
 
@@ -254,6 +262,7 @@ static uint32_t *try_to_coalesce(Editor *editor, Ambition ambition)
                            .shares = ARENA_ARRAY(arena, uint32_t, count),
                            .members = ARENA_ARRAY(arena, Indexes, count),
                            .conflicts = ARENA_ARRAY(arena, Indexes, count),
+                           .is_copied = ARENA_ARRAY(arena, bool, count),
                            .live_out = ARENA_ARRAY(arena, Indexes, editor->function->blocks.count),
                            .is_live = ARENA_ARRAY(arena, bool, count),
                            .alive = ARENA_ARRAY(arena, Indexes, count)};

@@ -5,39 +5,77 @@
 // Memory can change, so a copy from or to it is only bypassed within its block.
 #include "cfg/opt/edit.h"
 
+// ---- Copies that save steps ---------------------------------------------------------------------
+//
 // Take `old := x; x := x + 1` in a loop. If the phi of `old` read x itself, both versions of x
-// would be live at once, and leaving SSA form would need two copies in place of this one. The walk
-// goes backwards through the dominator tree, so `next_stores` has the block of the next store.
-static bool *find_copies_that_stay(Editor *editor)
+// would be live at once, and leaving SSA form would need two copies in place of this one. So would
+// any use of `old` that comes after a later phi of x.
+
+// What a walk backwards through the dominator tree has met so far.
+typedef struct {
+    Editor *editor;
+    const DominatorTree *tree;
+    Table stores, phis;  // by a name without its version: the nearest block with one
+    uint32_t *last_uses; // of each variable: the place of that block in the tree
+} Later;
+
+static bool saves_steps(const Later *later, uint32_t block, const Operation *copy)
 {
-    const DominatorTree *tree = dominator_tree(editor->scratch, editor->function, FORWARD);
+    Editor *editor = later->editor;
+    if (!is_in_phi(editor, copy->operands[0]))
+        return false;
+    Text name = source_name(editor, copy->operands[0].index);
+    bool feeds_phi = is_in_phi(editor, copy->result);
+    uint32_t store = table_get(feeds_phi ? &later->stores : &later->phis, name);
+    if (store == NO_INDEX || !dominates(later->tree, block, store) ||
+        (!feeds_phi && later->last_uses[copy->result.index] < later->tree->places[store]))
+        return false;
+    explain_refusal(editor, block, copy,
+                    "`%s` stays: it is needed after the next store to `%.*s`, so two copies "
+                    "could take its place",
+                    operation_text(editor, copy), TEXT_ARGUMENTS(name));
+    return true;
+}
+
+static void note_operation(Later *later, uint32_t block, const Operation *operation, bool goes)
+{
+    Editor *editor = later->editor;
+    for (uint32_t k = 0; k < operation->operand_count; k++) {
+        Operand operand = operation->operands[k];
+        if (operand.kind == OPERAND_VARIABLE && later->last_uses[operand.index] == 0)
+            later->last_uses[operand.index] = later->tree->places[block];
+    }
+    if (goes || !is_in_phi(editor, operation->result))
+        return;
+    Text name = source_name(editor, operation->result.index);
+    *table_at(editor->scratch, &later->stores, name) = block;
+    if (operation->kind == OP_PHI)
+        *table_at(editor->scratch, &later->phis, name) = block;
+}
+
+bool *find_copies_that_stay(Editor *editor)
+{
     bool *stays = ARENA_ARRAY(editor->scratch, bool, editor->facts.count);
-    Table next_stores = {0};
-    for (uint32_t n = tree->preorder.count; n-- > 0;) {
-        uint32_t index = tree->preorder.items[n];
+    Later later = {editor, dominator_tree(editor->scratch, editor->function, FORWARD),
+                   .last_uses = ARENA_ARRAY(editor->scratch, uint32_t, editor->facts.count)};
+    for (uint32_t n = later.tree->preorder.count; n-- > 0;) {
+        uint32_t index = later.tree->preorder.items[n];
         const Block *block = edit_block(editor, index);
         for (uint32_t i = block->operations.count; i-- > 0;) {
             const Operation *operation = block->operations.items[i];
-            if (!is_in_phi(editor, operation->result))
-                continue;
-            uint32_t result = operation->result.index;
-            if (operation->kind == OP_COPY && is_in_phi(editor, operation->operands[0])) {
-                Text name = source_name(editor, operation->operands[0].index);
-                uint32_t store = table_get(&next_stores, name);
-                stays[result] = store != NO_INDEX && dominates(tree, index, store);
-                if (stays[result])
-                    explain_refusal(editor, index, operation,
-                                    "`%s` stays: a phi needs this value after the next store to "
-                                    "`%.*s`, so two copies would take its place",
-                                    operation_text(editor, operation), TEXT_ARGUMENTS(name));
+            bool goes = operation->kind == OP_COPY && is_ssa_variable(editor, operation->result) &&
+                        is_value(editor, operation->operands[0]);
+            if (goes && saves_steps(&later, index, operation)) {
+                stays[operation->result.index] = true;
+                goes = false;
             }
-            if (operation->kind != OP_COPY || stays[result] ||
-                !is_value(editor, operation->operands[0]))
-                *table_at(editor->scratch, &next_stores, source_name(editor, result)) = index;
+            note_operation(&later, index, operation, goes);
         }
     }
     return stays;
 }
+
+// ---- Bypassing the others -----------------------------------------------------------------------
 
 // The one value that a copy or phi gives, or OPERAND_NONE. A phi may also pass on its own result.
 static Operand only_source(Editor *editor, const Operation *operation)

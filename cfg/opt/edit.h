@@ -170,6 +170,9 @@ OPT_PASSES(X)
 void choose_ssa_variables(Editor *editor); // sets `needs_versions`
 void rename_into_ssa(Editor *editor);
 
+// copies.c: for each variable, whether the copy that stores it saves steps where it stands.
+bool *find_copies_that_stay(Editor *editor);
+
 // coalesce.c: for each variable, the one that it is to share its place with.
 uint32_t *coalesce_variables(Editor *editor);
 

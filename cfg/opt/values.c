@@ -21,7 +21,8 @@ typedef struct {
     Editor *editor;
     const DominatorTree *tree;
     bool is_local;
-    Table latest; // by key, an index into `computed`
+    const bool *stays; // of each variable: the copy that stores it
+    Table latest;      // by key, an index into `computed`
     VECTOR(Computed) computed;
     Buffer key;
     uint32_t clock;
@@ -200,6 +201,7 @@ static void number_operation(Numbering *numbering, uint32_t block, uint32_t inde
     Behaviour computing = behaviour_of(editor, &alone);
     bool is_plain_copy = operation->kind == OP_COPY && is_value(editor, operation->operands[0]);
     if (is_plain_copy && is_ssa_variable(editor, operation->result) &&
+        !numbering->stays[operation->result.index] &&
         !(is_in_phi(editor, operation->result) && is_in_phi(editor, operation->operands[0]))) {
         explain_change(editor, block, operation, "`%s` is removed: both sides are one value",
                        operation_text(editor, operation));
@@ -216,7 +218,8 @@ static void number_function(Editor *editor, bool is_local)
 {
     Numbering numbering = {.editor = editor,
                            .tree = dominator_tree(editor->scratch, editor->function, FORWARD),
-                           .is_local = is_local};
+                           .is_local = is_local,
+                           .stays = find_copies_that_stay(editor)};
     MemoryState *at_end = ARENA_ARRAY(editor->scratch, MemoryState, editor->function->blocks.count);
     for (uint32_t n = 0; n < numbering.tree->preorder.count; n++) {
         uint32_t block = numbering.tree->preorder.items[n];

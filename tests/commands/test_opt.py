@@ -79,6 +79,7 @@ class Optimiser(CommandTest):
         for body in (
             "c := a; a := b; b := c;",
             "c := a; a += 1;",
+            "var old := a; if old > b { a := 7; } print(old);",
             "c := a; a := shared;",
             "c := a; a := b; b := c + b;",
             "c := a; while a < 0 { a := b; }",
