@@ -68,6 +68,7 @@ class Exercise(CommandTest):
             self.assertEqual(len(self.function_of(program)["blocks"]), blocks)
             self.assertLessEqual(set(filter(None, features.split(","))), features_of(program))
             self.assertEqual(self.ite("check", "-", stdin=program).stderr, "")
+            self.assertNotRegex(program, r" [;,)\n]")
             counted = self.ite("cfg", "-", "--counts", "--format", "text", stdin=program).stdout
             self.assertRegex(
                 counted, r"\n(\d+) of \1 reachable blocks and (\d+) of \2 edges ran\n\Z"

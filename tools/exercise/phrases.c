@@ -116,7 +116,8 @@ void phrase_lay_out(Buffer *out, const char *code)
             do_blocks >>= 1;
             depth--;
         }
-        int spaces = first.length ? 1 : 4 * (depth - is_label);
+        // An empty choice can leave a semicolon on its own.
+        int spaces = first.length ? !is_word(word, ";") : 4 * (depth - is_label);
         buffer_format(out, "%*s%.*s", spaces, "", TEXT_ARGUMENTS(word));
         first = first.length ? first : word;
         if (is_word(word, "{")) {
