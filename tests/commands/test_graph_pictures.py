@@ -156,6 +156,14 @@ class Pictures(GraphTest):
             self.assertIn(reason, piece["label"])
             self.assertEqual(numbers(piece["pos"])[1], numbers(node["pos"])[1])
 
+    def test_the_way_back_beside_a_listing_keeps_clear_of_other_edges(self):
+        path = ROOT / "examples/graphs/gcd.ite"
+        layout, _ = self.layout(path, "--listing", "--function=gcd")
+        drawn = [edge for edge in layout["edges"] if "_draw_" in edge]
+        edges = {edge["id"]: [x for x, _ in edge["_draw_"][-1]["points"]] for edge in drawn}
+        back = edges.pop("f1-i4-e0")
+        self.assertLess(max(back), min(x for way in edges.values() for x in way))
+
     def test_dot_has_the_edges_of_the_json(self):
         for command in ("cfg", "icfg"):
             expected = {(a, b) for a, _, b in arrows(self.graph(command, DEAD_CODE))}

@@ -168,6 +168,18 @@ static bool is_kept_straight(const View *view, const ViewNode *from, const ViewE
            (from->group && from->group == view->nodes.items[edge->to].group);
 }
 
+// Graphviz draws the two edges of such a loop side by side. Between the narrow blocks beside a
+// listing, the arrowhead then covers the start of another edge.
+static bool closes_loop_of_two(const View *view, const ViewNode *from, const ViewEdge *edge)
+{
+    const ViewNode *to = &view->nodes.items[edge->to];
+    for (uint32_t i = 0; to + 1 == from && i < to->edges.count; i++) {
+        if (to->edges.items[i].to == edge->to + 1)
+            return true;
+    }
+    return false;
+}
+
 // A label on an edge that comes to lie level can make Graphviz fail. An `xlabel` is safe there,
 // since it is placed after the layout.
 static void write_layout_and_label(FILE *out, const View *view, const Plan *plan,
@@ -183,6 +195,8 @@ static void write_layout_and_label(FILE *out, const View *view, const Plan *plan
     if (from->group && from->group == view->nodes.items[edge->to].group &&
         (edge->marks & MARK_BACK))
         fputs(", tailport=e, headport=e", out);
+    else if (view->has_listing && closes_loop_of_two(view, from, edge))
+        fputs(", tailport=w, headport=w", out);
     bool joins_dead_starts = (view->nodes.items[edge->to].marks & MARK_UNREACHABLE) &&
                              view_edge_is_own(edge) && &view->nodes.items[edge->to] < from;
     write_label(out, view, edge, ranks && !joins_dead_starts ? "label" : "xlabel");
