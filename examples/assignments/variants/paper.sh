@@ -10,12 +10,12 @@ say() {
     printf '%s\n' "$@"
 }
 
-# A task, with its program on the left. The program's first line has the student's name, of which
-# only ASCII is kept: pdflatex knows few other letters.
-start_task() {
-    say "$1" '\par\bigskip\begin{minipage}[t]{.56\linewidth}\footnotesize\begin{verbatim}'
-    LC_ALL=C.UTF-8 iconv -f UTF-8 -t ASCII//TRANSLIT "$2" | tr -d '\134' | nl -ba -w2 -s'  '
-    say '\end{verbatim}\end{minipage}\hfill\begin{minipage}[t]{.42\linewidth}\vspace{0pt}'
+# A program's first line has the student's name, of which only ASCII is kept: pdflatex knows few
+# other letters.
+verbatim() {
+    say '\par{\footnotesize\begin{verbatim}'
+    LC_ALL=C.UTF-8 iconv -f UTF-8 -t ASCII//TRANSLIT | tr -d '\134'
+    say '\end{verbatim}}'
 }
 
 ite_on_function() {
@@ -24,14 +24,22 @@ ite_on_function() {
     ite "$@" "$program" --function "$(sed -n 's/^func \([a-z]*\).*/\1/p' "$program")"
 }
 
-pages() {
-    start_task '\textbf{1.} Draw the control-flow graph, and list the lines of each block.' "$2/draw.ite"
-    [ "$1" = quiz ] || ite_on_function "$2/draw.ite" cfg --statements --format tikz
-    say '\end{minipage}\newpage'
+# A picture shrinks to fit \textheight, so this one takes at most half a page.
+graph() {
+    say '\begin{center}\setlength{\textheight}{.52\textheight}'
+    ite_on_function "$1" cfg "$2" --format tikz
+    say '\end{center}'
+}
 
-    start_task '\textbf{2.} Which variables are live where each block starts and ends?' "$2/live.ite"
-    ite_on_function "$2/live.ite" cfg --style print --format tikz
-    say '\end{minipage}\par\bigskip'
+pages() {
+    say '\textbf{1.} Draw the control-flow graph, and list the lines of each block.'
+    nl -ba -w2 -s'  ' "$2/draw.ite" | verbatim
+    [ "$1" = quiz ] || graph "$2/draw.ite" --statements
+    say '\newpage'
+
+    say '\textbf{2.} Which variables are live where each block starts and ends?'
+    head -n 1 "$2/live.ite" | verbatim
+    graph "$2/live.ite" --style=print
     if [ "$1" = quiz ]; then
         ite_on_function "$2/live.ite" analyze live --format latex --blank facts
     else
