@@ -292,8 +292,9 @@ const Command grade_command = {
                "\n"
                "A test may take 10 million steps, a 64M heap and 1M of output unless its options "
                "say otherwise. A pass is a student's own program, and runs in a sandbox.",
-    .examples = "ite grade examples/assignments/run examples/assignments/run/wrong/*\n"
-                "ite grade examples/assignments/run --solution examples/assignments/run/solution\n",
+    .examples = "ite grade homework --solution homework/solution\n"
+                "ite grade homework class/* --format csv -o marks.csv\n"
+                "ite grade quiz --secret course.key --roster roster.txt --sheets sheets\n",
     .formats = "text|gradescope|junit|csv|json",
     .takes = TAKES_ORDER | TAKES_RUN | TAKES_OUTPUT,
     .options =

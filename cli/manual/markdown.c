@@ -49,8 +49,8 @@ void write_markdown(Arena *arena, FILE *out)
     Commands commands = all_commands(arena);
     for (uint32_t i = 0; i < commands.count; i++) {
         const Command *command = commands.items[i];
-        fprintf(out, "| [`%s %s`](#ite-%s) | %s |\n", command->name, command->operands,
-                command->name, command->summary);
+        fprintf(out, "| [`%s%s%s`](#ite-%s) | %s |\n", command->name, *command->operands ? " " : "",
+                command->operands, command->name, command->summary);
     }
     write_reference(arena, out, &(Markup){heading, paragraph, item, listing});
 }

@@ -17,7 +17,8 @@ const char *option_form(Arena *arena, const Option *option)
 
 const char *command_form(Arena *arena, const Command *command)
 {
-    return arena_format(arena, "ite %s %s [OPTIONS]%s", command->name, command->operands,
+    return arena_format(arena, "ite %s%s%s [OPTIONS]%s", command->name,
+                        *command->operands ? " " : "", command->operands,
                         command->takes & TAKES_RUN ? " [-- ARGUMENTS]" : "");
 }
 

@@ -11,7 +11,7 @@ import shutil
 import subprocess
 import textwrap
 
-from support import HAS_JIT, ITE, ROOT, CommandTest, needs_solutions
+from support import HAS_JIT, ITE, ROOT, CommandTest
 
 PAGES = [
     *ROOT.glob("README.md"),
@@ -63,6 +63,10 @@ class Docs(CommandTest):
         for folder in ["docs", "editors", "examples", "tests"]:
             ignored = shutil.ignore_patterns("node_modules", "__pycache__")
             shutil.copytree(ROOT / folder, root / folder, symlinks=True, ignore=ignored)
+        # Students read the manual in the tarball, which lacks these.
+        for name in ["solution", "wrong"]:
+            for folder in root.glob(f"examples/assignments/*/{name}"):
+                shutil.rmtree(folder)
         (root / "build").mkdir()
         (root / "build" / "ite").symlink_to(ITE)
         return root
@@ -88,7 +92,6 @@ class Docs(CommandTest):
                 if not matches(expected, result.stdout):
                     self.assertEqual(lines(expected), lines(result.stdout))
 
-    @needs_solutions
     def test_every_session_prints_what_its_page_shows(self):
         self.maxDiff = None
         pages = [page for page in PAGES if BLOCK.search(page.read_text())]

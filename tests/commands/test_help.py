@@ -24,6 +24,7 @@ class Help(CommandTest):
             with self.subTest(command):
                 text = self.ite("help", command).stdout
                 self.assertEqual(self.ite(command, "--help").stdout, text)
+                self.assertRegex(text, rf"\nUsage: ite {command}( \S+)+\n")
                 examples = re.findall(rf"\bite {command} ([^|>;\n]*)", text.split("Examples:")[1])
                 self.assertTrue(examples)
                 for example in examples:

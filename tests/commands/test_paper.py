@@ -46,7 +46,8 @@ class PaperTest(GraphTest):
 class Tikz(PaperTest):
     def test_every_command_that_draws_writes_it(self):
         examples = ROOT / "examples"
-        gcd, graph = self.write("gcd.ite", GCD), examples / "assignments/graph"
+        gcd = self.write("gcd.ite", GCD)
+        drawing = self.write("gcd.dot", self.ite("cfg", gcd).stdout)
         expected = {
             ("ast", gcd): "gcd(a, b)",
             ("cfg", gcd): "r := a % b",
@@ -58,7 +59,7 @@ class Tikz(PaperTest):
             ("classes", examples / "bytecode/diamond.ite"): "init",
             ("heap", examples / "heap/cycle.ite"): "#1",
             ("heap", examples / "heap/die_young.ite", "--compare"): "copying",
-            ("compare", graph / "find.ite", graph / "solution/find.dot"): "no mistakes",
+            ("compare", gcd, drawing): "no mistakes",
         }
         pages = self.typeset(*(self.ite(*line, "--format=tikz").stdout for line in expected))
         for (line, words), page in zip(expected.items(), pages, strict=True):
