@@ -64,6 +64,9 @@ FOLDERS := $(wildcard $(PHASES) cli web docs editors examples slides tests .ci .
 TREE := $(sort $(shell find $(FOLDERS) \( -name node_modules -o -name '[._]*cache*' \
           -o -name '*[!A-Za-z0-9._+-]*' \) -prune -o -type f -print -o -type d -exec printf '%s/\n' {} +))
 files = $(filter $(2),$(filter $(addsuffix /%,$(1)),$(TREE)))
+NO_CACHES := --exclude node_modules --exclude __pycache__ --exclude '.*_cache'
+# Students get the tarball and the npm package, so both leave out the solutions and the near misses.
+SOLUTIONS := examples/assignments/*/solution examples/assignments/*/wrong
 
 all: $(BUILD)/ite $(TARBALL)
 
@@ -172,6 +175,7 @@ DECKS ?= $(wildcard slides/[0-9]*.md)
 PLAYGROUND_URL ?= http://127.0.0.1:$(PORT)/
 
 slides: $(BUILD)/ite
+	test -n '$(wildcard $(SOLUTIONS))' || { echo 'The slides need the solutions, which only the repository has.' >&2; exit 1; }
 	.ci/setup slides
 	ITE=$(abspath $(BUILD)/ite) PLAYGROUND_URL='$(PLAYGROUND_URL)' node slides/tool/build.js $(BUILD)/slides $(DECKS)
 
@@ -195,6 +199,8 @@ NATIVE_ONLY := cli/core.c cli/installation.c cli/stack.c vm/jit/% tools/grader/u
 WASM_OBJECTS := $(patsubst %.c,$(WASM)/objects/%.o,$(GENERATED:$(BUILD)/%=%) \
                   $(filter-out $(NATIVE_ONLY),$(call files,$(PHASES) cli web/wasm/host,%.c)))
 WASM_SCRIPTS := ite command layout
+# The npm package holds these too, since a student may have nothing else.
+READING := docs editors examples
 
 .PHONY: wasm test-wasm
 wasm: $(WASM)/ite.wasm $(WASM)/ite.js $(WASM)/package.json
@@ -229,9 +235,11 @@ $(WASM)/ite.js: $(call files,web/wasm,%.ts) web/package-lock.json | $(SETUP)
 	    --target=node18 --log-level=warning --outdir=$(WASM)
 
 $(WASM)/package.json: web/wasm/node/manifest.json web/wasm/NOTICES cli/version.h LICENSE README.md \
-                      | $(WASM)/objects/libraries.o
+                      $(call files,$(READING),%) | $(WASM)/objects/libraries.o
 	$(ANNOUNCE)
-	cp LICENSE README.md $(WASM)
+	rm -rf $(addprefix $(WASM)/,$(READING))
+	tar -cf - $(NO_CACHES) LICENSE README.md $(READING) | tar -xf - -C $(WASM)
+	rm -rf $(addprefix $(WASM)/,$(SOLUTIONS))
 	cat web/wasm/NOTICES $(WASM_LIBRARIES)/jansson/LICENSE $(WASM_LIBRARIES)/libcsv/COPYING.LESSER \
 	    $(WASM_LIBRARIES)/libmd/COPYING \
 	    web/node_modules/@bjorn3/browser_wasi_shim/LICENSE-MIT $(wildcard /usr/share/doc/wasi-libc/copyright) \
@@ -427,14 +435,12 @@ STAGE := $(BUILD)/dist/ite-$(VERSION)
 dist: $(TARBALL)
 	echo 'The tarball is $(TARBALL).'
 
-# Students get the tarball, so it has no solutions, and none of the near misses in wrong/.
 $(TARBALL): $(ROOT_FILES) $(TREE) $(GENERATED)
 	$(ANNOUNCE)
 	rm -rf $(STAGE) && mkdir -p $(STAGE)/generated/lexer $(STAGE)/generated/parser
-	tar -cf $(STAGE).tar --exclude node_modules --exclude __pycache__ --exclude '.*_cache' \
-	    $(ROOT_FILES) $(FOLDERS)
+	tar -cf $(STAGE).tar $(NO_CACHES) $(ROOT_FILES) $(FOLDERS)
 	tar -xf $(STAGE).tar -C $(STAGE)
-	rm -rf $(STAGE)/examples/assignments/*/solution $(STAGE)/examples/assignments/*/wrong
+	rm -rf $(addprefix $(STAGE)/,$(SOLUTIONS))
 	for grammar in $(GRAMMARS); do \
 	    cp $$grammar $(BUILD)/generated/$${grammar%.?}.[ch] $(STAGE)/generated/$${grammar%/*} || exit; \
 	done

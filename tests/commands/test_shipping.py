@@ -31,6 +31,8 @@ class Shipping(CommandTest):
         make += [f"DESTDIR={stage}", "PREFIX=/opt"]
 
         self.call(*make, "install")
+        slides = subprocess.run([*make, "slides"], capture_output=True, text=True, check=False)
+        self.assertIn("The slides need the solutions", slides.stderr)
         self.assertEqual(
             self.files_under(stage / "opt"),
             [

@@ -41,12 +41,23 @@ test("the deepest tree is compiled, as in the native program", () => {
   assert.deepEqual(ite("run -", ROOT, source), { status: 0, stdout: "1\n", stderr: "" });
 });
 
-test("a drawing is compared", () => {
-  const line =
-    "compare examples/assignments/graph/find.ite examples/assignments/graph/wrong/swapped/find.dot";
-  const result = ite(line);
-  assert.equal(result.status, 1);
-  assert.deepEqual(result, execute(join(BUILD, "ite"), line.split(" "), { cwd: ROOT }));
+test("a drawing is compared", () =>
+  inFolder({ "gcd.dot": "digraph { a -> b; a -> c; b -> c; }" }, (folder) => {
+    const line = `compare examples/graphs/gcd.ite ${folder}/gcd.dot --function gcd`;
+    const result = ite(line);
+    assert.equal(result.status, 1);
+    assert.deepEqual(result, execute(join(BUILD, "ite"), line.split(" "), { cwd: ROOT }));
+  }));
+
+test("the package has the manual and the examples, and no solution", () => {
+  const installed = join(prefix, "lib/node_modules/ite");
+  const paths = readdirSync(installed, { recursive: true });
+  assert.ok(paths.includes("docs/tutorial.md"));
+  assert.deepEqual(
+    paths.filter((path) => /solution|\/wrong/.test(path)),
+    [],
+  );
+  assert.equal(ite("run examples/graphs/gcd.ite", installed).stdout, "6\n");
 });
 
 test("a seed gives the exercise that the native program writes", () => {
@@ -88,7 +99,7 @@ test("a closed pipe ends it without a word", () => {
 });
 
 test("what only the native program can do says so", () => {
-  const passes = "grade examples/assignments/pass examples/assignments/pass/solution";
+  const passes = "grade examples/assignments/lowering examples/assignments/lowering/starter";
   for (const [line, message] of [
     [passes, /passes need child processes/],
     [`${passes} --no-sandbox`, /no marks were given: .*passes need child processes/],
