@@ -79,8 +79,37 @@ class Running(CommandTest):
             )
             cases = "".join(f"case {i}: s := s * 3 + {i};" for i in range(count))
             source += "for i in range(20) { for o in all { o.n := o.get();"
-            source += f"switch o.n {{ {cases} }} }} }} print(s);"
+            source += f"switch o.n {{ {cases} }}"
+            cases = "".join(f"case {i * i - 900}: s += {i};" for i in range(count))
+            source += f"switch o.n * o.n - 900 - i % 2 {{ {cases} }}"
+            cases = "".join(f'case "{i + 3}": s := s * 5 + {i};' for i in range(count))
+            source += f"switch str(o.n) {{ {cases} }} }} }} print(s);"
             self.assertEqual(self.assert_invisible("-", stdin=source)[0], 0)
+
+    def test_the_output_limit_cuts_at_the_same_byte(self):
+        source = 'func say(i) { print(i, "é", [i]); write(i); } for i in range(999) { say(i); }'
+        for size in range(5000, 5018):
+            output = self.assert_invisible("-", "--max-output", size, stdin=source)[1]
+            self.assertIn(len(output.encode()), (size - 1, size))
+
+    def test_a_full_disk_stops_at_the_same_step(self):
+        def fill_disk():
+            os.dup2(os.open("/dev/full", os.O_WRONLY), 1)
+
+        source = "for i in range(99999) { print(i); }"
+        message = self.assert_invisible("-", stdin=source, preexec_fn=fill_disk)[2]
+        self.assertIn("No space left", message)
+
+    def test_it_rests_after_a_loop_that_keeps_leaving_machine_code(self):
+        source = "for i in range(1000) { %s }\nfor i in range(%d) {}"
+        for body, rounds, lines in [
+            ("", 1000, [1, 2]),
+            ("free([]);", 1000, [1]),
+            ("free([]);", 1000000, [1, 2]),
+        ]:
+            hot = self.ite_json("jit", "-", stdin=source % (body, rounds))["hot"]
+            self.assertEqual(sorted({place["line"] for place in hot}), lines)
+            self.assert_invisible("-", stdin=source % (body, rounds))
 
     def test_a_limit_stops_at_the_same_place(self):
         for steps in range(5000, 5040):

@@ -19,6 +19,9 @@ BUILTINS(X)
 
 BuiltinCode builtin_code(Builtin builtin);
 
+// `print` or `write` for a tier. False means that the built-in's own code must do the call.
+bool try_to_print(Vm *vm, const BuiltinCall *call);
+
 ALWAYS_INLINE bool give_result(const BuiltinCall *call, Value value)
 {
     value_write(call->result, value);

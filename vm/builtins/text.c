@@ -137,18 +137,29 @@ static bool give_up_text(Vm *vm, const Printer *printer)
     return false;
 }
 
-// At the output limit, what fits is still written.
-static bool print_arguments(Vm *vm, const BuiltinCall *call, Text separator, Text ending)
+static uint64_t output_left(const Vm *vm)
 {
-    uint64_t output_left = vm->options.max_output - vm->stats.output_size;
-    Printer printer = start_text(vm, output_left);
+    return vm->options.max_output - vm->stats.output_size;
+}
+
+static Printer compose_output(Vm *vm, const BuiltinCall *call)
+{
+    bool is_line = call->builtin == BUILTIN_PRINT;
+    Printer printer = start_text(vm, output_left(vm));
     for (uint32_t i = 0; i < call->count; i++) {
         if (i > 0)
-            print_text(&printer, separator);
+            print_text(&printer, text_of(is_line ? " " : ""));
         print_value(&printer, call->arguments[i], false);
     }
-    print_text(&printer, ending);
-    if (printer.is_cut && (printer.is_exhausted || printer.limit != output_left))
+    print_text(&printer, text_of(is_line ? "\n" : ""));
+    return printer;
+}
+
+// At the output limit, what fits is still written.
+bool builtin_print(Vm *vm, const BuiltinCall *call)
+{
+    Printer printer = compose_output(vm, call);
+    if (printer.is_cut && (printer.is_exhausted || printer.limit != output_left(vm)))
         return give_up_text(vm, &printer);
 
     Text text = buffer_text(&vm->scratch);
@@ -160,14 +171,30 @@ static bool print_arguments(Vm *vm, const BuiltinCall *call, Text separator, Tex
     return printer.is_cut ? stop(vm, RUN_OUTPUT_LIMIT) : give_result(call, NIL_VALUE);
 }
 
-bool builtin_print(Vm *vm, const BuiltinCall *call)
-{
-    return print_arguments(vm, call, text_of(" "), text_of("\n"));
-}
-
 bool builtin_write(Vm *vm, const BuiltinCall *call)
 {
-    return print_arguments(vm, call, text_of(""), text_of(""));
+    return builtin_print(vm, call);
+}
+
+static bool refuse_output(void *context, const Vm *vm, Text text)
+{
+    (void)context, (void)vm, (void)text;
+    return false;
+}
+
+bool try_to_print(Vm *vm, const BuiltinCall *call)
+{
+    Printer printer = compose_output(vm, call);
+    Text text = buffer_text(&vm->scratch);
+    uint64_t work = text.length + printer.work;
+    if (printer.is_cut || work > vm->work_left)
+        return false;
+    if (text.length > 0 && !vm->host.write(vm->host.context, vm, text)) {
+        vm->host.write = refuse_output; // so that the second try writes nothing twice
+        return false;
+    }
+    vm->stats.output_size += text.length;
+    return charge_work(vm, work) && give_result(call, NIL_VALUE);
 }
 
 bool builtin_str(Vm *vm, const BuiltinCall *call)

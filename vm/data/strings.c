@@ -31,21 +31,28 @@ static void finish_string(String *string, uint32_t size, uint32_t length)
             *offsets++ = offset;
 }
 
+static uint32_t skip_characters(const String *string, uint32_t offset, uint32_t count)
+{
+    while (count > 0)
+        count -= starts_character(string->bytes[++offset]);
+    return offset;
+}
+
 static uint32_t character_offset(const String *string, uint32_t index)
 {
-    if (string_is_ascii(string))
-        return index;
     const char *table = (const char *)string + string_offsets_start(string->size);
-    uint32_t offset = ((const uint32_t *)table)[index / STRING_STRIDE];
-    for (uint32_t left = index % STRING_STRIDE; left > 0;)
-        left -= starts_character(string->bytes[++offset]);
-    return offset;
+    return skip_characters(string, ((const uint32_t *)table)[index / STRING_STRIDE],
+                           index % STRING_STRIDE);
 }
 
 Text string_part(const String *string, uint32_t from, uint32_t to)
 {
+    if (string_is_ascii(string))
+        return (Text){string->bytes + from, to - from};
     uint32_t start = character_offset(string, from);
-    return (Text){string->bytes + start, character_offset(string, to) - start};
+    uint32_t end = to - from < STRING_STRIDE ? skip_characters(string, start, to - from)
+                                             : character_offset(string, to);
+    return (Text){string->bytes + start, end - start};
 }
 
 static String *string_in_arena(Arena *arena, Text text)

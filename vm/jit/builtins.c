@@ -1,4 +1,5 @@
 // The built-ins that are a few machine instructions. All others go to their code in C.
+#include "vm/data/printer.h"
 #include "vm/data/strings.h"
 #include "vm/jit/compiler.h"
 
@@ -79,6 +80,16 @@ static Translation type_name(Jit *jit, uint8_t tag)
     return TRANSLATED;
 }
 
+// The collector that has pools never runs with a tier, so a pool is just the depth of its call.
+static Translation current_pool(Jit *jit)
+{
+    Register pool = define_result(jit, TAG_POOL);
+    emit_address(&jit->code, pool, FRAME_AT(jit->context.activation->depth, routine));
+    emit_int_operator(&jit->code, OPERATOR_SUB, pool, pool, VM_AT(frames));
+    emit_int_operator(&jit->code, OPERATOR_DIV, pool, pool, immediate(sizeof(Frame)));
+    return TRANSLATED;
+}
+
 static Translation assertion(Jit *jit)
 {
     expect(jit, in(load_register(jit, jit->first)), IF_NOT_EQUAL, immediate(0), EXIT_INTERPRETER,
@@ -142,6 +153,20 @@ static Translation extreme(Jit *jit, uint8_t tag, bool is_least)
                   tag);
 }
 
+static bool help_int_text(Vm *vm, Value *operands, uint32_t a, uint32_t b)
+{
+    (void)a, (void)b;
+    char digits[INT_DIGITS];
+    return new_string(vm, int_text(operands->as.integer, digits), operands);
+}
+
+static Translation text_of_int(Jit *jit)
+{
+    call_helper(jit, help_int_text, jit->first, 0, 0);
+    learn_tag(jit, jit->first, TAG_STRING);
+    return TRANSLATED;
+}
+
 static Translation of_number(Jit *jit, Builtin builtin, uint8_t tag)
 {
     switch (builtin) {
@@ -152,6 +177,7 @@ static Translation of_number(Jit *jit, Builtin builtin, uint8_t tag)
     case BUILTIN_MIN:
     case BUILTIN_MAX: return extreme(jit, tag, builtin == BUILTIN_MIN);
     case BUILTIN_CHR: return tag == TAG_INT ? character(jit) : UNTRANSLATED;
+    case BUILTIN_STR: return tag == TAG_INT ? text_of_int(jit) : UNTRANSLATED;
     case BUILTIN_RANGE: return allocate_range(jit);
     default: return UNTRANSLATED;
     }
@@ -160,8 +186,10 @@ static Translation of_number(Jit *jit, Builtin builtin, uint8_t tag)
 Translation translate_builtin(Jit *jit)
 {
     Builtin builtin = (Builtin)jit->instruction->a;
-    if (jit->instruction->b == 0 || needs_interpreter(jit->instruction))
+    if (needs_interpreter(jit->instruction))
         return UNTRANSLATED;
+    if (jit->instruction->b == 0)
+        return builtin == BUILTIN_POOL ? current_pool(jit) : UNTRANSLATED;
     uint8_t tag = guard_tag(jit, jit->first);
     if (builtin == BUILTIN_TYPE)
         return type_name(jit, tag);

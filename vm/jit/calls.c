@@ -399,11 +399,12 @@ Translation translate_call(Jit *jit)
     uint8_t tag = guard_tag(jit, jit->first);
     if (tag == TAG_INSTANCE)
         return call_on_instance(jit);
-    if (instruction->opcode != BC_CALL_METHOD || instruction->a != program->next_name ||
+    uint32_t only_method = tag == TAG_WEAK ? program->get_name : program->next_name;
+    if (instruction->opcode != BC_CALL_METHOD || instruction->a != only_method ||
         instruction->b > 0)
         return UNTRANSLATED;
-    if (tag == TAG_ITERATOR) {
-        call_helper(jit, help_next, jit->first, 0, 0);
+    if (tag == TAG_ITERATOR || tag == TAG_WEAK) {
+        call_helper(jit, tag == TAG_WEAK ? help_read_weak : help_next, jit->first, 0, 0);
         return TRANSLATED;
     }
     return tag == TAG_GENERATOR ? resume(jit, jit->first, FRAME_CALL) : UNTRANSLATED;

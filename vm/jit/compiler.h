@@ -61,6 +61,9 @@ typedef struct {
     Table first_versions, activation_indexes; // indexes into the two vectors
     uint32_t longest_run;                     // the most steps that any context has left uncounted
 
+    uint64_t debt;     // in steps: what exits have cost, and machine code has not made up for
+    uint64_t rest_end; // the step up to which no machine code runs
+
     // The rest serves while code is compiled.
     bool is_compiling;
     uint32_t ahead; // instructions that are translated, and that the interpreter has yet to pass
@@ -294,8 +297,10 @@ bool help_store_box(Vm *vm, Value *v, uint32_t a, uint32_t b);
 bool help_new_box(Vm *vm, Value *v, uint32_t a, uint32_t b);
 bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count);
 bool help_switch(Vm *vm, Value *operands, uint32_t routine, uint32_t table);
+bool help_read_weak(Vm *vm, Value *operands, uint32_t a, uint32_t b);
 bool help_new_instance(Vm *vm, Value *operands, uint32_t layout, uint32_t b);
 bool help_new_generator(Vm *vm, Value *operands, uint32_t index, uint32_t skipped);
 bool help_box_parameters(Vm *vm, Value *operands, uint32_t index, uint32_t b);
 bool help_barrier(Vm *vm, Value *operands, uint32_t is_filled, uint32_t b);
+bool help_character(Vm *vm, Value *operands, uint32_t distance, uint32_t b);
 bool help_next(Vm *vm, Value *operands, uint32_t distance, uint32_t b);

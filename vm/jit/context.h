@@ -63,7 +63,7 @@ typedef enum {
     EXIT_BRANCH,      // the program goes a way that it had not gone before
     EXIT_GUARD,       // a value is not what the code assumes
     EXIT_SLOW,        // a C function must help, as when a list has to grow
-    EXIT_INTERPRETER, // for an error, a collection, input, output or a limit; is never compiled
+    EXIT_INTERPRETER, // for an error, a collection, input or a limit; is never compiled
 } ExitKind;
 
 // A jump out of the machine code. Once it is taken often enough, it gets code of its own.

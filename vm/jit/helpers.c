@@ -45,22 +45,18 @@ static HELPER(help_ref_field,  ref_field(vm, V(0), a, v))
 static HELPER(help_get_ref,    get_ref(vm, V(0), v))
 static HELPER(help_set_ref,    set_ref(vm, V(0), V(1)))
 static HELPER(help_check_ref,  check_ref(vm, V(0)))
+static HELPER(help_print,      try_to_print(vm, &(BuiltinCall){(Builtin)a, b, v, v}))
 HELPER(help_builtin,           builtin_code((Builtin)a)(vm, &(BuiltinCall){(Builtin)a, b, v, v}))
 HELPER(help_join,              strings_join(vm, v[0].as.string, v[1].as.string, v))
 HELPER(help_new_box,           new_box(vm, V(0), v))
 HELPER(help_store_box,         set_ref(vm, V(1), V(0)))
     // clang-format on
 
-    static bool is_helped(Builtin builtin, uint32_t count)
-{
-    return builtin_can_be_retried(builtin) && builtin_accepts(builtin, count);
-}
-
-// The built-in is a value, and its arguments follow the first operand.
-bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count)
+    // The built-in is a value, and its arguments follow the first operand.
+    bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count)
 {
     Builtin builtin = (Builtin)operands[index].as.integer;
-    return is_helped(builtin, count) &&
+    return builtin_can_be_retried(builtin) && builtin_accepts(builtin, count) &&
            builtin_code(builtin)(vm, &(BuiltinCall){builtin, count, operands + 1, operands});
 }
 
@@ -71,6 +67,13 @@ bool help_switch(Vm *vm, Value *operands, uint32_t routine, uint32_t table)
         return false;
     operands->as.integer = jump_table_target(&vm->program.routines[routine].tables[table], value);
     operands->tag = TAG_INT;
+    return true;
+}
+
+bool help_read_weak(Vm *vm, Value *operands, uint32_t a, uint32_t b)
+{
+    (void)a, (void)b;
+    value_write(operands, heap_read_weak(&vm->heap, operands->as.weak));
     return true;
 }
 
@@ -107,27 +110,33 @@ bool help_barrier(Vm *vm, Value *operands, uint32_t is_filled, uint32_t b)
     return true;
 }
 
-// The source lies `distance` cells below: an iterator, or the string of a loop.
+// The iterator lies `distance` cells below.
 bool help_next(Vm *vm, Value *operands, uint32_t distance, uint32_t b)
 {
     (void)b;
-    Value *loop = operands - distance;
-    if (loop->tag == TAG_ITERATOR)
-        return iterator_next(vm, loop->as.iterator, operands);
-    int64_t index = loop[1].as.integer;
-    if (index >= loop->as.string->length)
-        operands->tag = TAG_DONE;
-    else if (string_character(vm, loop->as.string, (uint32_t)index, operands))
-        loop[1].as.integer++;
-    else
-        return false;
-    return true;
+    return iterator_next(vm, (operands - distance)->as.iterator, operands);
+}
+
+// The string and the index lie `distance` cells below.
+bool help_character(Vm *vm, Value *operands, uint32_t distance, uint32_t b)
+{
+    (void)b;
+    const Value *string = operands - distance;
+    return string_character(vm, string->as.string, (uint32_t)string[1].as.integer, operands);
+}
+
+static bool prints(uint32_t builtin)
+{
+    return builtin == BUILTIN_PRINT || builtin == BUILTIN_WRITE;
 }
 
 bool needs_interpreter(const Instruction *instruction)
 {
-    return instruction->opcode == BC_CALL_BUILTIN &&
-           !is_helped((Builtin)instruction->a, instruction->b);
+    if (instruction->opcode != BC_CALL_BUILTIN)
+        return false;
+    Builtin builtin = (Builtin)instruction->a;
+    return !builtin_accepts(builtin, instruction->b) ||
+           !(builtin_can_be_retried(builtin) || prints(builtin) || builtin == BUILTIN_POOL);
 }
 
 Translation translate_with_helper(Jit *jit)
@@ -141,8 +150,8 @@ Translation translate_with_helper(Jit *jit)
         [BC_REF_REF] = help_check_ref,   [BC_CALL_BUILTIN] = help_builtin,
     };
     Opcode opcode = jit->instruction->opcode;
-    Helper helper = helpers[opcode];
     uint32_t a = jit->instruction->a;
+    Helper helper = opcode == BC_CALL_BUILTIN && prints(a) ? help_print : helpers[opcode];
     if (opcode >= BC_ADD && opcode <= BC_COMPLEMENT) {
         helper = opcode <= BC_SHR  ? help_arithmetic
                  : opcode <= BC_GE ? help_comparison

@@ -1,10 +1,11 @@
 // When to compile, and when to run what. The interpreter calls run() before each instruction, and
-// that is in one of three moods:
+// that is in one of four moods:
 //
 //   counting    The superinstructions run up to the next call or jump backwards, which gains heat.
 //   compiling   From a hot place on, each instruction is translated just before the interpreter
 //               runs it, until the code joins a version that exists, or returns.
 //   running     Machine code runs until it takes an exit. An exit that gets hot is compiled too.
+//   resting     The superinstructions run alone: at the start, and after too many costly exits.
 #include "vm/jit/jit.h"
 
 #include <stdlib.h>
@@ -19,6 +20,9 @@ enum {
     HOT_ENTRY = 100,
     HOT_EXIT = 8,
     LONG_SLICE = 100000, // of steps between two looks, once nothing more can be compiled
+    EXIT_COST = 50,      // the steps that machine code must take to make up for being left
+    MOST_DEBT = 200 * EXIT_COST,
+    REST = 500000, // steps
 };
 
 // ---- Compiling ----
@@ -91,9 +95,25 @@ static void compile_exit(Jit *jit, Exit *exit)
 
 // ---- Running ----
 
+// An exit that never gets code of its own costs more than the interpreter would have spent there. A
+// return is not blamed: a rest leaves the interpreter's frames behind, and would cause the next
+// one.
+static void weigh_run(Jit *jit, uint64_t steps, const Exit *exit)
+{
+    bool is_blamed = (exit->kind == EXIT_INTERPRETER || code_is_full(jit)) &&
+                     frame_instruction(jit->vm->frame)->opcode != BC_RETURN;
+    uint64_t debt = jit->debt + (is_blamed ? EXIT_COST : 0);
+    jit->debt = debt > steps ? debt - steps : 0;
+    if (jit->debt > MOST_DEBT && jit->vm->options.jit != JIT_ALWAYS) {
+        jit->debt = 0;
+        jit->rest_end = jit->vm->stats.steps + REST;
+    }
+}
+
 static void run_machine_code(Jit *jit, CodeAddress entry)
 {
     Vm *vm = jit->vm;
+    uint64_t start = vm->stats.steps;
     uint64_t left = vm->options.max_steps - vm->stats.steps - jit->longest_run;
     uint64_t budget = left < INT64_MAX / 2 ? left : INT64_MAX / 2, registers[REGISTER_COUNT];
     registers[SLOTS_REGISTER] = (uintptr_t)vm->frame->slots;
@@ -107,6 +127,7 @@ static void run_machine_code(Jit *jit, CodeAddress entry)
     rebuild_state(vm, &exit->context, registers);
     vm->has_ended = false; // whatever failed will do so again, at its proper place
     exit->count++;
+    weigh_run(jit, vm->stats.steps - start, exit);
     if (exit->kind != EXIT_INTERPRETER &&
         (exit->count >= HOT_EXIT || vm->options.jit == JIT_ALWAYS))
         compile_exit(jit, exit);
@@ -136,12 +157,9 @@ static Jit *jit_of(Vm *vm)
     return vm->tier_state;
 }
 
-static void run(Vm *vm)
+// It is not inlined, so that run() saves no registers during a rest.
+__attribute__((noinline)) static void work(Vm *vm)
 {
-    if (vm->options.jit == JIT_LATER && vm->stats.steps < SHORT_RUN) {
-        run_fused_slice(vm, SHORT_RUN - vm->stats.steps);
-        return;
-    }
     Jit *jit = jit_of(vm);
     if (jit->is_compiling) {
         compile_instruction(jit);
@@ -150,6 +168,16 @@ static void run(Vm *vm)
     bool goes_on = !finalizer_is_due(vm);
     while (goes_on && !visit(jit))
         goes_on = run_fused_slice(vm, jit->is_refused || code_is_full(jit) ? LONG_SLICE : 0);
+}
+
+static void run(Vm *vm)
+{
+    const Jit *jit = vm->tier_state;
+    uint64_t rest_end = jit ? jit->rest_end : vm->options.jit == JIT_LATER ? SHORT_RUN : 0;
+    if (vm->stats.steps < rest_end)
+        run_fused_slice(vm, rest_end - vm->stats.steps);
+    else
+        work(vm);
 }
 
 bool jit_watch(Vm *vm)

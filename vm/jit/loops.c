@@ -29,6 +29,18 @@ static void count_item(Jit *jit, Register index)
     fact->is_stored = fact->is_constant = false;
 }
 
+// The helper finds the source and the index in memory.
+static void call_on_source(Jit *jit, Helper helper)
+{
+    Cell source = source_cell(jit);
+    for (Cell cell = source; cell <= source + 1; cell++) {
+        Fact *fact = find_fact(&jit->context, cell);
+        if (fact)
+            write_back(jit, fact);
+    }
+    call_helper(jit, helper, jit->first, (uint32_t)(jit->first - source), 0);
+}
+
 static Translation give_item(Jit *jit, Value source, Register sequence, Register index)
 {
     if (source.tag == TAG_LIST) {
@@ -37,6 +49,10 @@ static Translation give_item(Jit *jit, Value source, Register sequence, Register
         uint8_t tag = guard_place(jit, element, source.as.list->items->values[position]);
         count_item(jit, index);
         load_result(jit, element, tag);
+    } else if (source.tag == TAG_STRING && jit->context.is_slow) {
+        call_on_source(jit, help_character);
+        learn_tag(jit, jit->first, TAG_STRING);
+        count_item(jit, load_register(jit, source_cell(jit) + 1));
     } else if (source.tag == TAG_STRING) {
         emit_move(&jit->code, in(SECOND_SCRATCH), in(index));
         count_item(jit, index);
@@ -53,16 +69,9 @@ static Translation give_item(Jit *jit, Value source, Register sequence, Register
 }
 
 // The helper gives an item or `done`, whichever the interpreter is about to give.
-static Translation next_with_helper(Jit *jit, bool has_item)
+static Translation next_of_iterator(Jit *jit, bool has_item)
 {
-    Cell source = source_cell(jit);
-    for (Cell cell = source; cell <= source + 1; cell++) {
-        Fact *fact = find_fact(&jit->context, cell);
-        if (fact)
-            write_back(jit, fact);
-    }
-    call_helper(jit, help_next, jit->first, (uint32_t)(jit->first - source), 0);
-    forget(jit, source + 1);
+    call_on_source(jit, help_next);
     emit_compare(&jit->code, tag_at(memory_of(jit, jit->first)), immediate(TAG_DONE));
     fork_code(jit, IF_NOT_EQUAL, has_item, jit->context.offset + 1, jit->instruction->b);
     return TRANSFERRED;
@@ -74,15 +83,13 @@ static Translation next_of_sequence(Jit *jit, Value source)
     if (guard_tag(jit, counter) != TAG_INT)
         return UNTRANSLATED;
     bool has_item = (uint64_t)actual_value(jit, counter).as.integer < sequence_length(source);
-    if (source.tag == TAG_STRING && jit->context.is_slow)
-        return next_with_helper(jit, has_item);
     // The straight way should be the loop's body, so the code ends here to wait for another round.
     if (!has_item && jit->context.misses < MOST_POSTPONEMENTS) {
         exit_if(jit, ALWAYS, EXIT_GUARD);
         return ENDED;
     }
     Register sequence = load_register(jit, counter - 1), index = load_register(jit, counter);
-    if (source.tag == TAG_STRING)
+    if (source.tag == TAG_STRING && !jit->context.is_slow)
         guard_ascii(jit, sequence);
     Location length = source.tag == TAG_LIST     ? MEMBER_AT(sequence, List, length)
                       : source.tag == TAG_STRING ? MEMBER_AT(sequence, String, length)
@@ -114,7 +121,7 @@ Translation translate_next(Jit *jit)
     case TAG_LIST:
     case TAG_STRING:
     case TAG_RANGE: return next_of_sequence(jit, source);
-    case TAG_ITERATOR: return next_with_helper(jit, iterator_has_item(source.as.iterator));
+    case TAG_ITERATOR: return next_of_iterator(jit, iterator_has_item(source.as.iterator));
     case TAG_GENERATOR:
     case TAG_INSTANCE: return call_next(jit, source_cell(jit));
     default: return UNTRANSLATED;

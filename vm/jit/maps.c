@@ -1,5 +1,6 @@
-// Maps. A numbered map is indexed like a list, in machine code. Any other is searched by a helper,
-// which tries the usual case before it falls back on the interpreter's functions.
+// Maps. A numbered map is indexed like a list, in machine code. So is the entry that was found
+// last in any map. Other keys are searched by a helper, which tries the usual case before it falls
+// back on the interpreter's functions.
 #include "vm/data/collections.h"
 #include "vm/data/places.h"
 #include "vm/jit/compiler.h"
@@ -53,7 +54,7 @@ static Translation with_helper(Jit *jit, Helper helper)
     return TRANSLATED;
 }
 
-// ---- Numbered maps ----
+// ---- Entries that need no search ----
 
 // The first two operands, as they are now and in their registers.
 typedef struct {
@@ -80,15 +81,42 @@ static bool guard_numbered(Jit *jit, Lookup *lookup)
 }
 
 // An entry is three words, so its place is SCRATCH + 8 * SECOND_SCRATCH.
-static void locate_entry(Jit *jit, const Lookup *lookup)
+static void locate_entry(Jit *jit, Register map, Register index)
 {
-    emit_move(&jit->code, in(SCRATCH), MEMBER_AT(lookup->map, Map, table));
-    emit_int_operator(&jit->code, OPERATOR_MUL, SECOND_SCRATCH, lookup->key,
+    emit_move(&jit->code, in(SCRATCH), MEMBER_AT(map, Map, table));
+    emit_int_operator(&jit->code, OPERATOR_MUL, SECOND_SCRATCH, index,
                       immediate(sizeof(Entry) / sizeof(Payload)));
 }
 
 #define ENTRY_AT(member)                                                                           \
     indexed(MEMBER_AT(SCRATCH, Entries, entries[0].member), SECOND_SCRATCH, sizeof(Payload))
+
+// As in map_find_again(). NULL unless the key is now the one that was found last.
+static const Entry *locate_recent_entry(Jit *jit)
+{
+    const Map *actual = actual_value(jit, jit->first).as.map;
+    Value actual_key = actual_value(jit, jit->first + 1);
+    if (jit->context.is_slow || jit->context.misses >= MOST_MISSES ||
+        actual->recent >= actual->used || !is_cheap_lookup(actual, actual_key))
+        return NULL;
+    const Entry *entry = &actual->table->entries[actual->recent];
+    if (entry->key.integer != actual_key.as.integer ||
+        entry->key_tag != guard_tag(jit, jit->first + 1))
+        return NULL;
+    Register map = load_register(jit, jit->first), key = load_register(jit, jit->first + 1);
+    expect(jit, MEMBER_AT(map, Map, has_long_chain), IF_EQUAL, immediate(0), EXIT_SLOW,
+           "the map's chains are short");
+    if (actual_key.tag == TAG_STRING)
+        expect(jit, MEMBER_AT(key, String, size), IF_NOT_ABOVE, immediate(SHORT_STRING), EXIT_SLOW,
+               "the string is short");
+    const char *check = "the key was found last";
+    emit_move(&jit->code, in(SECOND_SCRATCH), MEMBER_AT(map, Map, recent));
+    expect(jit, MEMBER_AT(map, Map, used), IF_ABOVE, in(SECOND_SCRATCH), EXIT_SLOW, check);
+    locate_entry(jit, map, SECOND_SCRATCH);
+    expect(jit, ENTRY_AT(key), IF_EQUAL, in(key), EXIT_SLOW, check);
+    expect(jit, ENTRY_AT(key_tag), IF_EQUAL, immediate(actual_key.tag), EXIT_SLOW, check);
+    return entry;
+}
 
 Translation translate_has(Jit *jit)
 {
@@ -105,13 +133,19 @@ Translation translate_has(Jit *jit)
 Translation translate_get_entry(Jit *jit)
 {
     Lookup lookup;
-    if (!guard_numbered(jit, &lookup) || lookup.actual_key >= lookup.actual->count)
+    const Entry *entry = NULL;
+    if (!guard_numbered(jit, &lookup)) {
+        entry = locate_recent_entry(jit);
+    } else if (lookup.actual_key < lookup.actual->count) {
+        expect(jit, in(lookup.key), IF_BELOW, lookup.count, EXIT_INTERPRETER,
+               "the map has the key");
+        locate_entry(jit, lookup.map, lookup.key);
+        entry = &lookup.actual->table->entries[lookup.actual_key];
+    }
+    if (!entry)
         return with_helper(jit, help_get_entry);
-    expect(jit, in(lookup.key), IF_BELOW, lookup.count, EXIT_INTERPRETER, "the map has the key");
-    locate_entry(jit, &lookup);
-    uint8_t tag = lookup.actual->table->entries[lookup.actual_key].value_tag;
-    guard_result_tag(jit, ENTRY_AT(value_tag), tag);
-    load_result(jit, ENTRY_AT(value), tag);
+    guard_result_tag(jit, ENTRY_AT(value_tag), entry->value_tag);
+    load_result(jit, ENTRY_AT(value), entry->value_tag);
     return TRANSLATED;
 }
 
@@ -121,7 +155,7 @@ static void add_key(Jit *jit, const Lookup *lookup)
     Assembler *a = &jit->code;
     expect(jit, in(lookup->key), IF_EQUAL, lookup->count, EXIT_GUARD, "the key is the next one");
     expect(jit, in(lookup->key), IF_NOT_EQUAL, immediate(0), EXIT_SLOW, "the map has a table");
-    locate_entry(jit, lookup);
+    locate_entry(jit, lookup->map, lookup->key);
     expect(jit, in(lookup->key), IF_BELOW, MEMBER_AT(SCRATCH, Entries, capacity), EXIT_SLOW,
            "the map has room");
     emit_move(a, ENTRY_AT(key), in(lookup->key));
@@ -130,20 +164,29 @@ static void add_key(Jit *jit, const Lookup *lookup)
     emit_add(a, MEMBER_AT(lookup->map, Map, used), 1);
 }
 
+// False where a helper must find or make the entry.
+static bool locate_entry_to_set(Jit *jit)
+{
+    Lookup lookup;
+    if (!guard_unwatched(jit, load_register(jit, jit->first)))
+        return false;
+    if (!guard_numbered(jit, &lookup))
+        return locate_recent_entry(jit) != NULL;
+    if (lookup.actual_key == lookup.actual->count) {
+        add_key(jit, &lookup);
+    } else if (lookup.actual_key < lookup.actual->count) {
+        expect(jit, in(lookup.key), IF_BELOW, lookup.count, EXIT_GUARD, "the map has the key");
+        locate_entry(jit, lookup.map, lookup.key);
+    }
+    return lookup.actual_key <= lookup.actual->count;
+}
+
 Translation translate_set_entry(Jit *jit)
 {
     Cell value = jit->first + 2;
     uint8_t tag = guard_tag(jit, value);
-    Lookup lookup;
-    if (tag == UNKNOWN_TAG || !guard_numbered(jit, &lookup) ||
-        lookup.actual_key > lookup.actual->count || !guard_unwatched(jit, lookup.map))
+    if (tag == UNKNOWN_TAG || !locate_entry_to_set(jit))
         return with_helper(jit, help_set_entry);
-    if (lookup.actual_key == lookup.actual->count) {
-        add_key(jit, &lookup);
-    } else {
-        expect(jit, in(lookup.key), IF_BELOW, lookup.count, EXIT_GUARD, "the map has the key");
-        locate_entry(jit, &lookup);
-    }
     if (has_payload(tag))
         emit_move(&jit->code, ENTRY_AT(value), payload_of(jit, find_fact(&jit->context, value)));
     emit_move(&jit->code, ENTRY_AT(value_tag), immediate(tag));

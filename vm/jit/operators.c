@@ -152,13 +152,27 @@ static Location first_byte(Jit *jit, Cell cell, Register scratch)
     return in(scratch);
 }
 
-// Equal strings often come from the same constant.
-static Translation compare_same_text(Jit *jit, Operator op, Cell known)
+static bool help_compare_texts(Vm *vm, Value *operands, uint32_t op, uint32_t outcomes)
+{
+    const String *a = operands[0].as.string, *b = operands[1].as.string;
+    if (UNLIKELY(a->size > SHORT_STRING))
+        return apply_comparison(vm, (Operator)op, operands[0], operands[1], operands);
+    bool holds = op <= OPERATOR_NE ? strings_equal(a, b) == (op == OPERATOR_EQ)
+                                   : outcomes & compare_strings(a, b);
+    value_write(operands, bool_value(holds));
+    return true;
+}
+
+// Equal strings often come from the same constant. For others a helper reads on.
+static Translation compare_whole_texts(Jit *jit, Operator op, Cell known)
 {
     Cell left = jit->first, right = left + 1;
     if (actual_value(jit, left).as.string != actual_value(jit, right).as.string ||
-        jit->context.misses >= MOST_MISSES)
-        return UNTRANSLATED;
+        jit->context.misses >= MOST_MISSES) {
+        call_helper(jit, help_compare_texts, left, op, true_outcomes(op));
+        learn_tag(jit, left, TAG_BOOL);
+        return TRANSLATED;
+    }
     guard_size(jit, known, SHORT_STRING, "the string is short");
     Register reg = load_register(jit, left);
     expect(jit, in(reg), IF_EQUAL, load_operand(jit, right), EXIT_GUARD, "the strings are one");
@@ -175,7 +189,7 @@ static Translation compare_texts(Jit *jit, Operator op)
     if (size > SHORT_STRING)
         return UNTRANSLATED;
     if (jit->context.is_slow)
-        return compare_same_text(jit, op, known);
+        return compare_whole_texts(jit, op, known);
     if (size <= 1 && op <= OPERATOR_NE) {
         guard_size(jit, known, 1, "the string is one byte");
         return compare_payloads(jit, op);

@@ -20,6 +20,25 @@ bool guard_unwatched(Jit *jit, Register object)
     return !jit->context.is_slow;
 }
 
+// These two store to a watched object. The guards have found the place, so only the barrier is
+// left.
+static bool help_store_element(Vm *vm, Value *operands, uint32_t a, uint32_t b)
+{
+    (void)a, (void)b;
+    List *list = operands->as.list;
+    heap_store(&vm->heap, &list->header, &list->items->values[operands[1].as.integer],
+               value_read(&operands[2]));
+    return true;
+}
+
+static bool help_store_field(Vm *vm, Value *operands, uint32_t field, uint32_t b)
+{
+    (void)b;
+    Instance *instance = operands->as.instance;
+    heap_store(&vm->heap, &instance->header, &instance->fields[field], value_read(&operands[1]));
+    return true;
+}
+
 // ---- Boxes ----
 
 // Brings the instruction's box to the spare cell. NULL where it has none.
@@ -126,12 +145,17 @@ Translation translate_get_index(Jit *jit)
             jit, list_element(jit, list, index),
             container.as.list->items->values[actual_value(jit, jit->first + 1).as.integer]);
     }
-    if (tag != TAG_STRING || jit->context.is_slow ||
-        !is_valid_index(jit, container.as.string->length))
+    if (tag != TAG_STRING || !is_valid_index(jit, container.as.string->length))
         return UNTRANSLATED;
     Register string = load_register(jit, jit->first);
-    guard_ascii(jit, string);
-    load_character(jit, string, guard_index(jit, MEMBER_AT(string, String, length)));
+    Location index = guard_index(jit, MEMBER_AT(string, String, length));
+    if (jit->context.is_slow) {
+        call_helper(jit, help_character, jit->first, 0, 0);
+        learn_tag(jit, jit->first, TAG_STRING);
+    } else {
+        guard_ascii(jit, string);
+        load_character(jit, string, index);
+    }
     return TRANSLATED;
 }
 
@@ -143,10 +167,12 @@ Translation translate_set_index(Jit *jit)
     if (tag != TAG_LIST || !is_valid_index(jit, actual_value(jit, jit->first).as.list->length))
         return UNTRANSLATED;
     Register list = load_register(jit, jit->first);
-    if (!guard_unwatched(jit, list))
-        return UNTRANSLATED;
+    bool is_unwatched = guard_unwatched(jit, list);
     Location index = guard_index(jit, MEMBER_AT(list, List, length));
-    store_cell(jit, list_element(jit, list, index), jit->first + 2);
+    if (is_unwatched)
+        store_cell(jit, list_element(jit, list, index), jit->first + 2);
+    else
+        call_helper(jit, help_store_element, jit->first, 0, 0);
     return TRANSLATED;
 }
 
@@ -164,8 +190,9 @@ Translation translate_field(Jit *jit)
     if (jit->instruction->opcode == BC_GET_FIELD)
         return read_place(jit, field,
                           actual_value(jit, jit->first).as.instance->fields[selector->field]);
-    if (!guard_unwatched(jit, object))
-        return UNTRANSLATED;
-    store_cell(jit, field, jit->first + 1);
+    if (guard_unwatched(jit, object))
+        store_cell(jit, field, jit->first + 1);
+    else
+        call_helper(jit, help_store_field, jit->first, selector->field, 0);
     return TRANSLATED;
 }

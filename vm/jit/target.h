@@ -134,6 +134,12 @@ CodeAddress emit_jump(Assembler *a, JumpCondition condition, CodeAddress target)
 CodeAddress jump_target(const Assembler *a, CodeAddress jump);
 void redirect_jump(Assembler *a, CodeAddress jump, CodeAddress target);
 
+// Jumps to the row whose number is in SCRATCH, and gives the address of row 0. The rows must follow
+// at once, and each is an unconditional jump.
+CodeAddress emit_jump_to_row(Assembler *a);
+
+enum { ROW_SIZE = 5 };
+
 // Takes back the last instruction, which is an unconditional jump.
 void retract_jump(Assembler *a);
 

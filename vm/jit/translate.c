@@ -7,7 +7,6 @@
 
 enum {
     MOST_FORKS = 4, // each copies the code up to the next version, so after these one is started
-    MOST_TARGETS = 256, // of a switch
 };
 
 static void note_register(const Jit *jit, Mark *last)
@@ -92,41 +91,6 @@ static Translation jump_if(Jit *jit, bool wanted)
     emit_compare(&jit->code, payload_of(jit, fact), immediate(0));
     fork_code(jit, wanted ? IF_NOT_EQUAL : IF_EQUAL, jumps, target, next);
     return TRANSFERRED;
-}
-
-// An int is compared with the cases. For any other value, a helper finds the target first.
-Translation translate_switch(Jit *jit)
-{
-    const Routine *routine = jit->context.activation->routine;
-    const SwitchTable *table = &routine->code->tables.items[jit->instruction->a];
-    const JumpTable *jumps = &routine->tables[jit->instruction->a];
-    if (table->cases.count > MOST_TARGETS)
-        return UNTRANSLATED;
-    uint32_t taken = jump_table_target(jumps, actual_value(jit, jit->first));
-    bool is_int = guard_tag(jit, jit->first) == TAG_INT;
-    if (!is_int) {
-        call_helper(jit, help_switch, jit->first, routine->index, jit->instruction->a);
-        learn_tag(jit, jit->first, TAG_INT);
-    }
-    Register reg = load_register(jit, jit->first);
-    CodeAddress hits[MOST_TARGETS];
-    uint32_t hit_count = 0;
-    for (uint32_t i = 0; i < table->cases.count; i++) {
-        Value value = jit->vm->program.constants[table->cases.items[i].constant];
-        uint32_t target = jump_table_target(jumps, value);
-        if ((is_int && value.tag != TAG_INT) || target == table->default_target)
-            continue;
-        emit_compare(&jit->code, in(reg), immediate(is_int ? value.as.integer : target));
-        if (target == taken)
-            hits[hit_count++] = emit_jump(&jit->code, IF_EQUAL, 0);
-        else
-            branch_off(jit, IF_EQUAL, target);
-    }
-    if (taken != table->default_target)
-        branch_off(jit, ALWAYS, table->default_target);
-    for (uint32_t i = 0; i < hit_count; i++)
-        redirect_jump(&jit->code, hits[i], jit->code.here);
-    return jump(jit, taken);
 }
 
 // ---- Values ----

@@ -356,6 +356,16 @@ CodeAddress emit_jump(Assembler *a, JumpCondition condition, CodeAddress target)
     return encode_jump(a, conditional(a, "j", 0x0F80, condition), target);
 }
 
+CodeAddress emit_jump_to_row(Assembler *a)
+{
+    multiply(a, RAX, RAX, immediate(ROW_SIZE));
+    CodeAddress rows = a->here + 10 + 3 + 2; // the sizes of these three instructions
+    encode_ri(a, (Mnemonic){"movabs", 0xB8, 0}, in(RCX), (int64_t)(intptr_t)(a->code + rows), 8);
+    basic(a, ADD, in(RAX), in(RCX));
+    encode_m(a, (Mnemonic){"jmp", 0xFF, 4}, in(RAX));
+    return rows;
+}
+
 // ---- Calls ----
 
 static const Mnemonic push = {"push", 0x50, 0}, pop = {"pop", 0x58, 0}, ret = {"ret", 0xC3, 0};
