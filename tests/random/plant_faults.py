@@ -241,6 +241,18 @@ FAULTS = [
         "IF_NOT_BELOW, lookup->count",
     ),
     Fault(
+        "JIT: a jump table has no row for its default",
+        "vm/jit/switch.c",
+        "immediate(jumps->dense_count));",
+        "immediate(jumps->dense_count - 1));",
+    ),
+    Fault(
+        "JIT: a later key passes for the one that was found last",
+        "vm/jit/maps.c",
+        "ENTRY_AT(key), IF_EQUAL,",
+        "ENTRY_AT(key), IF_NOT_ABOVE,",
+    ),
+    Fault(
         "JIT: a generator resumes at any yield",
         "vm/jit/calls.c",
         "offset), IF_EQUAL, immediate(actual->offset)",

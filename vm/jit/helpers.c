@@ -50,15 +50,15 @@ HELPER(help_builtin,           builtin_code((Builtin)a)(vm, &(BuiltinCall){(Buil
 HELPER(help_join,              strings_join(vm, v[0].as.string, v[1].as.string, v))
 HELPER(help_new_box,           new_box(vm, V(0), v))
 HELPER(help_store_box,         set_ref(vm, V(1), V(0)))
-    // clang-format on
 
-    // The built-in is a value, and its arguments follow the first operand.
-    bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count)
+// The built-in is a value, and its arguments follow the first operand.
+bool help_call_builtin(Vm *vm, Value *operands, uint32_t index, uint32_t count)
 {
     Builtin builtin = (Builtin)operands[index].as.integer;
     return builtin_can_be_retried(builtin) && builtin_accepts(builtin, count) &&
            builtin_code(builtin)(vm, &(BuiltinCall){builtin, count, operands + 1, operands});
 }
+// clang-format on
 
 bool help_switch(Vm *vm, Value *operands, uint32_t routine, uint32_t table)
 {
