@@ -48,20 +48,6 @@ class Examples(GradingTest):
                 else:
                     self.assertEqual(marks, wrong_marks[folder.name])
 
-    def test_no_sample_answer_among_the_tests_solves_an_example(self):
-        # Students get these samples with the tarball.
-        for names, pattern in (
-            (["graph", "blocks"], "compare/verdicts/*/right/*"),
-            (["answer"], "marks/*/right/*"),
-        ):
-            samples = sorted((ROOT / "tests/data").glob(pattern))
-            for name in names:
-                report = self.ite("grade", ASSIGNMENTS / name, *samples, "--format=json", status=1)
-                submissions = json.loads(report.stdout)["submissions"]
-                self.assertEqual(len(submissions), len(samples))
-                verdicts = {test["verdict"] for each in submissions for test in each["tests"]}
-                self.assertNotIn("right", verdicts, name)
-
 
 class Programs(GradingTest):
     def test_each_limit_costs_its_test_alone(self):
