@@ -43,8 +43,8 @@ class Sandbox(GradingTest):
                 f"cat {self.folder}/hw/t00.ite",
                 f"cat {self.folder}/home/diary",
                 f"echo >>{self.folder}/classmate/pass.sh",
-                f"{ITE} --version",
-                "ite --version",
+                f"test -x {ITE}",
+                "command -v ite",
                 "grep -qs hunter2 /proc/$$/environ /proc/$PPID/environ",
                 f"bash -c ': </dev/tcp/127.0.0.1/{server.getsockname()[1]}'",
             ):
