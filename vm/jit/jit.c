@@ -95,13 +95,13 @@ static void compile_exit(Jit *jit, Exit *exit)
 
 // ---- Running ----
 
-// An exit that never gets code of its own costs more than the interpreter would have spent there. A
-// return is not blamed: a rest leaves the interpreter's frames behind, and would cause the next
-// one.
+// An exit that never gets code of its own costs more than the interpreter would have spent there.
+// Leaving a frame is not blamed, or the frames that one rest has made would cause the next.
 static void weigh_run(Jit *jit, uint64_t steps, const Exit *exit)
 {
-    bool is_blamed = (exit->kind == EXIT_INTERPRETER || code_is_full(jit)) &&
-                     frame_instruction(jit->vm->frame)->opcode != BC_RETURN;
+    Opcode opcode = frame_instruction(jit->vm->frame)->opcode;
+    bool is_blamed = (exit->kind == EXIT_INTERPRETER || code_is_full(jit)) && opcode != BC_RETURN &&
+                     opcode != BC_YIELD;
     uint64_t debt = jit->debt + (is_blamed ? EXIT_COST : 0);
     jit->debt = debt > steps ? debt - steps : 0;
     if (jit->debt > MOST_DEBT && jit->vm->options.jit != JIT_ALWAYS) {
