@@ -2,7 +2,7 @@
 #include "base/json.h"
 #include "cli/load.h"
 #include "cli/picture.h"
-#include "tools/compare/picture.h"
+#include "tools/compare/drawing/drawing.h"
 #include "tools/os/graphviz.h"
 
 // The values have been checked against the table already.
@@ -47,7 +47,7 @@ static void write_mistake(JsonWriter *json, const Comparison *comparison,
         json_put_null(json, "line");
     json_begin_array(json, "nodes");
     for (uint32_t i = 0; i < mistake->nodes.count; i++)
-        json_put_string(json, NULL, comparison->node_names.items[mistake->nodes.items[i]]);
+        json_put_string(json, NULL, comparison->drawing->nodes.items[mistake->nodes.items[i]].name);
     json_end_array(json);
     json_put_int(json, "cost", mistake->weight);
     json_put_string(json, "message", mistake->message);

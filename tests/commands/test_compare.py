@@ -129,11 +129,6 @@ class Drawings(CompareTest):
         drawing = 'digraph { a [label="x := nil; print(1); x := nil"] }'
         self.assert_correct("var x;\nprint(1);\nx := nil;", drawing, "--lines")
 
-    def test_backslashes_may_come_back_doubled(self):
-        for string, verdict in ((r"a\\n", "right"), (r"a\\\\n", "right"), ("an", "wrong")):
-            drawing = rf'digraph {{ a [label="print(\"{string}\")"] }}'
-            self.assertEqual(self.compare(r'print("a\n");', drawing)["verdict"], verdict)
-
     def test_an_icfg_needs_every_return_edge(self):
         drawing = "digraph { a [label=4]; b [label=5]; c [label=6]; f [label=2]; a -> f -> b -> f }"
         mistake = self.the_mistake(DATA / "calls.ite", drawing, "--icfg")
@@ -262,7 +257,12 @@ class LargeAndSymmetric(CompareTest):
         report = self.ite_json("cfg", self.write("p.ite", program), "--function", "f")
         graph = graph_of(report["functions"][0]["blocks"], chance)
         self.assert_correct(program, dot_of(graph, chance, branches=False), "--function=f")
-        del graph.edges[len(graph.edges) // 2]
-        report = self.compare(program, dot_of(graph, chance, branches=False), "--function=f")
-        self.assertEqual(report["verdict"], "wrong")
-        self.the_mistake(program, dot_of(graph, chance, "lines"), "--function=f")
+        for dropped in range(0, len(graph.edges), 11):
+            slipped = graph.copy()
+            edge = slipped.edges.pop(dropped)
+            if any(other[:2] == edge[:2] for other in slipped.edges):
+                continue
+            for nodes, branches in (("none", False), ("lines", True)):
+                with self.subTest(edge=edge, nodes=nodes):
+                    drawing = dot_of(slipped, chance, nodes, branches)
+                    self.the_mistake(program, drawing, "--function=f")

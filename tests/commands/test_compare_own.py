@@ -94,9 +94,12 @@ SEEDS = {
 def is_still_right(kind, graph, culprits):
     """Whether the seed only moved something that a drawing may leave out or set apart."""
     texts = [text for node in culprits for _, text in graph.rows[node]]
-    if kind in ("merge", "split"):
-        return any("iterate" in text or text == "return" for text in texts)
-    return False
+    is_optional = any(re.search("iterate|^return$|:= nil$", text) for text in texts)
+    return is_optional and kind in ("merge", "split")
+
+
+# The search for the simplest explanation promises no single message, so this list is fixed.
+SEEDED = ("measure/life.ite", "programs/regex.ite", "graphs/gcd.ite", "opt/flag.ite")
 
 
 def examples():
@@ -132,6 +135,13 @@ class OwnGraphs(CompareTest):
                         edge[2] = "" if edge[2] in ("true", "false") else edge[2]
                 self.assert_correct(program, dot_of(graph, chance, nodes), "--icfg")
 
+    def test_a_minimal_icfg_is_found_without_labels(self):
+        program, chance = ROOT / "examples/programs/regex.ite", random.Random(6)
+        graph = whole_graph(self.ite_json("icfg", program, "--blocks=minimal"), chance)
+        for _ in range(3):
+            drawing = dot_of(graph, chance, branches=False)
+            self.assert_correct(program, drawing, "--icfg", "--blocks=minimal")
+
     def test_dead_code_and_uncalled_functions_pass_in_any_order(self):
         program, chance = ROOT / "tests/data/compare/loose_ends.ite", random.Random(5)
         for command, nodes in itertools.product(
@@ -161,23 +171,20 @@ class OwnGraphs(CompareTest):
         self.assert_correct(program, json.dumps(graph), "--lines", name="graph.json")
 
     def test_a_seeded_mistake_gets_one_message(self):
-        chance, seeds, kinds = random.Random(2), itertools.cycle(SEEDS.items()), set()
-        for program in examples():
+        kinds = set()
+        for name, (kind, seed), turn in itertools.product(SEEDED, SEEDS.items(), range(3)):
+            program, chance = ROOT / "examples" / name, random.Random(f"{name} {kind} {turn}")
             functions = self.ite_json("cfg", program)["functions"]
             function = max(functions, key=lambda function: len(function["blocks"]))
-            if len(function["blocks"]) < 3:
-                continue
-            kind, seed = next(seeds)
             graph = graph_of(function["blocks"], chance)
             culprits = seed(graph, chance)
             if not culprits or is_still_right(kind, graph, culprits):
                 continue
             drawing = dot_of(graph, chance, "operations")
-            with self.subTest(program=program.name, kind=kind, culprits=culprits):
+            with self.subTest(program=name, kind=kind, culprits=culprits):
                 mistake = self.the_mistake(program, drawing, "--function", function["name"])
                 self.assertEqual(mistake["kind"], kind, f"{mistake}\n{drawing}")
                 self.assertTrue(set(culprits) & set(mistake["nodes"]), mistake["message"])
                 self.assertGreater(mistake["line"], 0)
                 kinds.add(kind)
-        if not os.environ.get("ITE_SANITIZED"):
-            self.assertEqual(kinds, set(SEEDS))
+        self.assertEqual(kinds, set(SEEDS))

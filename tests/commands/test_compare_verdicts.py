@@ -20,6 +20,8 @@ GCD = 't [label=2]; b [label="3-5"]; r [label=7]; b -> t;'
 UNREAD = [
     ("", GCD + "t -> b [label=wahr]; t -> r [label=falsch]", "`wahr`"),
     ("", GCD + 't -> b [label="T, falsch"]; t -> r', "`T, falsch`"),
+    ("", GCD + 't -> b [label="b != 0 (T)"]; t -> r [label="a == 0 (F)"]', "`a == 0 (F)`"),
+    ("", GCD + 't -> b [label="a > b (T)"]; t -> r [label="a > b (F)"]', "`a > b (T)`"),
     ("", GCD + "t -> b [label=1]; t -> r [label=2]", "`1`"),
     ("", GCD + 't -> b [label="a := b"]; t -> r', "`a := b`"),
     ("", GCD + 'b [label="r := b % a"]; t -> {b r}', "`r := b % a`"),
@@ -102,6 +104,38 @@ class Verdicts(CompareTest):
         report = self.compare(DATA / "programs.ite", drawing, "--function=gcd")
         self.assertEqual(report["verdict"], "right")
         self.assertIn("`give it back`, was not checked", report["notes"][0])
+
+    def test_an_edge_may_give_the_condition_and_its_outcome(self):
+        for into_loop, out in [
+            ("b != 0 (T)", "b != 0 (F)"),
+            ("b != 0 [yes]", "b == 0 [no]"),
+            ("b == 0: false", "b == 0: true"),
+        ]:
+            for ends, verdict in (("br", "right"), ("rb", "wrong")):
+                edges = f't -> {ends[0]} [label="{into_loop}"]; t -> {ends[1]} [label="{out}"]'
+                drawing = f"digraph {{ {GCD} {edges} }}"
+                report = self.compare(DATA / "programs.ite", drawing, "--function=gcd")
+                self.assertEqual(report["verdict"], verdict, drawing)
+
+    def test_each_function_may_have_a_graph_of_its_own(self):
+        program = (
+            "func f(n) { while n > 0 { n -= 1; } return n; }\nif f(1) > 0 { print(1); }\nf(2);"
+        )
+        loop, branch = "{ a -> b -> a -> c }", "{ a -> b -> c; a -> c }"
+        for graphs, verdict in [
+            (f"digraph f {loop} digraph main {branch}", "right"),
+            (f"digraph top {branch} digraph cfg_f {loop}", "right"),
+            (f"digraph f {branch} digraph main {loop}", "wrong"),
+            (f"digraph f {branch} digraph f {loop} digraph main {branch}", "unread"),
+            (f"digraph f {loop} digraph draft {branch}", "unread"),
+        ]:
+            self.assertEqual(self.compare(program, graphs)["verdict"], verdict, graphs)
+
+    def test_the_blocks_that_store_a_condition_are_required(self):
+        program = "func f(a, b) { var both := a && b; return both; }"
+        for rest, verdict in (("{t f} -> r; b -> {t f}; a -> f", "right"), ("{a b} -> r", "wrong")):
+            report = self.compare(program, f"digraph {{ a -> b; {rest} }}", "--function=f")
+            self.assertEqual(report["verdict"], verdict, rest)
 
     def test_t_has_one_reading(self):
         for label, into_loop, verdict in [

@@ -106,6 +106,23 @@ class Verdicts(GradingTest):
         )
         self.assertIn("hand in again", self.grade(Path("class/eve"))[0]["output"])
 
+    def test_output_that_is_run_together_is_unread(self):
+        self.set_tests("// answer: a output\nprint(1); print(3, 4); print(6);")
+        for answer, verdict in (("1 3 4 6", "unread"), ("1,3,5,6", "unread"), ("3 4", "wrong")):
+            self.assertEqual(self.verdicts({"a": answer}), [verdict], answer)
+
+    def test_the_blocks_may_stand_in_any_titled_column(self):
+        self.set_tests(POWER)
+        every = "{n, base, result}"
+        rows = [("out", "Block", "in"), (every, "B0", "{n, base}"), (every, "B1", every)]
+        rows += [(every, "B2", every), ("", "B3", "result")]
+        for form in ("| {} | {} | {} |", "{}|{}|{}", '"{}","{}","{}"', "{}\t{}\t{}", "{};{};{}"):
+            table = "\n".join(form.format(*row) for row in rows)
+            self.assertEqual(self.verdicts({"t.txt": table}), ["right"], table)
+            self.assertEqual(self.verdicts({"t.txt": table.replace("{n, base}", "n")}), ["wrong"])
+        table = "\n".join(map("|".join, [*rows[:-1], ("B3", "-", "result")]))
+        self.assertEqual(self.verdicts({"t.txt": table}), ["unread"])
+
     def test_output_is_aligned_as_a_diff_does(self):
         self.set_tests("// answer: a output\n// points: 10\nfor i in range(10) { print(i); }")
         for lines, score, told in (

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/suggest.h"
 #include "tools/compare/match/match.h"
 
 enum { MOST_DOUBTS = 10 };
@@ -20,25 +19,11 @@ static Comparison refusal(Arena *arena, ComparisonEnd end, const char *reason)
     return comparison;
 }
 
-static Comparison unknown_function(Arena *arena, const Cfg *cfg, const char *name)
-{
-    Suggestion suggestion = {.typed = name};
-    for (uint32_t i = 0; i < cfg->functions.count; i++)
-        suggestion_offer(&suggestion, cfg->functions.items[i]->name);
-    const char *hint =
-        suggestion.best ? arena_format(arena, "; did you mean `%s`?", suggestion.best) : "";
-    return refusal(arena, COMPARISON_BAD_OPTIONS,
-                   arena_format(arena, "there is no function `%s`%s", name, hint));
-}
-
-// NULL for an unknown function.
 static Drawing *empty_drawing(Arena *arena, Reference reference, const CompareOptions *options,
                               Form form)
 {
     uint32_t function =
         options->function ? cfg_find_function(reference.cfg, options->function) : NO_INDEX;
-    if (options->function && function == NO_INDEX)
-        return NULL;
     Drawing *drawing = ARENA_NEW(arena, Drawing);
     *drawing =
         (Drawing){.arena = arena, .model = model_build(arena, reference, options, form, function)};
@@ -118,8 +103,6 @@ static Comparison conclude(Arena *arena, const Drawing *drawing)
     }
     Comparison comparison = verdict_of(arena, drawing->model, &judgement);
     comparison.drawing = drawing;
-    for (uint32_t i = 0; i < drawing->nodes.count; i++)
-        VECTOR_PUSH(arena, &comparison.node_names, drawing->nodes.items[i].name);
     for (uint32_t i = 0; i < judgement.functions.count; i++)
         VECTOR_PUSH(arena, &comparison.functions,
                     drawing->model->functions.items[judgement.functions.items[i]].name);
@@ -132,8 +115,6 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
     bool is_json = path_has_extension(path, ".json");
     Drawing *drawing =
         empty_drawing(arena, reference, options, is_json ? FORM_COMPUTED : FORM_DRAWN);
-    if (!drawing)
-        return unknown_function(arena, reference.cfg, options->function);
     if (is_json)
         drawing_read_json(drawing, graph);
     else
@@ -166,7 +147,7 @@ static const char *shape_message(Arena *arena, const Comparison *comparison,
         return mistake->message;
     for (uint32_t i = 0; i < mistake->nodes.count && i < 3; i++)
         buffer_format(&text, "%s%s", i ? ", " : "; look at ",
-                      comparison->node_names.items[mistake->nodes.items[i]]);
+                      comparison->drawing->nodes.items[mistake->nodes.items[i]].name);
     return buffer_finish(&text, arena).bytes;
 }
 
@@ -175,8 +156,6 @@ Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
 {
     CompareOptions shapes = {.function = options->function, .icfg = options->icfg};
     Drawing *drawing = empty_drawing(arena, reference, &shapes, FORM_SHAPE);
-    if (!drawing)
-        return unknown_function(arena, reference.cfg, options->function);
     drawing_read_view(drawing, options->icfg
                                    ? view_of_icfg(arena, icfg_build(arena, other), NO_INDEX, true)
                                    : view_of_cfg(arena, other, NO_INDEX));

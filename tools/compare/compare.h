@@ -9,12 +9,13 @@
 #include "cfg/cfg.h"
 #include "cfg/order.h"
 #include "tools/common/options.h"
+#include "tools/draw/view.h"
 
 typedef enum { COMPARE_MAXIMAL, COMPARE_MINIMAL, COMPARE_ANY_BLOCKS } ComparedBlocks;
 
 // The options of `ite compare`. Zeroed options are its defaults.
 typedef struct {
-    const char *function; // or NULL
+    const char *function; // one that the reference has; or NULL
     bool icfg;
     ComparedBlocks blocks;
     bool whole_conditions;
@@ -43,7 +44,6 @@ typedef enum {
     COMPARISON_WRONG,
     COMPARISON_UNREAD,      // the verdict hangs on something that was not understood or decided
     COMPARISON_INVALID,     // the file is not dot or JSON at all
-    COMPARISON_BAD_OPTIONS, // they do not fit the reference, such as an unknown function
     COMPARISON_NO_GRAPHVIZ, // the machine's fault
 } ComparisonEnd;
 
@@ -75,7 +75,6 @@ typedef struct {
 
     // Once the graphs have been compared:
     GraphMistakes details;
-    Names node_names;
     Names functions; // that were compared
     const Drawing *drawing;
 } Comparison;
@@ -90,6 +89,9 @@ Comparison compare_graph(Arena *arena, Reference reference, const char *path, Te
 // the top level and of every function that the reference has.
 Comparison compare_shapes(Arena *arena, Reference reference, const Cfg *other,
                           const CompareOptions *options);
+
+// The other graph of a comparison that is done, with its mistakes marked.
+View *view_of_comparison(Arena *arena, const Comparison *comparison);
 
 // A dot file without nodes, whose comments show forms that are read under these options.
 void compare_write_sheet(FILE *out, const CompareOptions *options);

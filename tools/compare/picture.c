@@ -1,7 +1,5 @@
 // The student's own graph, drawn again: what is wrong is red, what is missing is red and broken,
 // and each carries the number of its message.
-#include "tools/compare/picture.h"
-
 #include <assert.h>
 
 #include "tools/compare/drawing/drawing.h"

@@ -47,7 +47,7 @@ const Drawing *drawing_interpret(const Drawing *given, Reading reading)
     for (uint32_t i = 0; i < given->arrows.count; i++)
         VECTOR_PUSH(drawing->arena, &drawing->arrows, given->arrows.items[i]);
     link_neighbours(drawing);
-    read_truth_digits(drawing);
+    read_label_pairs(drawing);
     read_node_labels(drawing);
     for (uint32_t i = 0; i < drawing->nodes.count; i++) {
         const Node *node = &drawing->nodes.items[i];
@@ -98,7 +98,7 @@ void drawing_read_view(Drawing *drawing, const View *view)
     for (uint32_t i = 0; i < view->nodes.count; i++) {
         const ViewNode *node = &view->nodes.items[i];
         const ViewCluster *cluster = &view->clusters.items[node->cluster];
-        Node block = {.function = model_find_function(drawing->model, cluster->name),
+        Node block = {.function = cfg_find_function(drawing->model->cfg, cluster->name),
                       .is_block = true};
         indexes[i] = NO_INDEX;
         if (block.function == NO_INDEX || (node->marks & MARK_UNREACHABLE))

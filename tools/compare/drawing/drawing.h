@@ -3,7 +3,6 @@
 #pragma once
 
 #include "tools/compare/model/model.h"
-#include "tools/draw/view.h"
 
 typedef struct {
     uint32_t keys[2]; // they differ only for code such as `x = 0`, which may store or compare

@@ -33,11 +33,6 @@ static const char *attribute(const json_t *object, const char *name)
     return value ? value : "";
 }
 
-static bool is_invisible(const json_t *object)
-{
-    return strstr(attribute(object, "style"), "invis") != NULL;
-}
-
 static DotNode *node_at(const DotGraph *graph, const json_t *number)
 {
     size_t index = (size_t)json_integer_value(number);
@@ -47,11 +42,11 @@ static DotNode *node_at(const DotGraph *graph, const json_t *number)
 // From `gcd`, `cluster_gcd`, `func gcd(a, b)` or `function gcd`.
 static uint32_t function_named(const Drawing *drawing, const char *title)
 {
-    static const char *const prefixes[] = {"cluster_", "cluster", "function ", "func "};
+    static const char *const prefixes[] = {"cluster_", "cluster", "cfg_", "function ", "func "};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         title += text_starts_with(text_of(title), prefixes[i]) ? strlen(prefixes[i]) : 0;
     const char *name = arena_copy(drawing->arena, title, strcspn(title, "( "));
-    uint32_t function = model_find_function(drawing->model, name);
+    uint32_t function = cfg_find_function(drawing->model->cfg, name);
     return function == NO_INDEX && strcasecmp(name, "top") == 0 ? 0 : function;
 }
 
@@ -159,7 +154,7 @@ static void read_node(Drawing *drawing, DotNode *dot)
                  .has_own_label = strcmp(attribute(object, "label"), "\\N") != 0,
                  .is_ours = text_starts_with(text_of(attribute(object, "class")), "block"),
                  .is_in_frame = dot->is_in_frame,
-                 .is_hollow = is_invisible(object)};
+                 .is_hollow = strstr(attribute(object, "style"), "invis") != NULL};
     node.rows = drawn_rows(drawing->arena, json_object_get(object, "_ldraw_"), node.is_ours,
                            &dot->edge_labels);
     // The first row of Ite's own nodes is a heading.
@@ -213,7 +208,8 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
     Drawing *drawing = graph->drawing;
     const DotNode *tail = node_at(graph, json_object_get(edge, "tail"));
     const DotNode *head = node_at(graph, json_object_get(edge, "head"));
-    if (tail->index == NO_INDEX || head->index == NO_INDEX || is_invisible(edge))
+    if (tail->index == NO_INDEX || head->index == NO_INDEX ||
+        strstr(attribute(edge, "style"), "invis"))
         return;
     if (may_be_a_tie(graph, edge, tail, head))
         drawing->confusion = arena_format(
@@ -237,7 +233,7 @@ static void read_edge(const DotGraph *graph, const json_t *edge)
 }
 
 // The subgraphs come first among the objects.
-static void read_graph(Drawing *drawing, const json_t *root)
+static void read_graph(Drawing *drawing, const json_t *root, uint32_t function)
 {
     Arena *arena = drawing->arena;
     const json_t *objects = json_object_get(root, "objects");
@@ -248,7 +244,7 @@ static void read_graph(Drawing *drawing, const json_t *root)
                       json_is_true(json_object_get(root, "directed"))};
     for (size_t i = 0; i <= count; i++)
         graph.nodes[i] = (DotNode){
-            .index = NO_INDEX, .function = NO_INDEX, .object = json_array_get(objects, i)};
+            .index = NO_INDEX, .function = function, .object = json_array_get(objects, i)};
     for (size_t i = 0; i < json_array_size(edges); i++) {
         const json_t *edge = json_array_get(edges, i);
         DotNode *tail = node_at(&graph, json_object_get(edge, "tail"));
@@ -275,7 +271,8 @@ static void read_graph(Drawing *drawing, const json_t *root)
 }
 
 // Graphviz knows neither a no-break space nor a lone CR, and copies control characters into its
-// JSON. A byte that is not UTF-8 becomes U+FFFD.
+// JSON. A byte that is not UTF-8 becomes U+FFFD. Newer releases cut a text with a backslash short,
+// so each that is to be drawn passes as two DELs, which come back as its escape in JSON.
 static Text with_plain_spaces(Arena *arena, Text dot)
 {
     Buffer clean = {0};
@@ -286,25 +283,40 @@ static Text with_plain_spaces(Arena *arena, Text dot)
             bool is_space =
                 is_control_character(character) || character == 0xA0 || character == 0xFEFF;
             buffer_add_character(&clean, is_space ? ' ' : character);
+            if (text_ends_with(buffer_text(&clean), "\\\\"))
+                memset(clean.bytes + clean.length - 2, '\x7F', 2);
         }
     }
     return buffer_finish(&clean, arena);
 }
 
-// Of several graphs in one file, one may be a draft.
+// Of several graphs in one file, one may be a draft, unless each is named for its own function.
 static void read_output(Drawing *drawing, Text json)
 {
+    bool *is_drawn = ARENA_ARRAY(drawing->arena, bool, drawing->model->functions.count);
+    char *bytes = arena_copy(drawing->arena, json.bytes, json.length);
+    for (char *next = bytes; (next = strchr(next, '\x7F'));)
+        *next = '\\';
     json_error_t error;
-    json_t *root = json_loadb(json.bytes, json.length, JSON_DISABLE_EOF_CHECK, &error);
-    if (root && (size_t)error.position < json.length)
-        drawing->confusion = "cannot tell which of the file's graphs counts; hand in one `digraph "
-                             "{ ... }`, with a `subgraph cluster_NAME { ... }` for each function";
-    if (root)
-        read_graph(drawing, root);
-    else if (json.length > 0)
-        drawing->problem =
-            arena_format(drawing->arena, "cannot read what Graphviz made of it: %s", error.text);
-    json_decref(root);
+    for (size_t at = 0; at < json.length && !drawing->problem; at += (size_t)error.position) {
+        json_t *root = json_loadb(bytes + at, json.length - at, JSON_DISABLE_EOF_CHECK, &error);
+        bool is_alone = (size_t)error.position == json.length;
+        const char *name = attribute(root, "name");
+        uint32_t function = is_alone ? NO_INDEX : function_named(drawing, name);
+        function = !is_alone && function == NO_INDEX && strcmp(name, "main") == 0 ? 0 : function;
+        if (function != NO_INDEX && !is_drawn[function])
+            is_drawn[function] = true;
+        else if (!is_alone)
+            drawing->confusion =
+                "cannot tell which of the file's graphs counts; hand in one, or name "
+                "each for its function, as in `digraph gcd { ... }`";
+        if (root)
+            read_graph(drawing, root, function);
+        else
+            drawing->problem = arena_format(drawing->arena,
+                                            "cannot read what Graphviz made of it: %s", error.text);
+        json_decref(root);
+    }
 }
 
 static const char *with_advice(Arena *arena, const char *problem)

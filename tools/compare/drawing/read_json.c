@@ -31,12 +31,6 @@ static void read_operation(Arena *arena, const json_t *operation, Node *node)
     node->code_rows++;
 }
 
-static uint32_t function_named(const Drawing *drawing, const char *name)
-{
-    uint32_t function = name ? model_find_function(drawing->model, name) : NO_INDEX;
-    return name && function == NO_INDEX ? UNKNOWN_FUNCTION : function;
-}
-
 static void read_block(Drawing *drawing, const json_t *block, const char *function,
                        bool is_qualified, Table *ids)
 {
@@ -47,11 +41,11 @@ static void read_block(Drawing *drawing, const json_t *block, const char *functi
                               : "each block needs an `id`, which is a string";
         return;
     }
-    Node node = {.name = arena_format(arena, "%s%s%s", is_qualified ? function : "",
-                                      is_qualified ? ":" : "", id),
-                 .function =
-                     function_named(drawing, function ? function : string_at(block, "function")),
-                 .has_own_label = true};
+    const char *name = is_qualified ? arena_format(arena, "%s:%s", function, id) : id;
+    Node node = {arena_copy(arena, name, strlen(name)), NO_INDEX, .has_own_label = true};
+    function = function ? function : string_at(block, "function");
+    if (function && (node.function = cfg_find_function(drawing->model->cfg, function)) == NO_INDEX)
+        node.function = UNKNOWN_FUNCTION;
     const json_t *operations = json_object_get(block, "ops");
     for (size_t i = 0; i < json_array_size(operations); i++)
         read_operation(arena, json_array_get(operations, i), &node);

@@ -62,17 +62,21 @@ static Words unwrapped(Words words)
     return words_slice(words, word_is(words, 0, "if"), words.count);
 }
 
+// The hash of the words, if they may be a condition; else 0.
+static uint64_t condition_of(const Model *model, Words words)
+{
+    LabelCode code = code_of(words, &model->names, false);
+    bool may_guard = code.is_parsed && (code.is_statement || !code.has_temporary);
+    return may_guard && !names_a_branch(words) ? code.hash : 0;
+}
+
 void add_labelled_arrow(Drawing *drawing, Arrow whole)
 {
-    const Model *model = drawing->model;
     Words words = unwrapped(words_of_label(drawing->arena, whole.label ? whole.label : ""));
     // Ite cuts a long list of cases short.
     if (drawing->nodes.items[whole.from].is_ours && word_is(words, words.count - 1, "…"))
         words.count = 0;
-    LabelCode code = code_of(words, &model->names, false);
-    bool may_guard =
-        code.is_parsed && !names_a_branch(words) && (code.is_statement || !code.has_temporary);
-    whole.guard = may_guard ? model_key(model, code.hash) : NO_INDEX;
+    whole.guard = model_key(drawing->model, condition_of(drawing->model, words));
     whole.label = words.count ? whole.label : NULL;
     VECTOR(Arrow) parts = {0};
     bool is_read = words.count > 0;
@@ -96,22 +100,38 @@ static bool is_labelled(const Arrow *arrow, const char *digit)
     return arrow->label && !arrow->is_exact && strcmp(arrow->label, digit) == 0;
 }
 
-// `1` and `0` on the two edges of a node are true and false, unless the drawing numbers its edges.
-void read_truth_digits(Drawing *drawing)
+// The condition in `n > 0 (T)` or `n > 0: T`, if the last word names this way; else 0.
+static uint64_t answered_condition(const Drawing *drawing, const Arrow *arrow, EdgeKind way)
+{
+    Words words = words_of_label(drawing->arena, arrow->label ? arrow->label : "");
+    uint32_t sign = words.count - 2 - word_is(words, words.count - 1, ") ]");
+    bool is_answered = arrow->guard == NO_INDEX && word_is(words, sign, "( [ :") &&
+                       (ways_of_label(words_slice(words, sign + 1, sign + 2)) & WAY(way));
+    return is_answered ? condition_of(drawing->model, words_slice(words, 0, sign)) : 0;
+}
+
+// Some labels are clear only as a pair. `1` and `0` are true and false, unless the drawing numbers
+// its edges. Beside `n > 0 (T)`, both `n > 0 (F)` and `n <= 0 (F)` say that `n <= 0` holds.
+void read_label_pairs(Drawing *drawing)
 {
     Arrow *arrows = drawing->arrows.items;
-    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
-        if (is_labelled(&arrows[i], "2") &&
-            table_get(&drawing->model->values, text_of("2")) == NO_INDEX)
-            return;
-    }
+    bool has_two = false;
+    for (uint32_t i = 0; i < drawing->arrows.count; i++)
+        has_two |= is_labelled(&arrows[i], "2");
+    bool is_numbered = has_two && table_get(&drawing->model->values, text_of("2")) == NO_INDEX;
     for (uint32_t n = 0; n < drawing->nodes.count; n++) {
         const Indexes *out = &drawing->nodes.items[n].out;
         for (uint32_t i = 0; out->count == 2 && i < 2; i++) {
-            Arrow *one = &arrows[out->items[i]], *zero = &arrows[out->items[1 - i]];
-            if (is_labelled(one, "1") && is_labelled(zero, "0")) {
-                one->ways |= WAY(EDGE_TRUE) | WAY(EDGE_ITEM);
-                zero->ways |= WAY(EDGE_FALSE) | WAY(EDGE_DONE);
+            Arrow *yes = &arrows[out->items[i]], *no = &arrows[out->items[1 - i]];
+            if (!is_numbered && is_labelled(yes, "1") && is_labelled(no, "0")) {
+                yes->ways |= WAY(EDGE_TRUE) | WAY(EDGE_ITEM);
+                no->ways |= WAY(EDGE_FALSE) | WAY(EDGE_DONE);
+            }
+            uint64_t holds = answered_condition(drawing, yes, EDGE_TRUE);
+            uint64_t fails = answered_condition(drawing, no, EDGE_FALSE);
+            if (holds && (fails == holds || fails == (holds ^ CODE_NEGATED))) {
+                yes->guard = model_key(drawing->model, holds);
+                no->guard = model_key(drawing->model, holds ^ CODE_NEGATED);
             }
         }
     }

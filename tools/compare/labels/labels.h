@@ -36,7 +36,7 @@ void read_node_labels(Drawing *drawing);
 
 // Adds an arrow for each branch that the label names, as in `T/F` or `case 1, 2`.
 void add_labelled_arrow(Drawing *drawing, Arrow whole);
-void read_truth_digits(Drawing *drawing);
+void read_label_pairs(Drawing *drawing);
 unsigned ways_of_label(Words words);
 bool names_a_branch(Words words);
 

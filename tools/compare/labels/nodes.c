@@ -63,8 +63,7 @@ static uint32_t start_of_count(const NodeReader *reader)
         bool is_border = first->claims.count == 0 && (first->has_title || first->says_nothing);
         if (node->rows.count == 0 || (number == NO_INDEX && is_border))
             continue;
-        uint32_t *user =
-            table_at(drawing->arena, &seen, (Text){(const char *)&number, sizeof number});
+        uint32_t *user = table_at(drawing->arena, &seen, BYTES_OF(number));
         if (number == NO_INDEX || *user != NO_INDEX || node->is_ours || node->is_block ||
             (node->rows.count == 1 && drawing->model->options.lines))
             return NO_INDEX;

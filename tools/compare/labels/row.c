@@ -311,10 +311,10 @@ NodeRow row_read(const Drawing *drawing, const Node *node, const char *text)
     Words words = words_of_label(drawing->arena, text);
     NodeRow row = read_words(drawing, node, words);
     uint32_t comment = words_find(words, 0, "//");
-    if (row.kind == ROW_READ || comment == words.count)
-        return row;
-    row = read_words(drawing, node, words_slice(words, 0, comment));
-    row.kind = row.kind == ROW_INVENTED ? ROW_UNCLEAR : row.kind;
+    if (row.kind != ROW_READ && comment < words.count)
+        row = read_words(drawing, node, words_slice(words, 0, comment));
+    if (row.kind == ROW_INVENTED && (comment < words.count || strchr(text, '\\')))
+        row.kind = ROW_UNCLEAR; // dot may have swallowed another backslash
     return row;
 }
 

@@ -50,20 +50,14 @@ static LabelWord word_at(const char *start, const char *end)
 }
 
 // A quotation mark that nothing closes, such as an apostrophe, stays a sign.
-// Some releases of Graphviz double each backslash, so a run of them counts as one.
-static LabelWord string_at(Arena *arena, LabelWord quote, const char *end)
+static LabelWord string_at(LabelWord quote, const char *end)
 {
-    VECTOR(char) text = {0};
     for (const char *next = quote.end; next < end;) {
         LabelWord word = word_at(next, end);
-        bool is_same_style = *word.start == *quote.start;
-        if (text_equals(word.text, quote.text) && is_same_style)
-            return (LabelWord){
-                WORD_STRING, {text.count ? text.items : "", text.count}, quote.start, word.end};
-        for (const char *stop = word.end + (*next == '\\' && word.end < end); next < stop; next++) {
-            if (*next != '\\' || next[-1] != '\\')
-                VECTOR_PUSH(arena, &text, *next);
-        }
+        Text text = {quote.end, (size_t)(next - quote.end)};
+        if (text_equals(word.text, quote.text) && *word.start == *quote.start)
+            return (LabelWord){WORD_STRING, text, quote.start, word.end};
+        next = word.end + (*next == '\\' && word.end < end);
     }
     return quote;
 }
@@ -89,7 +83,7 @@ static Words cut_words(Arena *arena, Text text, bool has_comments)
             next + (has_comments ? comment_length((Text){next, (size_t)(end - next)}) : 0);
         LabelWord word = word_at(next, end);
         if (after == next && (word.text.bytes[0] == '"' || word.text.bytes[0] == '\''))
-            word = string_at(arena, word, end);
+            word = string_at(word, end);
         if (after == next && (word.kind == WORD_STRING || (unsigned char)word.text.bytes[0] > ' '))
             VECTOR_PUSH(arena, &words, word);
         next = after > next ? after : word.end;

@@ -144,7 +144,8 @@ static OptionEnd end_node(Matcher *matcher, const Goal *goal)
             break;
     }
     LabelFault worst = matcher->drawing->reading == READING_STRICT ? LABEL_TRUE : LABEL_INCOMPLETE;
-    if (minimal_overflow(matcher->drawing, goal->node, chain) != NO_INDEX ||
+    if (!surroundings_allow(matcher->surroundings, FIT_ENDS, goal->route.to, goal->node) ||
+        minimal_overflow(matcher->drawing, goal->node, chain) != NO_INDEX ||
         check_label(&matcher->checker, goal->node, chain).fault > worst)
         return OPTION_REFUSED;
     // Where a return leads is a guess until the callers have their nodes, so it waits.
@@ -214,8 +215,7 @@ static OptionEnd take_arrow(Matcher *matcher, Goal goal, const Indexes *out, uin
         return OPTION_REFUSED;
     for (uint32_t i = index; i-- > 0;) {
         const Arrow *earlier = &arrows[out->items[i]];
-        if (surroundings_are_twins(matcher->surroundings, earlier->to, arrow->to) &&
-            !matcher->uses[earlier->to] && !matcher->uses[arrow->to] &&
+        if (surroundings_are_twins(matcher->surroundings, matcher->uses, earlier->to, arrow->to) &&
             arrow_fits(drawing, earlier, &goal.route))
             return OPTION_REFUSED;
     }
@@ -333,7 +333,7 @@ static OptionEnd start_at_step(Matcher *matcher, uint32_t step, uint32_t option)
         !may_hold(matcher, step, node))
         return OPTION_REFUSED;
     for (uint32_t earlier = node; earlier-- > 0;) {
-        if (!matcher->uses[earlier] && surroundings_are_twins(matcher->surroundings, earlier, node))
+        if (surroundings_are_twins(matcher->surroundings, matcher->uses, earlier, node))
             return OPTION_REFUSED;
     }
     return start_node(matcher, step, node, waiting->kind != STEP_ENTRY && waiting->in.count > 1);

@@ -2,7 +2,7 @@
 //
 // A greedy pass gives each step the node with the most evidence for it: the label, the arrows from
 // the nodes placed so far, and the number of branches. Then we climb: pin one step to another
-// node, run the pass again, and keep the pin if the judge finds less to blame.
+// node, blamed ones first, run the pass again, and keep the pin if the judge finds less to blame.
 #include <string.h>
 
 #include "tools/compare/match/match.h"
@@ -35,6 +35,7 @@ typedef struct {
     uint32_t *sizes; // by node: how many required steps it holds, plus 1; or 0
     int *votes;      // by node: the evidence of the arrows
     Indexes candidates;
+    bool *is_blamed; // by node: a mistake names it
 } Explainer;
 
 // ---- What is worked out once --------------------------------------------------------------------
@@ -142,6 +143,8 @@ static int likeness(const Explainer *explainer, uint32_t index, uint32_t node)
     const ModelStep *step = &explainer->model->steps.items[index];
     int evidence = branches_alike(explainer, index, drawn) ? FOR_SHAPE : 0;
     evidence += !drawn->predecessors.count ? FOR_BRANCH : explainer->votes[node] ? 0 : -FOR_BRANCH;
+    // One slip gives a node one more way in, but does not make it a great join.
+    evidence -= drawn->predecessors.count > explainer->arrivals.count + 1 ? FOR_ARROW : 0;
     if (drawn->claims.count > 0) {
         const ModelStep *end = &explainer->model->steps.items[explainer->ends[index]];
         if (!lists(explainer, node, index) && !lists(explainer, node, explainer->ends[index]))
@@ -173,7 +176,8 @@ static void collect_votes(Explainer *explainer, uint32_t step)
         uint32_t from = explainer->placement.owners[route->from];
         for (uint32_t i = 0; from < UNDECIDED && i < drawing->nodes.items[from].out.count; i++) {
             const Arrow *arrow = &drawing->arrows.items[drawing->nodes.items[from].out.items[i]];
-            vote(explainer, arrow->to, label_fits(drawing, arrow, route) ? FOR_ARROW : 1);
+            int weight = FOR_ARROW + (arrow->label ? FOR_BRANCH : 0);
+            vote(explainer, arrow->to, label_fits(drawing, arrow, route) ? weight : 1);
         }
     }
     routes_from(&explainer->walker, explainer->ends[step], &explainer->departures);
@@ -189,10 +193,10 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
 {
     const Drawing *drawing = explainer->drawing;
     uint32_t best = NO_INDEX;
-    int most = 0, enough = FOR_ARROW;
     collect_votes(explainer, step);
     // Where no arrow leads to a node that will do, every node gets its chance.
-    for (int round = 0; round < 2 && (round == 0 || most < enough); round++) {
+    int most = 0, usual = FOR_ARROW + FOR_SHAPE;
+    for (int round = 0, enough = usual; round < 2 && most < enough; round++) {
         uint32_t count = round == 0 ? explainer->candidates.count : drawing->nodes.count;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t node = round == 0 ? explainer->candidates.items[i] : i;
@@ -203,7 +207,7 @@ static uint32_t likeliest_node(Explainer *explainer, uint32_t step)
                 most = evidence;
                 best = node;
                 enough =
-                    drawing->nodes.items[node].claims.count ? 3 * FOR_ARROW + FOR_LABEL : FOR_ARROW;
+                    drawing->nodes.items[node].claims.count ? 3 * FOR_ARROW + FOR_LABEL : usual;
             }
         }
         explainer->effort += count / 8;
@@ -303,55 +307,51 @@ static uint64_t place_and_rank(Explainer *explainer)
     explainer->effort += model->steps.count + 2 * drawing->arrows.count + drawing->nodes.count;
     Arena scratch = {0};
     Judgement judgement = judge(&scratch, drawing, explainer->placement);
+    memset(explainer->is_blamed, 0, drawing->nodes.count);
+    for (uint32_t m = 0; m < judgement.mistakes.count; m++) {
+        for (uint32_t i = 0; i < judgement.mistakes.items[m].nodes.count; i++)
+            explainer->is_blamed[judgement.mistakes.items[m].nodes.items[i]] = true;
+    }
     arena_free(&scratch);
     return (uint64_t)judgement.weight << 32 | judgement.excuses;
 }
 
 // ---- Climbing -----------------------------------------------------------------------------------
 
-// Whether the node is a likely other choice: a sibling of the chosen one, or next to it, or loose.
-static bool is_near(const Drawing *drawing, uint32_t chosen, uint32_t node)
+// How unlikely the move is to help. Those between loose nodes come first, then between blamed ones.
+static int remoteness(const Explainer *explainer, const ModelStep *step, uint32_t from, uint32_t to)
 {
-    if (node == NO_INDEX || drawing->nodes.items[node].predecessors.count == 0)
-        return true;
-    const Indexes *before = &drawing->nodes.items[node].predecessors;
-    if (chosen == NO_INDEX || drawing->nodes.items[chosen].predecessors.count == 0)
-        return false;
-    uint32_t parent = drawing->nodes.items[chosen].predecessors.items[0];
-    return before->items[0] == parent || before->items[0] == chosen || node == parent;
+    const Node *nodes = explainer->drawing->nodes.items;
+    if (from != NO_INDEX && to != NO_INDEX && !nodes[from].predecessors.count &&
+        !nodes[to].predecessors.count)
+        return 0;
+    return 1 + (to != NO_INDEX && !explainer->is_blamed[to]) +
+           (from == NO_INDEX ? 2 * step->is_optional : !explainer->is_blamed[from]);
 }
 
-// Tries each pin once, and keeps those that help. Gives the new rank.
-static uint64_t climb(Explainer *explainer, uint64_t rank, bool stays_near)
+// Gives the step its best pin among those that are so remote, and returns the new rank.
+static uint64_t move_step(Explainer *explainer, uint32_t step, uint64_t rank, int remote)
 {
-    static const uint64_t best_possible = (uint64_t)1 << 32;
     const Drawing *drawing = explainer->drawing;
-    size_t size = explainer->model->steps.count * sizeof(uint32_t);
-    uint32_t *chosen = arena_copy(explainer->arena, explainer->placement.owners, size);
-    for (uint32_t turn = 0; turn < explainer->order.count; turn++) {
-        uint32_t step = explainer->order.items[turn];
+    const ModelStep *moved = &explainer->model->steps.items[step];
+    uint32_t chosen = explainer->placement.owners[step], best = explainer->pins[step];
+    Indexes nodes = {0};
+    for (uint32_t node = NO_INDEX; node != drawing->nodes.count; node++) {
         // Calling a node full of code the entry or the exit would explain nothing.
-        bool is_border = step_is_border(&explainer->model->steps.items[step]);
-        if (stays_near && explainer->model->steps.items[step].is_optional)
-            continue;
-        for (uint32_t node = NO_INDEX; node != drawing->nodes.count; node++) {
-            if (rank <= best_possible || explainer->effort > BUDGET)
-                return rank;
-            if (node == chosen[step] || (stays_near && !is_near(drawing, chosen[step], node)) ||
-                (node != NO_INDEX && (!node_may_start(drawing, node, step) ||
-                                      (is_border && drawing->nodes.items[node].code_rows))))
-                continue;
-            uint32_t old_pin = explainer->pins[step];
-            explainer->pins[step] = node;
-            uint64_t new_rank = place_and_rank(explainer);
-            if (new_rank < rank)
-                memcpy(chosen, explainer->placement.owners, size);
-            else
-                explainer->pins[step] = old_pin;
-            rank = new_rank < rank ? new_rank : rank;
-        }
+        if (node != chosen && remoteness(explainer, moved, chosen, node) == remote &&
+            (node == NO_INDEX ||
+             (node_may_start(drawing, node, step) &&
+              !(step_is_border(moved) && drawing->nodes.items[node].code_rows))))
+            VECTOR_PUSH(explainer->arena, &nodes, node);
     }
-    return rank;
+    for (uint32_t i = 0; i < nodes.count && explainer->effort < BUDGET; i++) {
+        explainer->pins[step] = nodes.items[i];
+        uint64_t new_rank = place_and_rank(explainer);
+        best = new_rank < rank ? nodes.items[i] : best;
+        rank = new_rank < rank ? new_rank : rank;
+    }
+    explainer->pins[step] = best;
+    return nodes.count ? place_and_rank(explainer) : rank;
 }
 
 Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
@@ -366,18 +366,20 @@ Judgement explain_mistakes(Arena *arena, const Drawing *drawing)
                            .pins = ARENA_ARRAY(arena, uint32_t, model->steps.count),
                            .placement = placement_new(arena, model),
                            .sizes = ARENA_ARRAY(arena, uint32_t, drawing->nodes.count),
+                           .is_blamed = ARENA_ARRAY(arena, bool, drawing->nodes.count),
                            .votes = ARENA_ARRAY(arena, int, drawing->nodes.count)};
     explainer.walker = walker_for(arena, model, explainer.placement.owners);
     for (uint32_t i = 0; i < model->steps.count; i++)
         explainer.pins[i] = UNDECIDED;
     order_steps(&explainer);
     measure_blocks(&explainer);
-    for (uint64_t rank = place_and_rank(&explainer), before = UINT64_MAX; rank < before;) {
-        before = rank;
-        rank = climb(&explainer, rank, true);
-        place_and_rank(&explainer);
-        rank = climb(&explainer, rank, false);
-        place_and_rank(&explainer);
+    uint64_t rank = place_and_rank(&explainer), best_possible = (uint64_t)1 << 32;
+    for (int remote = 0; remote <= 4;) {
+        uint64_t before = rank;
+        for (uint32_t i = 0;
+             i < explainer.order.count && rank > best_possible && explainer.effort < BUDGET; i++)
+            rank = move_step(&explainer, explainer.order.items[i], rank, remote);
+        remote = rank < before ? 0 : remote + 1;
     }
     return judge(arena, drawing, explainer.placement);
 }

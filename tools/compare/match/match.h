@@ -19,11 +19,12 @@ typedef struct Surroundings Surroundings;
 
 Surroundings *surroundings_build(Arena *arena, const Drawing *drawing);
 
-// The node holds the step, or an arrow to it leads there through empty nodes and optional steps.
-typedef enum { FIT_HOLDS, FIT_ENTERS } Fit;
+// The node holds the step, ends with it, or leads there through empty nodes and optional steps.
+typedef enum { FIT_HOLDS, FIT_ENDS, FIT_ENTERS } Fit;
 
 // False if what follows the node in the drawing cannot match what follows the step in the program.
 bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node);
 
-// Whether the drawing stays the same if the nodes change places. If so, a search need try only one.
-bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, uint32_t second);
+// Whether the drawing stays the same if two free nodes change places, so that one try is enough.
+bool surroundings_are_twins(const Surroundings *surroundings, const uint32_t *uses, uint32_t first,
+                            uint32_t second);

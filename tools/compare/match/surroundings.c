@@ -2,7 +2,7 @@
 #include "tools/compare/match/match.h"
 
 // Looking further ahead could overflow the C stack.
-enum { DEEPEST = 3000, FEW_STEPS = 8 };
+enum { DEEPEST = 3000, FEW_STEPS = 8, TWIN_DEPTH = 3 };
 
 struct Surroundings {
     Arena *arena;
@@ -10,7 +10,7 @@ struct Surroundings {
     uint8_t **answers; // by step and node: for each question, a bit for "asked" and one for "no"
     uint32_t *most_in, *most_out; // by step: how many neighbours its node can have
     uint32_t depth;
-    uint64_t *signatures; // by node
+    uint64_t *arrivals; // by node: a hash of the arrows to it
 };
 
 // ---- A node against a step ----------------------------------------------------------------------
@@ -76,18 +76,12 @@ static bool needs_arrow(const Model *model, const Arc *arc)
     return false;
 }
 
-static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
+static bool may_end(Surroundings *surroundings, uint32_t index, uint32_t node)
 {
     const Model *model = surroundings->drawing->model;
     const Indexes *arcs = &model->steps.items[index].out;
     const Node *nodes = surroundings->drawing->nodes.items;
     const Indexes *successors = &nodes[node].successors;
-    uint32_t straight = straight_arc(model, index);
-    if (nodes[node].invented)
-        return false;
-    if (straight != NO_INDEX &&
-        surroundings_allow(surroundings, FIT_HOLDS, model->arcs.items[straight].to, node))
-        return true; // the block goes on in this node
     if (successors->count > surroundings->most_out[index])
         return false;
     // Both lists are often in the same order, so each search starts where the last one ended.
@@ -114,8 +108,20 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
     return true;
 }
 
+static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
+{
+    const Model *model = surroundings->drawing->model;
+    uint32_t straight = straight_arc(model, index);
+    return !surroundings->drawing->nodes.items[node].invented &&
+           ((straight != NO_INDEX &&
+             surroundings_allow(surroundings, FIT_HOLDS, model->arcs.items[straight].to, node)) ||
+            surroundings_allow(surroundings, FIT_ENDS, index, node));
+}
+
 bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node)
 {
+    static bool (*const tests[])(Surroundings *, uint32_t, uint32_t) = {may_hold, may_end,
+                                                                        may_enter};
     uint8_t **row = &surroundings->answers[step];
     if (!*row)
         *row = ARENA_ARRAY(surroundings->arena, uint8_t, surroundings->drawing->nodes.count);
@@ -123,7 +129,7 @@ bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step,
     if (!(*answer & asked) && surroundings->depth < DEEPEST) {
         *answer |= asked;
         surroundings->depth++;
-        if (!(question == FIT_HOLDS ? may_hold : may_enter)(surroundings, step, node))
+        if (!tests[question](surroundings, step, node))
             *answer |= refused;
         surroundings->depth--;
     }
@@ -132,15 +138,15 @@ bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step,
 
 // ---- A node against another ---------------------------------------------------------------------
 // Two nodes are twins if they have the same label, and the same arrows to the same neighbours. A
-// node's signature is a hash of all that.
+// free neighbour that nothing else leads to goes with its node, so it need only look the same.
 
 static uint64_t hash_label(const Node *node)
 {
     bool facts[] = {node->prose,    node->unclear,   node->invented,         node->is_caption,
                     node->is_exit,  node->is_hollow, node->is_block,         node->is_implied,
                     node->is_aside, node->is_ours,   node->has_open_polarity};
-    uint64_t hash = hash_pair(text_hash((Text){(const char *)facts, sizeof facts}),
-                              hash_pair(node->function, node->code_rows));
+    uint64_t hash =
+        hash_pair(text_hash(BYTES_OF(facts)), hash_pair(node->function, node->code_rows));
     hash = hash_pair(hash, hash_pair(node->test_at.line, node->test_at.column));
     for (uint32_t i = 0; i < node->claims.count; i++) {
         const Claim *claim = &node->claims.items[i];
@@ -149,23 +155,34 @@ static uint64_t hash_label(const Node *node)
     return hash;
 }
 
-static void sign_nodes(const Drawing *drawing, uint64_t *signatures)
+static uint64_t hash_arrow(const Arrow *arrow)
 {
-    for (uint32_t n = 0; n < drawing->nodes.count; n++)
-        signatures[n] = hash_label(&drawing->nodes.items[n]);
-    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
-        const Arrow *arrow = &drawing->arrows.items[i];
-        uint64_t label = hash_pair(arrow->label ? text_hash(text_of(arrow->label)) : 0,
-                                   hash_pair(arrow->ways, arrow->hinted_ways));
-        bool is_loop = arrow->from == arrow->to;
-        signatures[arrow->from] += hash_pair(label, is_loop ? NO_INDEX : arrow->to);
-        signatures[arrow->to] += is_loop ? 0 : hash_pair(~label, arrow->from);
-    }
+    return hash_pair(arrow->label ? text_hash(text_of(arrow->label)) : 0,
+                     hash_pair(arrow->ways, arrow->hinted_ways));
 }
 
-bool surroundings_are_twins(const Surroundings *surroundings, uint32_t first, uint32_t second)
+static uint64_t signature(const Drawing *drawing, const uint32_t *uses, uint32_t node, int depth)
 {
-    return first != second && surroundings->signatures[first] == surroundings->signatures[second];
+    const Node *nodes = drawing->nodes.items;
+    bool looks_on = depth > 0 && nodes[node].out.count == nodes[node].successors.count;
+    uint64_t hash = hash_label(&nodes[node]);
+    for (uint32_t i = 0; i < nodes[node].out.count; i++) {
+        const Arrow *arrow = &drawing->arrows.items[nodes[node].out.items[i]];
+        uint64_t head = arrow->to == node ? NO_INDEX : arrow->to;
+        if (looks_on && nodes[arrow->to].predecessors.count == 1 && !uses[arrow->to])
+            head = signature(drawing, uses, arrow->to, depth - 1);
+        hash += hash_pair(hash_arrow(arrow), head);
+    }
+    return hash;
+}
+
+bool surroundings_are_twins(const Surroundings *surroundings, const uint32_t *uses, uint32_t first,
+                            uint32_t second)
+{
+    return first != second && !uses[first] && !uses[second] &&
+           surroundings->arrivals[first] == surroundings->arrivals[second] &&
+           signature(surroundings->drawing, uses, first, TWIN_DEPTH) ==
+               signature(surroundings->drawing, uses, second, TWIN_DEPTH);
 }
 
 // A node has the most neighbours when no optional step next to it is drawn, unless such steps form
@@ -196,14 +213,17 @@ Surroundings *surroundings_build(Arena *arena, const Drawing *drawing)
 {
     uint32_t steps = drawing->model->steps.count;
     Surroundings *surroundings = ARENA_NEW(arena, Surroundings);
-    *surroundings =
-        (Surroundings){arena,
-                       drawing,
-                       ARENA_ARRAY(arena, uint8_t *, steps),
-                       .most_in = ARENA_ARRAY(arena, uint32_t, steps),
-                       .most_out = ARENA_ARRAY(arena, uint32_t, steps),
-                       .signatures = ARENA_ARRAY(arena, uint64_t, drawing->nodes.count)};
+    *surroundings = (Surroundings){arena,
+                                   drawing,
+                                   ARENA_ARRAY(arena, uint8_t *, steps),
+                                   .most_in = ARENA_ARRAY(arena, uint32_t, steps),
+                                   .most_out = ARENA_ARRAY(arena, uint32_t, steps),
+                                   .arrivals = ARENA_ARRAY(arena, uint64_t, drawing->nodes.count)};
     bound_neighbours(surroundings);
-    sign_nodes(drawing, surroundings->signatures);
+    for (uint32_t i = 0; i < drawing->arrows.count; i++) {
+        const Arrow *arrow = &drawing->arrows.items[i];
+        if (arrow->from != arrow->to)
+            surroundings->arrivals[arrow->to] += hash_pair(hash_arrow(arrow), arrow->from);
+    }
     return surroundings;
 }

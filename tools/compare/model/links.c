@@ -23,8 +23,7 @@ static uint32_t last_step(const Linking *linking, const IcfgBlock *part)
 static uint32_t *sharers(Linking *linking, uint32_t function, uint32_t target)
 {
     uint32_t pair[] = {function, target};
-    uint32_t *count =
-        table_at(linking->model->arena, &linking->shared, (Text){(const char *)pair, sizeof pair});
+    uint32_t *count = table_at(linking->model->arena, &linking->shared, BYTES_OF(pair));
     *count = *count == NO_INDEX ? 0 : *count;
     return count;
 }

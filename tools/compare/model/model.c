@@ -25,15 +25,6 @@ bool step_does(const ModelStep *step, OperationKind kind)
     return step->kind == STEP_OPERATION && step->operation->kind == kind;
 }
 
-uint32_t model_find_function(const Model *model, const char *name)
-{
-    for (uint32_t i = 0; i < model->functions.count; i++) {
-        if (strcmp(model->functions.items[i].name, name) == 0)
-            return i;
-    }
-    return NO_INDEX;
-}
-
 void model_add_arc(Model *model, Arc arc)
 {
     VECTOR_PUSH(model->arena, &model->steps.items[arc.from].out, model->arcs.count);
@@ -50,7 +41,8 @@ static void add_step(Model *model, StepKind kind, const Operation *operation, Ra
                       .range = range,
                       .is_dead = true};
     bool is_implicit = operation && operation->is_implicit;
-    bool is_bool = is_implicit && operation->kind == OP_COPY && !operation->declares;
+    bool is_bool = is_implicit && operation->kind == OP_COPY &&
+                   operation->operands[0].constant.kind != CONSTANT_NIL;
     step.invites_cut = kind != STEP_OPERATION || (is_implicit && !is_bool);
     step.is_optional = model->form == FORM_SHAPE ? step_is_border(&step) : step.invites_cut;
     VECTOR_PUSH(model->arena, &model->steps, step);
@@ -203,8 +195,7 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
                    uint32_t function)
 {
     Model *model = ARENA_NEW(arena, Model);
-    *model = (Model){
-        .arena = arena, .options = *options, .form = form, .sources = reference.ast->sources};
+    *model = (Model){arena, *options, form, reference.ast->sources, .cfg = reference.cfg};
     Cfg *cfg = lower_marked(arena, reference, options->whole_conditions, form != FORM_SHAPE);
     uint32_t **first_steps = ARENA_ARRAY(arena, uint32_t *, cfg->functions.count);
     for (uint32_t i = 0; i < cfg->functions.count; i++) {

@@ -82,6 +82,7 @@ typedef struct {
     CompareOptions options;
     Form form;
     const Sources *sources;
+    const Cfg *cfg;
     VECTOR(ModelFunction) functions;
     VECTOR(ModelStep) steps;
     VECTOR(Arc) arcs;
@@ -98,9 +99,7 @@ typedef struct {
 Model *model_build(Arena *arena, Reference reference, const CompareOptions *options, Form form,
                    uint32_t function);
 
-// Each gives NO_INDEX where there is none.
-uint32_t model_find_function(const Model *model, const char *name);
-uint32_t model_key(const Model *model, uint64_t hash); // a line is its own hash
+uint32_t model_key(const Model *model, uint64_t hash); // or NO_INDEX; a line is its own hash
 bool model_has_similar_code(const Model *model, LabelCode code);
 
 bool step_is_needed(const ModelStep *step);

@@ -100,8 +100,7 @@ bool trial_run_options(const QuestionTrial *trial, uint32_t index, RunOptions *o
 
 double trial_credit_comparison(QuestionTrial *trial, Comparison comparison)
 {
-    trial->verdict.is_machine_fault =
-        comparison.end == COMPARISON_NO_GRAPHVIZ || comparison.end == COMPARISON_BAD_OPTIONS;
+    trial->verdict.is_machine_fault = comparison.end == COMPARISON_NO_GRAPHVIZ;
     // What a pass writes is no file of the student's: it may quote a hidden test, and it is simply
     // wrong if it is not JSON.
     bool is_handed_in = trial->question->kind == DIRECTIVE_GRAPH;

@@ -114,6 +114,48 @@ Fields fields_of(Arena *arena, const char *line)
     return (Fields){fields, divider};
 }
 
+static bool is_block_title(const char *field)
+{
+    static const char *const titles[] = {"block", "basic block", "bb", "node"};
+    field += *field == '"';
+    size_t length = strcspn(field, "\"");
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
+        if (length == strlen(titles[i]) && strncasecmp(field, titles[i], length) == 0)
+            return true;
+    return false;
+}
+
+BlockColumn block_column_of(Arena *arena, const char *line)
+{
+    char divider = divider_of(arena, line);
+    Names fields = split_at(arena, line, (char[]){divider, '\0'});
+    bool follows_title = false;
+    for (uint32_t i = 0; divider != ' ' && i < fields.count; i++) {
+        if (is_block_title(fields.items[i]))
+            return follows_title ? (BlockColumn){i, divider, *skip_any(line, " ") == '|'}
+                                 : (BlockColumn){0};
+        follows_title |= *fields.items[i] != '\0';
+    }
+    return (BlockColumn){0};
+}
+
+const char *with_block_first(Arena *arena, const char *line, BlockColumn column)
+{
+    Names fields = split_at(arena, line, (char[]){column.divider, '\0'});
+    if (column.index == 0 || column.index >= fields.count)
+        return NULL;
+    const char *moved = fields.items[column.index], *rest = skip_any(moved, "\"");
+    if (!is_block_title(moved) && (!take_block(arena, &rest) || *skip_any(rest, "\"")))
+        return NULL;
+    uint32_t first = column.has_opening_bar && !*fields.items[0];
+    Buffer text = {0};
+    buffer_format(&text, "%s%s", first ? "|" : "", moved);
+    for (uint32_t i = first; i < fields.count; i++)
+        if (i != column.index)
+            buffer_format(&text, "%c%s", column.divider, fields.items[i]);
+    return buffer_finish(&text, arena).bytes;
+}
+
 Names spaced_cells(Arena *arena, const char *text)
 {
     if (*find_any(text, ";"))

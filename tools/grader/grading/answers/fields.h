@@ -31,5 +31,18 @@ typedef struct {
 // Empty fields at the start are left out.
 Fields fields_of(Arena *arena, const char *line);
 
+// Where a table has its blocks, if other columns stand before them; else all zero.
+typedef struct {
+    uint32_t index;
+    char divider;
+    bool has_opening_bar; // as in Markdown
+} BlockColumn;
+
+// The field of a line of titles that says `block`.
+BlockColumn block_column_of(Arena *arena, const char *line);
+
+// The line with that field moved to the front. NULL unless the field is that title or a block.
+const char *with_block_first(Arena *arena, const char *line, BlockColumn column);
+
 // Cuts at spaces, except around the commas of a set without brackets, as in `a, b  {c}`.
 Names spaced_cells(Arena *arena, const char *text);

@@ -145,6 +145,26 @@ static bool is_double_spaced(Lines lines)
     return lines.count > 3;
 }
 
+static uint32_t word_count(Text line)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < line.length; i++)
+        count += !strchr(" \t,", line.bytes[i]) && (i == 0 || strchr(" \t,", line.bytes[i - 1]));
+    return count;
+}
+
+// Whether the answer is one line, with more words than any of the several that are printed.
+static bool is_run_together(Lines expected, Lines given)
+{
+    if (given.count != 1 || expected.count < 2)
+        return false;
+    uint32_t words = word_count(given.items[0].text);
+    for (uint32_t i = 0; i < expected.count; i++)
+        if (word_count(expected.items[i].text) >= words)
+            return false;
+    return true;
+}
+
 // What was done to every line may be an editor's work and not the student's answer.
 static void check_layout(Marks *marks, Lines expected, Lines given)
 {
@@ -156,6 +176,9 @@ static void check_layout(Marks *marks, Lines expected, Lines given)
     if (is_double_spaced(given) && !is_double_spaced(expected))
         marks_leave_unread(marks, given.items[0].number, given.items[0].text,
                            "has a blank line after it, and so has every other line");
+    if (is_run_together(expected, given))
+        marks_leave_unread(marks, given.items[0].number, given.items[0].text,
+                           "may be several lines written as one");
 }
 
 void output_mark(Marks *marks, Text source, Text expected_text, Text given_text)

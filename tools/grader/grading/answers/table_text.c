@@ -33,6 +33,7 @@ typedef struct {
     uint32_t function; // whose table this is; NO_INDEX in that of another analysis
     const char *block; // of the last row, which the next line may go on with
     Indexes header;    // empty until there is one
+    BlockColumn block_column;
     bool has_rows, follows_row;
 
     Line possible_header; // a remark that could be the titles of the next unlabelled row
@@ -330,7 +331,10 @@ static bool is_rule(const char *text)
 
 static void read_line(Reader *reader, const char *text, Text following)
 {
-    Fields line = fields_of(reader->arena, text);
+    BlockColumn titled = block_column_of(reader->arena, text);
+    const char *turned =
+        with_block_first(reader->arena, text, titled.index ? titled : reader->block_column);
+    Fields line = fields_of(reader->arena, turned ? turned : text);
     bool is_row = false, is_remark = false;
     uint32_t function = heading_function(reader, text);
     const char *start = skip_any(text, " \t|-*");
@@ -340,6 +344,8 @@ static void read_line(Reader *reader, const char *text, Text following)
         reader->block = NULL;
     } else if (line.fields.count > 0) {
         is_row = read_labelled_cells(reader, start) || read_row(reader, line, following);
+        if (is_row && reader->block_column.index && !turned)
+            give_up(reader, reader->line, "does not have its block in the column of blocks");
         // A sentence about a cell may hold every title. In `DF(B1)`, the block is part of one.
         bool is_sentence = !is_row && reader->has_rows && !strpbrk(text, "[(") &&
                            speaks_of_cell(reader->arena, reader->task, text);
@@ -347,6 +353,7 @@ static void read_line(Reader *reader, const char *text, Text following)
             is_row || is_sentence ? (Indexes){0} : header_read(reader->arena, reader->task, line);
         if (header.count > 0 && reader->function != NO_INDEX) {
             reader->header = header;
+            reader->block_column = titled;
             reader->possible_header = (Line){0};
         }
         is_remark = !is_row && header.count == 0 && *start != '#' && strncmp(start, "//", 2) != 0;
