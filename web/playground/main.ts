@@ -71,14 +71,17 @@ function notify(text: string): void {
 // ---- Changes to the scene ----
 
 let addressTimer: number | undefined;
+/** The fragment that we last read or wrote. Any other is a link whose `hashchange` is yet to come. */
+let knownFragment = "";
 
 /** The address is always a link to the scene. Browsers limit how often it may change. */
 function updateAddress(): void {
   clearTimeout(addressTimer);
   const timer = (addressTimer = window.setTimeout(async () => {
     const link = await writeLink(scene);
-    if (timer !== addressTimer) return;
+    if (timer !== addressTimer || location.hash !== knownFragment) return;
     history.replaceState({ key }, "", `#${isEmbedded ? "embed&" : ""}${link}`);
+    knownFragment = location.hash;
   }, 300));
 }
 
@@ -150,7 +153,8 @@ function openNew(program: Program): void {
 async function openAddress(ownKey = history.state?.key): Promise<void> {
   clearTimeout(addressTimer);
   addressTimer = undefined;
-  const fragment = location.hash.slice(1);
+  knownFragment = location.hash;
+  const fragment = knownFragment.slice(1);
   isEmbedded = new URLSearchParams(fragment).has("embed");
   document.body.classList.toggle("embedded", isEmbedded);
   try {

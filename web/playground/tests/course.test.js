@@ -98,6 +98,17 @@ inEachBrowser(() => {
     }
   });
 
+  test("a link is not overwritten by the address of the scene before it", async () => {
+    await follow(page, link({ code: "print(1);" }));
+    const fragment = await page.evaluate(async () => {
+      // This fires no `hashchange`, so it stands for a link whose event a busy browser delays.
+      history.replaceState(null, "", "#code=held");
+      await new Promise((resolve) => setTimeout(resolve, 1000));
+      return location.hash;
+    });
+    assert.equal(fragment, "#code=held");
+  });
+
   test("a table is marked, and each question keeps its own", async () => {
     await follow(page, link({ code: "func f(a, b) { return a; }", view: "table", function: "f" }));
     assert.match(await text("#table .cm-line"), /^Live variables of f\n[^]*\| B0 /);
