@@ -136,11 +136,12 @@ class OwnGraphs(CompareTest):
                 self.assert_correct(program, dot_of(graph, chance, nodes), "--icfg")
 
     def test_a_minimal_icfg_is_found_without_labels(self):
-        program, chance = ROOT / "examples/programs/regex.ite", random.Random(6)
-        graph = whole_graph(self.ite_json("icfg", program, "--blocks=minimal"), chance)
-        for _ in range(3):
+        for name, seed in itertools.product(("regex.ite", "calculator.ite"), range(3)):
+            program, chance = ROOT / "examples/programs" / name, random.Random(seed)
+            graph = whole_graph(self.ite_json("icfg", program, "--blocks=minimal"), chance)
             drawing = dot_of(graph, chance, branches=False)
-            self.assert_correct(program, drawing, "--icfg", "--blocks=minimal")
+            with self.subTest(program=name, seed=seed):
+                self.assert_correct(program, drawing, "--icfg", "--blocks=minimal")
 
     def test_dead_code_and_uncalled_functions_pass_in_any_order(self):
         program, chance = ROOT / "tests/data/compare/loose_ends.ite", random.Random(5)

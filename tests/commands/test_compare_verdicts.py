@@ -99,6 +99,15 @@ class Verdicts(CompareTest):
         ):
             self.assert_correct(DATA / "programs.ite", f"digraph {{ {drawing} }}", "--function=gcd")
 
+    def test_a_moved_edge_that_gives_the_same_shape_is_wrong_only_with_labels(self):
+        program = "var n := 8;\nwhile n > 1 {\nn -= 1;\n}\nprint(n);"
+        edges = "body -> test -> start -> test -> last"
+        labels = 'start [label="line 1"]; body [label="line 3"];'
+        self.assert_correct(program, f"digraph {{ {edges} }}")
+        self.assertEqual(
+            self.compare(program, f"digraph {{ {labels} {edges} }}")["verdict"], "wrong"
+        )
+
     def test_prose_is_reported_as_not_checked(self):
         drawing = f'digraph {{ {GCD} r [label="give it back"]; t -> {{b r}} }}'
         report = self.compare(DATA / "programs.ite", drawing, "--function=gcd")
@@ -136,6 +145,40 @@ class Verdicts(CompareTest):
         for rest, verdict in (("{t f} -> r; b -> {t f}; a -> f", "right"), ("{a b} -> r", "wrong")):
             report = self.compare(program, f"digraph {{ a -> b; {rest} }}", "--function=f")
             self.assertEqual(report["verdict"], verdict, rest)
+
+    def test_optional_code_is_right_only_in_its_own_block(self):
+        before = "var x;\nwhile n > 0 {\nn -= 1;"
+        inside = "while n > 0 {\nvar x;\nn -= 1;"
+        each = "for x in range(n) {\nn -= 1;"
+        for loop, labels, verdict in [
+            (before, ("var x", "n > 0", "n -= 1"), "right"),
+            (before, (None, "n > 0", "n -= 1"), "right"),
+            (before, (None, "var x; n > 0", "n -= 1"), "wrong"),
+            (before, (None, "lines 2, 3", "line 4"), "wrong"),
+            (before, (None, "lines 2-3", "line 4"), "wrong"),
+            (inside, (None, "n > 0", "var x; n -= 1"), "right"),
+            (inside, (None, "n > 0; var x", "n -= 1"), "wrong"),
+            (each, ("range(n)", "for x in range(n)", "n -= 1"), "right"),
+            (each, ("t1 := range(n); t2 := iterate t1", "for x in t2", "n -= 1"), "right"),
+            (each, (None, "for x in range(n)", "n -= 1"), "right"),
+            (each, (None, "line 2", "line 3"), "right"),
+            (each, (None, "t2 := iterate t1; for x in t2", "n -= 1"), "wrong"),
+            (each, (None, "range(n)", "n -= 1"), "unread"),
+        ]:
+            nodes = [f'{name} [label="{label}"];' for name, label in zip("shb", labels) if label]
+            edges = "s -> " * bool(labels[0]) + 'h -> b -> h -> "return n"'
+            drawing = f"digraph {{ {' '.join(nodes)} {edges} }}"
+            report = self.compare(
+                f"func f(n) {{\n{loop}\n}}\nreturn n; }}", drawing, "--function=f"
+            )
+            with self.subTest(loop=loop, labels=labels):
+                self.assertEqual(report["verdict"], verdict, report)
+
+    def test_the_start_of_an_endless_loop_may_list_its_declaration(self):
+        program = "var x;\nwhile true {\nvar y;\nprint(1);\n}"
+        for label, verdict in (("var y; print(1)", "right"), ("var x; var y; print(1)", "wrong")):
+            report = self.compare(program, f'digraph {{ a [label="{label}"]; a -> a }}')
+            self.assertEqual(report["verdict"], verdict, label)
 
     def test_t_has_one_reading(self):
         for label, into_loop, verdict in [

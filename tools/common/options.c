@@ -45,10 +45,13 @@ const char *describe_malformed(Arena *arena, ScannedOption scanned)
                         scanned.option->value ? "needs a value" : "takes no value");
 }
 
-const char *suggest_option(Arena *arena, Options known, const char *written)
+const char *describe_unknown(Arena *arena, Options known, const char *written, const char *owner)
 {
     Suggestion suggestion = {.typed = written};
     for (uint32_t i = 0; i < known.count; i++)
         suggestion_offer(&suggestion, arena_format(arena, "--%s", known.items[i]->name));
-    return suggestion.best;
+    if (suggestion.best)
+        return arena_format(arena, "unknown option `%s`; did you mean `%s`?", written,
+                            suggestion.best);
+    return arena_format(arena, "`%s` is no option of %s", written, owner);
 }

@@ -37,5 +37,5 @@ ScannedOption scan_option(Arena *arena, Options known, Names words, uint32_t *ne
 // The message for a malformed option.
 const char *describe_malformed(Arena *arena, ScannedOption scanned);
 
-// The known option, with its dashes, that `written` may be a misspelling of; or NULL.
-const char *suggest_option(Arena *arena, Options known, const char *written);
+// The message for an option that `owner` lacks. It suggests one that is spelled much the same.
+const char *describe_unknown(Arena *arena, Options known, const char *written, const char *owner);

@@ -54,10 +54,9 @@ typedef struct {
     uint32_t weight;     // how many blocks' worth of credit it costs
     Indexes nodes;       // of the other graph: those that the message names
 
-    // For the picture:
-    bool blames_nodes;
+    // For the picture, which blames the nodes of a mistake that has none of these:
     Indexes wrong_arrows;
-    uint32_t missing_from, missing_to; // an edge; NO_INDEX at an end that is `missing_block`
+    uint32_t missing_from, missing_to; // an edge, which leads to `missing_block` if there is one
     const char *missing_label, *missing_block;
     bool lacks_edge;
 } GraphMistake;

@@ -36,14 +36,6 @@ const char *compare_options_set(Arena *arena, CompareOptions *options, const cha
     return arena_format(arena, "`--blocks` is `maximal`, `minimal` or `any`, not `%s`", value);
 }
 
-static const char *unknown_option(Arena *arena, Options known, const char *written)
-{
-    const char *meant = suggest_option(arena, known, written);
-    if (meant)
-        return arena_format(arena, "there is no option `%s`; did you mean `%s`?", written, meant);
-    return arena_format(arena, "`%s` is no option of `ite compare`", written);
-}
-
 const char *compare_options_parse(Arena *arena, Names words, CompareOptions *options)
 {
     Options known = list_options(arena, compare_option_table);
@@ -51,7 +43,7 @@ const char *compare_options_parse(Arena *arena, Names words, CompareOptions *opt
     for (uint32_t next = 0; next < words.count && !problem;) {
         ScannedOption scanned = scan_option(arena, known, words, &next);
         if (!scanned.option)
-            problem = unknown_option(arena, known, scanned.written);
+            problem = describe_unknown(arena, known, scanned.written, "`ite compare`");
         else if (scanned.is_malformed)
             problem = describe_malformed(arena, scanned);
         else

@@ -40,7 +40,8 @@ static void add_edges(View *view, const Drawing *drawing, const uint32_t *number
 
 static void mark_mistake(View *view, const GraphMistake *mistake, uint32_t number)
 {
-    for (uint32_t i = 0; mistake->blames_nodes && i < mistake->nodes.count; i++) {
+    bool is_marked = mistake->wrong_arrows.count || mistake->lacks_edge || mistake->missing_block;
+    for (uint32_t i = 0; !is_marked && i < mistake->nodes.count; i++) {
         assert(view->nodes.items);
         ViewNode *node = &view->nodes.items[mistake->nodes.items[i]];
         node->marks |= MARK_WRONG;

@@ -54,22 +54,14 @@ bool test_expects_output(const Test *test, Text output)
     return outputs_agree(test->output, output, test->is_exact);
 }
 
-static const char *unknown_option(Arena *arena, Options known, const char *written)
-{
-    const char *meant = suggest_option(arena, known, written);
-    if (meant)
-        return arena_format(arena, "unknown option `%s`; did you mean `%s`?", written, meant);
-    return arena_format(
-        arena, "`%s` is no option of a test; a program's arguments stand after `--`", written);
-}
-
 // Takes one option and its value off the words. Gives NULL, or what is wrong.
 static const char *take_option(Arena *arena, TestOptions *options, Names words, uint32_t *next)
 {
     Options known = list_options(arena, test_options);
     ScannedOption scanned = scan_option(arena, known, words, next);
     if (!scanned.option)
-        return unknown_option(arena, known, scanned.written);
+        return describe_unknown(arena, known, scanned.written,
+                                "a test; a program's arguments stand after `--`");
     if (scanned.is_malformed)
         return describe_malformed(arena, scanned);
     if (strcmp(scanned.option->name, "order") == 0)

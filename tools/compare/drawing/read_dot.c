@@ -1,6 +1,7 @@
 // Graphviz parses and draws the dot, and tells us its nodes, edges and subgraphs as JSON. What
 // counts is what the picture shows: the text as it is drawn, no invisible edges, and an edge turned
 // round by `dir=back`. Where the picture leaves open which nodes and edges are meant, it is unread.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): asks the C library for strcasestr()
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
@@ -95,13 +96,6 @@ static const char *drawn_text(Arena *arena, const json_t *object, const char *pi
     return buffer_finish(&text, arena).bytes;
 }
 
-static bool says_legend(const char *text)
-{
-    while (*text && strncasecmp(text, "legend", strlen("legend")) != 0)
-        text++;
-    return *text != '\0';
-}
-
 // A subgraph inherits the graph's label, which then says nothing about it.
 static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t *root)
 {
@@ -113,7 +107,8 @@ static void read_subgraph(DotGraph *graph, const json_t *subgraph, const json_t 
     const json_t *members = json_object_get(subgraph, "nodes");
     for (size_t i = 0; i < json_array_size(members); i++) {
         DotNode *node = node_at(graph, json_array_get(members, i));
-        node->is_legend |= function == NO_INDEX && (says_legend(name) || says_legend(title));
+        node->is_legend |=
+            function == NO_INDEX && (strcasestr(name, "legend") || strcasestr(title, "legend"));
         if (function != NO_INDEX && text_starts_with(text_of(name), "cluster"))
             node->function = function;
         node->is_in_frame |= function == NO_INDEX && *title;

@@ -54,7 +54,6 @@ static void report_missing_block(Judge *judge, uint32_t start)
     mistake->missing_block = code;
     mistake->lacks_edge = before != NO_INDEX;
     mistake->missing_from = before;
-    mistake->missing_to = NO_INDEX;
     for (uint32_t step = start; !judge->gaps[step] && judge->placement.owners[step] == NO_INDEX;) {
         judge->gaps[step] = judge->judgement.mistakes.count;
         uint32_t arc = straight_arc(model, step);
@@ -96,7 +95,6 @@ static void judge_stray(Judge *judge, uint32_t index)
         "%s stands for no block of the program: no code that is left over fits its label and edges",
         node_name(judge, index));
     name_nodes(judge, mistake, index, NO_INDEX);
-    mistake->blames_nodes = true;
     judge->judgement.excuses += 2;
 }
 

@@ -1,18 +1,12 @@
 // Judges each node on its own: whether it begins and ends where a block does, and its label.
 #include "tools/compare/judge/judge.h"
 
-static void blame(Judge *judge, GraphMistake *mistake, uint32_t first, uint32_t second)
-{
-    name_nodes(judge, mistake, first, second);
-    mistake->blames_nodes = true;
-}
-
 static void report_split(Judge *judge, uint32_t node, uint32_t from, uint32_t to, const char *rule)
 {
-    blame(judge,
-          add_mistake(judge, "split", to, "%s must be split between %s and %s: %s",
-                      node_name(judge, node), step_text(judge, from), step_text(judge, to), rule),
-          node, NO_INDEX);
+    GraphMistake *split =
+        add_mistake(judge, "split", to, "%s must be split between %s and %s: %s",
+                    node_name(judge, node), step_text(judge, from), step_text(judge, to), rule);
+    name_nodes(judge, split, node, NO_INDEX);
 }
 
 static const char *why_block_ends(const Judge *judge, const Route *route)
@@ -40,12 +34,13 @@ static bool judge_arrival(Judge *judge, uint32_t node, uint32_t step)
         if (route->from == after && (!inside || route->is_straight))
             inside = route;
         if (after == NO_INDEX && before != NO_INDEX && route->must_not_cut)
-            blame(judge,
-                  add_mistake(judge, "merge", step,
-                              "%s and %s must be merged: the only way out of the first is the only "
-                              "way into the second",
-                              node_name(judge, before), node_name(judge, node)),
-                  before, node);
+            name_nodes(
+                judge,
+                add_mistake(judge, "merge", step,
+                            "%s and %s must be merged: the only way out of the first is the only "
+                            "way into the second",
+                            node_name(judge, before), node_name(judge, node)),
+                before, node);
     }
     if (inside && !inside->is_straight)
         report_split(judge, node, after, step, why_block_ends(judge, inside));
@@ -79,7 +74,7 @@ static void reword_gap(Judge *judge, uint32_t node, LabelCheck check)
     GraphMistake *split = add_mistake(
         judge, "split", check.step, "%s must be split, as %s is not in the block of %s: %s",
         node_name(judge, node), check.claim->text, step_text(judge, main_step(judge, node)), rule);
-    blame(judge, split, node, NO_INDEX);
+    name_nodes(judge, split, node, NO_INDEX);
     mistakes->items[gap] = VECTOR_POP(mistakes);
 }
 
@@ -120,11 +115,11 @@ static void judge_label(Judge *judge, uint32_t node, LabelCheck check)
     if (named && judge->gaps[check.step])
         reword_gap(judge, node, check);
     else if (check.fault > LABEL_INCOMPLETE)
-        blame(judge,
-              add_mistake(judge, "label",
-                          check.fault == LABEL_INVENTED ? main_step(judge, node) : check.step,
-                          "%s %s", node_name(judge, node), label_message(judge, node, check)),
-              node, NO_INDEX);
+        name_nodes(judge,
+                   add_mistake(judge, "label",
+                               check.fault == LABEL_INVENTED ? main_step(judge, node) : check.step,
+                               "%s %s", node_name(judge, node), label_message(judge, node, check)),
+                   node, NO_INDEX);
     else if (check.fault == LABEL_INCOMPLETE)
         add_doubt(judge,
                   "cannot read %s in the label of %s as a whole statement; list lines, as in `3, "

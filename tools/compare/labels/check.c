@@ -12,6 +12,7 @@ LabelChecker label_checker_for(Arena *arena, const Drawing *drawing)
                           .touched = ARENA_ARRAY(arena, uint32_t, keys),
                           .claimed = ARENA_ARRAY(arena, uint32_t, keys),
                           .visited = ARENA_ARRAY(arena, uint32_t, steps),
+                          .in_line = ARENA_ARRAY(arena, uint32_t, steps),
                           .quoted = ARENA_ARRAY(arena, uint32_t, steps),
                           .listed = ARENA_ARRAY(arena, uint32_t, steps)};
 }
@@ -34,7 +35,6 @@ static const ModelStep *step_at(const LabelChecker *checker, uint32_t index)
 static void stamp_keys(LabelChecker *checker, uint32_t index, uint32_t *keys)
 {
     const ModelStep *step = step_at(checker, index);
-    checker->visited[index] = checker->stamp;
     for (uint32_t i = 0; i < step->mentions.count; i++)
         keys[step->mentions.items[i].key] = checker->stamp;
 }
@@ -44,25 +44,32 @@ static bool is_stamped(const LabelChecker *checker, const Claim *claim, const ui
     return keys[claim->keys[0]] == checker->stamp || keys[claim->keys[1]] == checker->stamp;
 }
 
-// What follows a call may also repeat the call, since that is where its result arrives.
+// What follows a call may also repeat the call, since that is where its result arrives. Beyond a
+// join or a branch, an operation runs more or less often than the node, so only jumps count there.
 static void touch_neighbours(LabelChecker *checker, uint32_t start, bool is_forward)
 {
     bool is_border = step_is_border(step_at(checker, start));
     VECTOR_PUSH(checker->arena, &checker->waiting, start);
     while (checker->waiting.count > 0) {
-        const ModelStep *step = step_at(checker, VECTOR_POP(&checker->waiting));
+        uint32_t near = VECTOR_POP(&checker->waiting);
+        const ModelStep *step = step_at(checker, near);
         const Indexes *arcs = is_forward ? &step->out : &step->in;
         for (uint32_t i = 0; i < arcs->count; i++) {
             const Arc *arc = &checker->drawing->model->arcs.items[arcs->items[i]];
             uint32_t index = is_forward ? arc->to : arc->from;
             const ModelStep *far = step_at(checker, index);
             bool is_summary = arc->ways & WAY_OF_LINK(LINK_SUMMARY);
+            bool is_in_line = checker->in_line[near] == checker->stamp && arc->is_straight;
             bool is_optional = far->is_optional && (is_summary || !(arc->ways & WAYS_OF_LINKS));
-            bool is_written = far->kind == STEP_OPERATION && !far->operation->is_implicit;
-            if (checker->visited[index] == checker->stamp || (is_border && is_written) ||
+            bool is_work = far->kind == STEP_OPERATION && !step_does(far, OP_RETURN);
+            if ((checker->visited[index] == checker->stamp && !is_in_line) ||
+                (is_border && is_work && !far->operation->is_implicit) ||
                 !(is_optional || (is_summary && !is_forward)))
                 continue;
-            stamp_keys(checker, index, checker->touched);
+            checker->visited[index] = checker->stamp;
+            checker->in_line[index] = is_in_line ? checker->stamp : 0;
+            if (is_in_line || !is_work || !is_optional)
+                stamp_keys(checker, index, checker->touched);
             if (is_optional)
                 VECTOR_PUSH(checker->arena, &checker->waiting, index);
         }
@@ -76,8 +83,10 @@ static uint32_t refuting_step(const LabelChecker *checker, const Claim *claim, u
     uint32_t found = NO_INDEX;
     for (uint32_t i = steps->count; i-- > 0;) {
         const ModelStep *step = step_at(checker, steps->items[i]);
-        bool counts = claim->is_in_range ? step_is_needed(step) && step->function == function
-                                         : !step_is_border(step);
+        bool is_reached = checker->visited[steps->items[i]] == checker->stamp;
+        bool matters = !step->is_dead && (!step->is_optional || is_reached);
+        bool counts =
+            claim->is_in_range ? matters && step->function == function : !step_is_border(step);
         if (counts && (found == NO_INDEX || step->function == function))
             found = steps->items[i];
     }
@@ -187,6 +196,7 @@ LabelCheck check_label(LabelChecker *checker, uint32_t node, const Indexes *step
     checker->stamp++;
     for (uint32_t i = 0; drawn->claims.count > 0 && i < steps->count; i++) {
         uint32_t step = steps->items[i];
+        checker->visited[step] = checker->in_line[step] = checker->stamp;
         stamp_keys(checker, step,
                    step_at(checker, step)->is_optional ? checker->touched : checker->held);
     }

@@ -74,6 +74,7 @@ typedef struct {
     uint32_t stamp;
     uint32_t *held, *touched, *claimed;  // by key
     uint32_t *visited, *quoted, *listed; // by step
+    uint32_t *in_line;                   // by step: no join or branch parts it from the node
     Indexes waiting;
 } LabelChecker;
 

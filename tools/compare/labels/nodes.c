@@ -181,12 +181,11 @@ static void find_doubts(NodeReader *reader, Node *node)
 static void hint_branch(NodeReader *reader, Arrow *arrow, const char *text, unsigned ways)
 {
     const Node *nodes = reader->drawing->nodes.items;
-    if (doubt(reader, DOUBT_HINT,
-              "cannot tell whether text such as `%.200s` labels the edge `%s` -> `%s`; leave such "
-              "text out, and write `T` or `F` on the edge itself",
-              text, nodes[arrow->from].name, nodes[arrow->to].name))
-        return;
-    arrow->hinted_ways = ways;
+    if (!doubt(reader, DOUBT_HINT,
+               "cannot tell whether text such as `%.200s` labels the edge `%s` -> `%s`; leave such "
+               "text out, and write `T` or `F` on the edge itself",
+               text, nodes[arrow->from].name, nodes[arrow->to].name))
+        arrow->hinted_ways = ways;
 }
 
 // A node that starts with `else` is such a hint, and so is the label after an empty node.

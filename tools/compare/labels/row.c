@@ -233,11 +233,12 @@ static RowKind kind_of_unknown(const Model *model, Words words)
     while (word_is(words, words.count - 1, "; { ?"))
         words.count--;
     LabelCode code = code_of(words, &model->names, true);
+    LabelCode as_test = code_of(words, &model->names, false);
     // `a = b = 0` is not Ite, but may well say what two statements do.
     bool stores_twice = words_find(words, words_find(words, 0, ":= =") + 1, ":= =") < words.count;
     if (code.is_parsed && code.is_statement && !code.has_temporary && !stores_twice &&
-        !model_has_similar_code(model, code) &&
-        !model_has_similar_code(model, code_of(words, &model->names, false)))
+        table_get(&model->loose_hashes, BYTES_OF(code.loose_hash)) == NO_INDEX &&
+        table_get(&model->loose_hashes, BYTES_OF(as_test.loose_hash)) == NO_INDEX)
         return ROW_INVENTED;
     bool is_code =
         code.is_parsed && (code.is_statement || (!code.has_temporary && words.count > 1));

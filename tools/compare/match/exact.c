@@ -16,7 +16,7 @@ typedef enum {
     GOAL_FOLLOW, // the route leaves `node`: find its arrow, or pass over the step that it leads to
     GOAL_ARRIVE, // its arrow leads to `node`, which holds that step or is empty
     GOAL_GROW,   // `node` holds the steps from `route.from` to `route.to`: end it, or add the next
-    GOAL_CLOSE,  // each arrow of `node` must stand for a route
+    GOAL_CLOSE,  // each arrow of `node` must stand for a route, once none of them waits
 } GoalKind;
 
 typedef struct {
@@ -24,7 +24,7 @@ typedef struct {
     uint32_t node;
     Route route;
     bool passes_join; // so other routes will ask which node holds the step
-    uint32_t rest;    // the goal after this one, or NO_INDEX
+    uint32_t rest;    // the goal after this one; every list ends in goal 0, the GOAL_START
     uint64_t hash;    // of this goal and the rest
 } Goal;
 
@@ -56,6 +56,7 @@ typedef struct {
     uint32_t *owners, *afters;
     uint32_t *passers;   // by step: the first arc of the last route that passed over it, plus 1
     uint32_t *uses;      // by node
+    uint32_t *waits;     // by node: how many of its routes are put off
     uint32_t *is_served; // by arrow: it stands for a route
     uint32_t *is_drawn;  // by function
     VECTOR(Change) changes;
@@ -80,11 +81,6 @@ static void mark(Matcher *matcher, uint32_t *marks, uint32_t index, uint32_t val
     matcher->hash += hash_pair(value, index);
 }
 
-static uint64_t hash_of_list(const Matcher *matcher, uint32_t first)
-{
-    return first == NO_INDEX ? 0 : matcher->goals.items[first].hash;
-}
-
 static OptionEnd push_on(Matcher *matcher, uint32_t *list, Goal goal)
 {
     const Route *route = &goal.route;
@@ -92,7 +88,7 @@ static OptionEnd push_on(Matcher *matcher, uint32_t *list, Goal goal)
     uint32_t facts[] = {goal.kind, goal.node,   goal.passes_join,   route->from,        route->to,
                         arc,       route->ways, route->is_optional, route->must_not_cut};
     goal.rest = *list;
-    goal.hash = hash_pair(text_hash(BYTES_OF(facts)), hash_of_list(matcher, *list));
+    goal.hash = hash_pair(text_hash(BYTES_OF(facts)), matcher->goals.items[*list].hash);
     *list = matcher->goals.count;
     VECTOR_PUSH(matcher->arena, &matcher->goals, goal);
     return OPTION_TAKEN;
@@ -101,6 +97,18 @@ static OptionEnd push_on(Matcher *matcher, uint32_t *list, Goal goal)
 static OptionEnd push(Matcher *matcher, Goal goal)
 {
     return push_on(matcher, &matcher->first_goal, goal);
+}
+
+// Where a return leads is a guess until what follows the call has its node, so it waits.
+static void push_route(Matcher *matcher, uint32_t node, Route route, bool passes_join)
+{
+    uint32_t *list = &matcher->first_goal;
+    if ((route.ways & WAY_OF_LINK(LINK_RETURN)) && matcher->owners[route.to] == UNDECIDED) {
+        list = &matcher->later;
+        set(matcher, &matcher->waits[node], matcher->waits[node] + 1);
+        push_on(matcher, list, (Goal){GOAL_CLOSE, .node = node});
+    }
+    push_on(matcher, list, (Goal){GOAL_FOLLOW, node, route, .passes_join = passes_join});
 }
 
 // Unless another route can come to the step, no later goal cares which node holds it.
@@ -148,14 +156,10 @@ static OptionEnd end_node(Matcher *matcher, const Goal *goal)
         minimal_overflow(matcher->drawing, goal->node, chain) != NO_INDEX ||
         check_label(&matcher->checker, goal->node, chain).fault > worst)
         return OPTION_REFUSED;
-    // Where a return leads is a guess until the callers have their nodes, so it waits.
-    const ModelStep *last = &model->steps.items[goal->route.to];
-    bool waits = model->options.icfg && (step_does(last, OP_RETURN) || last->kind == STEP_EXIT);
-    uint32_t *list = waits ? &matcher->later : &matcher->first_goal;
-    push_on(matcher, list, (Goal){GOAL_CLOSE, .node = goal->node});
-    for (uint32_t i = last->out.count; i-- > 0;)
-        push_on(matcher, list,
-                (Goal){GOAL_FOLLOW, goal->node, .route = route_of(model, last->out.items[i])});
+    const Indexes *out = &model->steps.items[goal->route.to].out;
+    push(matcher, (Goal){GOAL_CLOSE, .node = goal->node});
+    for (uint32_t i = out->count; i-- > 0;)
+        push_route(matcher, goal->node, route_of(model, out->items[i]), false);
     return OPTION_TAKEN;
 }
 
@@ -186,7 +190,9 @@ static OptionEnd arrive(Matcher *matcher, Goal goal, uint32_t option)
                    ? OPTION_REFUSED
                    : OPTION_TAKEN;
     if (option == 0)
-        return start_node(matcher, route->to, goal.node, goal.passes_join);
+        return surroundings_allow(matcher->surroundings, FIT_STARTS, route->to, goal.node)
+                   ? start_node(matcher, route->to, goal.node, goal.passes_join)
+                   : OPTION_REFUSED;
     if (option > 1 || !node->is_hollow || node->successors.count != 1 ||
         matcher->uses[goal.node] == NODE_HOLDS)
         return OPTION_NONE_LEFT;
@@ -247,8 +253,8 @@ static OptionEnd pass_step(Matcher *matcher, Goal goal)
     for (uint32_t i = step->out.count; i-- > 0;) {
         Route more = route_of(model, step->out.items[i]);
         if (!more.first->is_never_taken)
-            push(matcher, (Goal){GOAL_FOLLOW, goal.node, route_joined(goal.route, more),
-                                 .passes_join = goal.passes_join || step->in.count > 1});
+            push_route(matcher, goal.node, route_joined(goal.route, more),
+                       goal.passes_join || step->in.count > 1);
     }
     return OPTION_TAKEN;
 }
@@ -263,11 +269,13 @@ static OptionEnd follow(Matcher *matcher, Goal goal, uint32_t option)
     return option == out->count + 1 ? pass_step(matcher, goal) : OPTION_NONE_LEFT;
 }
 
-static OptionEnd close_node(const Matcher *matcher, uint32_t node, uint32_t option)
+static OptionEnd close_node(Matcher *matcher, uint32_t node, uint32_t option)
 {
     const Drawing *drawing = matcher->drawing;
     const Indexes *out = &drawing->nodes.items[node].out;
-    for (uint32_t i = 0; i < out->count; i++) {
+    uint32_t waits = matcher->waits[node];
+    set(matcher, &matcher->waits[node], waits - (waits > 0));
+    for (uint32_t i = 0; waits == 0 && i < out->count; i++) {
         if (!matcher->is_served[out->items[i]] &&
             !node_is_ignored(drawing, drawing->arrows.items[out->items[i]].to, matcher->uses))
             return OPTION_NONE_LEFT;
@@ -392,10 +400,10 @@ static MatchEnd search(Matcher *matcher)
 {
     VECTOR(Attempt) attempts = {0};
     Table seen = {0};
-    push(matcher, (Goal){.kind = GOAL_START});
+    VECTOR_PUSH(matcher->arena, &matcher->goals, (Goal){.kind = GOAL_START});
     for (uint64_t budget = BUDGET + (uint64_t)BUDGET_FOR_A_STEP * matcher->model->steps.count;
          budget > 0; budget--) {
-        if (matcher->first_goal == 0 && matcher->later != NO_INDEX) {
+        if (matcher->first_goal == 0 && matcher->later != 0) {
             Goal due = matcher->goals.items[matcher->later];
             matcher->later = due.rest;
             push(matcher, due);
@@ -406,8 +414,8 @@ static MatchEnd search(Matcher *matcher)
         if (matcher->first_goal == 0 && (attempt.step = waiting_step(matcher)) == NO_INDEX &&
             (attempt.node = waiting_node(matcher)) == NO_INDEX)
             return MATCH_FOUND;
-        uint64_t state[] = {hash_of_list(matcher, matcher->first_goal),
-                            hash_of_list(matcher, matcher->later), matcher->hash};
+        uint64_t state[] = {matcher->goals.items[matcher->first_goal].hash,
+                            matcher->goals.items[matcher->later].hash, matcher->hash};
         uint32_t *visit = table_at(matcher->arena, &seen, BYTES_OF(state));
         if (*visit == NO_INDEX)
             VECTOR_PUSH(matcher->arena, &attempts, attempt);
@@ -435,10 +443,9 @@ MatchEnd match_exactly(const Drawing *drawing, StepPlacement placement)
                        .afters = placement.afters,
                        .passers = ARENA_ARRAY(&scratch, uint32_t, model->steps.count),
                        .uses = ARENA_ARRAY(&scratch, uint32_t, drawing->nodes.count),
+                       .waits = ARENA_ARRAY(&scratch, uint32_t, drawing->nodes.count),
                        .is_served = ARENA_ARRAY(&scratch, uint32_t, drawing->arrows.count),
-                       .is_drawn = ARENA_ARRAY(&scratch, uint32_t, model->functions.count),
-                       .first_goal = NO_INDEX,
-                       .later = NO_INDEX};
+                       .is_drawn = ARENA_ARRAY(&scratch, uint32_t, model->functions.count)};
     for (uint32_t i = 0; i < model->steps.count; i++) {
         placement.owners[i] = UNDECIDED;
         placement.afters[i] = NO_INDEX;

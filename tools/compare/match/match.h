@@ -19,8 +19,8 @@ typedef struct Surroundings Surroundings;
 
 Surroundings *surroundings_build(Arena *arena, const Drawing *drawing);
 
-// The node holds the step, ends with it, or leads there through empty nodes and optional steps.
-typedef enum { FIT_HOLDS, FIT_ENDS, FIT_ENTERS } Fit;
+// The node holds the step, starts or ends with it, or leads there past what may be left out.
+typedef enum { FIT_HOLDS, FIT_STARTS, FIT_ENDS, FIT_ENTERS } Fit;
 
 // False if what follows the node in the drawing cannot match what follows the step in the program.
 bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node);

@@ -46,14 +46,20 @@ static bool may_list(const Model *model, uint32_t index, const Node *node)
     return true;
 }
 
+static bool may_start(Surroundings *surroundings, uint32_t index, uint32_t node)
+{
+    const Node *drawn = &surroundings->drawing->nodes.items[node];
+    return drawn->predecessors.count <= surroundings->most_in[index] &&
+           may_list(surroundings->drawing->model, index, drawn) &&
+           surroundings_allow(surroundings, FIT_HOLDS, index, node);
+}
+
 static bool may_enter(Surroundings *surroundings, uint32_t index, uint32_t node)
 {
     const Model *model = surroundings->drawing->model;
     const ModelStep *step = &model->steps.items[index];
     const Node *drawn = &surroundings->drawing->nodes.items[node];
-    if (model->functions.items[step->function].is_excluded ||
-        (drawn->predecessors.count <= surroundings->most_in[index] &&
-         may_list(model, index, drawn) && surroundings_allow(surroundings, FIT_HOLDS, index, node)))
+    if (model->functions.items[step->function].is_excluded || may_start(surroundings, index, node))
         return true;
     for (uint32_t i = 0; !step_is_needed(step) && i < step->out.count; i++) {
         if (surroundings_allow(surroundings, FIT_ENTERS, model->arcs.items[step->out.items[i]].to,
@@ -120,8 +126,8 @@ static bool may_hold(Surroundings *surroundings, uint32_t index, uint32_t node)
 
 bool surroundings_allow(Surroundings *surroundings, Fit question, uint32_t step, uint32_t node)
 {
-    static bool (*const tests[])(Surroundings *, uint32_t, uint32_t) = {may_hold, may_end,
-                                                                        may_enter};
+    static bool (*const tests[])(Surroundings *, uint32_t, uint32_t) = {may_hold, may_start,
+                                                                        may_end, may_enter};
     uint8_t **row = &surroundings->answers[step];
     if (!*row)
         *row = ARENA_ARRAY(surroundings->arena, uint8_t, surroundings->drawing->nodes.count);

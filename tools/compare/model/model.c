@@ -1,8 +1,6 @@
 // Builds the steps and arcs of the model from the marked CFG.
 #include "tools/compare/model/model.h"
 
-#include <string.h>
-
 bool step_is_needed(const ModelStep *step)
 {
     return !step->is_optional && !step->is_dead;

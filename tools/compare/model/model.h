@@ -100,7 +100,6 @@ Model *model_build(Arena *arena, Reference reference, const CompareOptions *opti
                    uint32_t function);
 
 uint32_t model_key(const Model *model, uint64_t hash); // or NO_INDEX; a line is its own hash
-bool model_has_similar_code(const Model *model, LabelCode code);
 
 bool step_is_needed(const ModelStep *step);
 bool step_may_be_absent(const Model *model, const ModelStep *step); // though it is not optional

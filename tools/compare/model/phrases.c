@@ -15,11 +15,6 @@ uint32_t model_key(const Model *model, uint64_t hash)
     return table_get(&model->key_indexes, BYTES_OF(hash));
 }
 
-bool model_has_similar_code(const Model *model, LabelCode code)
-{
-    return table_get(&model->loose_hashes, BYTES_OF(code.loose_hash)) != NO_INDEX;
-}
-
 static void add_mention(Model *model, uint32_t index, uint64_t hash, StepMention mention)
 {
     uint32_t *key = table_at(model->arena, &model->key_indexes, BYTES_OF(hash));
@@ -300,6 +295,10 @@ static void visit_statement(Phrasing *phrasing, const AstNode *node)
     case AST_LABEL: add_abbreviation(phrasing, node->range, node->label.name.range, ""); break;
     case AST_FOR_IN:
         add_head(phrasing, node, node->for_in.body);
+        // The source on its own may be short for the head, or misplace what runs before the loop.
+        add_code(phrasing->model, last_of(&phrasing->found),
+                 code_of_text(phrasing->model, text_in(phrasing, node->for_in.source->range)),
+                 (StepMention){.is_fragment = true});
         visit_parts(phrasing, node);
         make_optional(phrasing, node->for_in.source->outer_range);
         break;
