@@ -234,9 +234,10 @@ static RowKind kind_of_unknown(const Model *model, Words words)
         words.count--;
     LabelCode code = code_of(words, &model->names, true);
     LabelCode as_test = code_of(words, &model->names, false);
-    // `a = b = 0` is not Ite, but may well say what two statements do.
-    bool stores_twice = words_find(words, words_find(words, 0, ":= =") + 1, ":= =") < words.count;
-    if (code.is_parsed && code.is_statement && !code.has_temporary && !stores_twice &&
+    // `a = b = 0` and `s += ...` are not Ite, but may well stand for what the program does.
+    bool is_shorthand = words_find(words, words_find(words, 0, ":= =") + 1, ":= =") < words.count ||
+                        words_find(words, 0, "…") < words.count;
+    if (code.is_parsed && code.is_statement && !code.has_temporary && !is_shorthand &&
         table_get(&model->loose_hashes, BYTES_OF(code.loose_hash)) == NO_INDEX &&
         table_get(&model->loose_hashes, BYTES_OF(as_test.loose_hash)) == NO_INDEX)
         return ROW_INVENTED;
