@@ -34,9 +34,9 @@ static void transfer_finalizers(Dataflow *flow, uint32_t block, uint32_t index)
         flow->problem->transfer(flow, &effect);
 }
 
-// Pushes the working set through the first `count` operations in the direction of the flow. A
+// Pushes the working set through the block's operations in the direction of the flow. A
 // finalizer may run before and after each.
-static void transfer(Dataflow *flow, uint32_t block, uint32_t count, Visitor *visit)
+static void transfer(Dataflow *flow, uint32_t block, Visitor *visit)
 {
     uint32_t length = flow->function->blocks.items[block].operations.count;
     if (flow->problem->enter_block)
@@ -44,7 +44,7 @@ static void transfer(Dataflow *flow, uint32_t block, uint32_t count, Visitor *vi
     if (!flow->problem->transfer)
         return;
     transfer_finalizers(flow, block, is_forward(flow) ? 0 : length);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < length; i++) {
         uint32_t index = is_forward(flow) ? i : length - 1 - i;
         Effect effect = effect_of(flow->effects, block, index);
         if (visit)
@@ -57,7 +57,7 @@ static void transfer(Dataflow *flow, uint32_t block, uint32_t count, Visitor *vi
 void dataflow_run_block(Dataflow *flow, uint32_t block, const Indexes *inflow)
 {
     dataflow_load(flow, inflow);
-    transfer(flow, block, flow->function->blocks.items[block].operations.count, NULL);
+    transfer(flow, block, NULL);
 }
 
 static void transfer_block(Dataflow *flow, uint32_t block, const Indexes *inflow, Indexes *outflow)
@@ -235,24 +235,9 @@ Dataflow *dataflow_new(Arena *arena, const DataflowProblem *problem, Effects *ef
     return flow;
 }
 
-static void replay(Dataflow *flow, uint32_t block, uint32_t count, Visitor *visit)
-{
-    dataflow_load(flow, is_forward(flow) ? &flow->result.in[block] : &flow->result.out[block]);
-    transfer(flow, block, count, visit);
-    buffer_free(&flow->key);
-}
-
-Indexes dataflow_facts_before(Dataflow *flow, Arena *arena, uint32_t block, uint32_t index)
-{
-    uint32_t length = flow->function->blocks.items[block].operations.count;
-    replay(flow, block, is_forward(flow) ? index : length - index, NULL);
-    Indexes facts = {0};
-    dataflow_save(flow, arena, &facts);
-    indexes_sort(&facts);
-    return facts;
-}
-
 void dataflow_visit_block(Dataflow *flow, uint32_t block, Visitor *visit)
 {
-    replay(flow, block, flow->function->blocks.items[block].operations.count, visit);
+    dataflow_load(flow, is_forward(flow) ? &flow->result.in[block] : &flow->result.out[block]);
+    transfer(flow, block, visit);
+    buffer_free(&flow->key);
 }

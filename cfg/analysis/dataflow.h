@@ -81,10 +81,6 @@ struct Dataflow {
 Dataflow *dataflow_new(Arena *arena, const DataflowProblem *problem, Effects *effects);
 void dataflow_solve(Dataflow *flow, bool keep_rounds);
 
-// After solving: the facts that hold just before an operation, ascending. Where `index` is the
-// number of operations, at the block's end.
-Indexes dataflow_facts_before(Dataflow *flow, Arena *arena, uint32_t block, uint32_t index);
-
 // After solving, calls `visit` for each operation in the direction of the flow, while the working
 // set holds what flows into that operation.
 void dataflow_visit_block(Dataflow *flow, uint32_t block,
