@@ -241,11 +241,10 @@ static RowKind kind_of_unknown(const Model *model, Words words)
         table_get(&model->loose_hashes, BYTES_OF(code.loose_hash)) == NO_INDEX &&
         table_get(&model->loose_hashes, BYTES_OF(as_test.loose_hash)) == NO_INDEX)
         return ROW_INVENTED;
-    bool is_code =
-        code.is_parsed && (code.is_statement || (!code.has_temporary && words.count > 1));
+    bool is_code = code.is_statement || (!code.has_temporary && words.count > 1);
     bool is_command = words.count == 2 && word_is(words, 0, "print write ret");
-    return is_code || is_command || words_find(words, 0, CODE_SIGNS) < words.count ? ROW_UNCLEAR
-                                                                                   : ROW_PROSE;
+    bool has_sign = words_find(words, 0, CODE_SIGNS) < words.count;
+    return (code.is_parsed && is_code) || is_command || has_sign ? ROW_UNCLEAR : ROW_PROSE;
 }
 
 // In `(3) x := 0` the number may count statements rather than lines.
